@@ -1,0 +1,1 @@
+"""opsmith compiles op specs: load -> shapes, and lower -> schedule -> printers -> emit."""

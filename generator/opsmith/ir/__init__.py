@@ -1,0 +1,1 @@
+"""The loop IR: typed expressions and statements, with no knowledge of a device."""

@@ -1,0 +1,1 @@
+"""Lowers `compute` to the loop IR, in plain serial order."""

@@ -1,0 +1,139 @@
+"""What an op is, once its spec is loaded and checked. Nothing here knows a target language."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from opsmith import dtypes
+from opsmith.errors import Location
+from opsmith.load.code import Code
+
+MAX_RANK = 8
+
+
+@dataclass(frozen=True)
+class DtypeRow:
+    """One valid assignment of the type variables: each has its dtypes, or follows another."""
+
+    choices: Mapping[str, tuple[str, ...] | str]
+    infer_only: bool
+
+    def leader(self, variable: str) -> str:
+        """The variable whose choice decides this one's."""
+        choice = self.choices[variable]
+        return self.leader(choice) if isinstance(choice, str) else variable
+
+    def assignments(self) -> list[dict[str, str]]:
+        free = {name: c for name, c in self.choices.items() if not isinstance(c, str)}
+        picks = (dict(zip(free, p, strict=True)) for p in itertools.product(*free.values()))
+        return [{name: pick[self.leader(name)] for name in self.choices} for pick in picks]
+
+
+@dataclass(frozen=True)
+class Attr:
+    name: str
+    at: Location
+    doc: str
+    type: str
+    values: tuple[str, ...]
+    required: bool
+    default: Any
+
+    @property
+    def optional(self) -> bool:
+        return not self.required and self.default is None
+
+
+@dataclass(frozen=True)
+class Tensor:
+    """An input or an output."""
+
+    name: str
+    at: Location
+    doc: str
+    dtype: str
+    shape: Code | None
+    optional: bool = False
+    variadic: bool = False
+    axis: Code | None = None
+    index_into: Code | None = None
+    value_dependent: bool = False
+    sorted: bool = False
+    mutable: bool = False
+
+
+@dataclass(frozen=True)
+class Check:
+    that: Code
+    message: str
+
+
+@dataclass(frozen=True)
+class Op:
+    name: str
+    """The registry's name: `Mod`, or `onnx.Mod` in a namespace."""
+    namespace: tuple[str, ...]
+    function: str
+    spec_path: str
+    at: Location
+    doc: str
+    dtype_rows: tuple[DtypeRow, ...]
+    attrs: tuple[Attr, ...]
+    inputs: tuple[Tensor, ...]
+    lets: Mapping[str, Code]
+    checks: tuple[Check, ...]
+    outputs: tuple[Tensor, ...]
+    compute: Code | None
+    grads: Mapping[tuple[str, ...], Code]
+    data: Mapping[str, Any]
+    """The merged spec as plain data, for the generated tests and docs."""
+
+    @property
+    def id(self) -> str:
+        """The op's name in file names and C symbols."""
+        return "_".join((*self.namespace, self.function))
+
+    @property
+    def function_path(self) -> str:
+        return ".".join((*self.namespace, self.function))
+
+    @property
+    def class_name(self) -> str:
+        return self.name.rpartition(".")[2] + "Infer"
+
+    @property
+    def has_kernel(self) -> bool:
+        return self.compute is not None and not all(row.infer_only for row in self.dtype_rows)
+
+    @property
+    def tensors(self) -> tuple[Tensor, ...]:
+        return self.inputs + self.outputs
+
+    @property
+    def type_variables(self) -> tuple[str, ...]:
+        return tuple(self.dtype_rows[0].choices)
+
+    @property
+    def dtype_attrs(self) -> tuple[Attr, ...]:
+        return tuple(attr for attr in self.attrs if attr.type == "dtype")
+
+    @property
+    def dtype_keys(self) -> tuple[str, ...]:
+        """Every name that stands for a dtype chosen at the call."""
+        return self.type_variables + tuple(attr.name for attr in self.dtype_attrs)
+
+    @property
+    def value_depend_indices(self) -> list[int]:
+        return [index for index, tensor in enumerate(self.inputs) if tensor.value_dependent]
+
+    def possible_dtypes(self, tensor: Tensor) -> tuple[str, ...]:
+        """Every dtype that the tensor has in some row."""
+        for attr in self.dtype_attrs:
+            if attr.name == tensor.dtype:
+                return attr.values
+        if tensor.dtype not in self.type_variables:
+            return (tensor.dtype,)
+        rows = self.dtype_rows
+        found = {dtype for row in rows for dtype in row.choices[row.leader(tensor.dtype)]}
+        return tuple(dtype for dtype in dtypes.ALL if dtype in found)

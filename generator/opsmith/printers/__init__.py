@@ -1,0 +1,1 @@
+"""Spells shape programs and the loop IR in Python, C and CUDA."""

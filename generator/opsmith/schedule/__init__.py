@@ -1,0 +1,1 @@
+"""Rewrites of the loop IR that make it fast on a device."""

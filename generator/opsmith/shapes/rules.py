@@ -1,0 +1,156 @@
+"""Lowers all of an op's shape rules to one program."""
+
+import ast
+import itertools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from opsmith.errors import SpecError
+from opsmith.load.code import mistake
+from opsmith.load.guards import proved_given
+from opsmith.model import Op, Tensor
+from opsmith.shapes.expressions import Expressions
+from opsmith.shapes.patterns import Patterns, pattern_items
+from opsmith.shapes.program import (
+    Bind,
+    Choose,
+    Do,
+    Export,
+    Expr,
+    ForEach,
+    IfGiven,
+    Literal,
+    Note,
+    Plain,
+    Primitive,
+    Program,
+    Ref,
+    Step,
+    call,
+    refs,
+)
+from opsmith.shapes.scope import Scope
+
+MAX_RANK_GUESSES = 256
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The lowered rules, with the scope in which the kernel looks up their names."""
+
+    scope: Scope
+    steps: tuple[Step, ...]
+    outputs: tuple[Expr, ...]
+
+    def program(self, exports: Iterable[Export] = ()) -> Program:
+        """The program that also hands over `exports`, without what nothing uses."""
+        exports = tuple(exports)
+        steps = self.steps
+        while True:
+            used = refs(*steps, *self.outputs, *(export.value for export in exports))
+            lets: list[tuple[str, Expr]] = []
+            for name, let in reversed(self.scope.lets.items()):
+                if Ref("let", name) in used:
+                    lets.insert(0, (name, let.value.expr))
+                    used |= refs(let.value.expr)
+            later = refs(*self.outputs, *(e.value for e in exports), *(value for _, value in lets))
+            pruned = _prune(steps, later)
+            if pruned == steps:
+                return Program(tuple(lets), steps, self.outputs, exports)
+            steps = pruned
+
+
+def _prune(steps: tuple[Step, ...], later: set[Ref]) -> tuple[Step, ...]:
+    """Drops bindings that nothing reads, keeping the checks that they made."""
+    kept: list[Step] = []
+    later = set(later)
+    for step in reversed(steps):
+        if isinstance(step, IfGiven):
+            step = IfGiven(step.input, _prune(step.body, later))
+        elif isinstance(step, ForEach):
+            carried = {ref for ref in refs(*step.body) if "." not in ref.name}
+            step = ForEach(step.name, step.input, _prune(step.body, later | carried))
+        elif isinstance(step, Bind) and Ref("bound", step.name) not in later:
+            value = step.value
+            if not (isinstance(value, Primitive) and value.name in ("ranked", "unify", "axis_at")):
+                continue
+            step = Do(value)
+        if not isinstance(step, IfGiven | ForEach) or step.body:
+            kept.append(step)
+            later |= refs(step)
+    return tuple(reversed(kept))
+
+
+def lower_rules(op: Op) -> Rules:
+    """A value-dependent input whose pattern leaves its rank open has the rank its use needs."""
+    readable = [tensor for tensor in op.inputs if tensor.value_dependent]
+    choices = [_possible_ranks(op, tensor) for tensor in readable]
+    failures = []
+    for ranks in itertools.islice(itertools.product(*choices), MAX_RANK_GUESSES):
+        try:
+            return _lower(op, {t.name: rank for t, rank in zip(readable, ranks, strict=True)})
+        except SpecError as failure:
+            failures.append(failure)
+    raise failures[0]
+
+
+def _fixed_rank(op: Op, tensor: Tensor) -> int | None:
+    items = pattern_items(tensor, Scope(op, {}))
+    return None if items is None or any(item.is_pack for item in items) else len(items)
+
+
+def _possible_ranks(op: Op, tensor: Tensor) -> tuple[int, ...]:
+    rank = _fixed_rank(op, tensor)
+    if rank is not None and rank > 1:
+        raise SpecError(tensor.at, "a value-dependent input has rank 0 or 1")
+    return (1, 0) if rank is None else (rank,)
+
+
+def _lower(op: Op, value_ranks: Mapping[str, int]) -> Rules:
+    scope = Scope(op, value_ranks)
+    lowerer = Expressions(scope)
+    patterns = Patterns(lowerer)
+    steps = patterns.steps()
+    for tensor in op.inputs:
+        with scope.nested(frozenset([tensor.name])):
+            if checks := _value_checks(lowerer, tensor, patterns.subject(tensor)):
+                steps += patterns.for_input(tensor, checks)
+    for check in op.checks:
+        condition = lowerer.condition(check.that.expression)
+        steps += [Note(check.that.one_line), Do(call("require", condition, Plain(check.message)))]
+        scope.given |= proved_given(check.that.expression, True)
+    outputs = tuple(_output_shape(lowerer, tensor) for tensor in op.outputs)
+    for name, code in op.lets.items():
+        scope.let(name, code.expression, lowerer.lower)
+    for tensor in op.inputs:
+        if tensor.value_dependent and tensor.name not in scope.values_read:
+            message = f"`{tensor.name}` is value-dependent, but no shape expression reads its values"
+            raise SpecError(tensor.at, message, "remove `value_dependent`; `compute` needs none")
+    return Rules(scope, tuple(steps), outputs)
+
+
+def _value_checks(lowerer: Expressions, tensor: Tensor, subject: Ref) -> list[Step]:
+    checks: list[Step] = []
+    name = Plain(tensor.name)
+    if tensor.value_dependent and _fixed_rank(lowerer.scope.op, tensor) is None:
+        rank = lowerer.scope.value_ranks[tensor.name]
+        pattern = Plain("(_,)" if rank else "()")
+        checks.append(Do(call("ranked", subject, Literal(rank), Plain(True), name, pattern)))
+    if tensor.sorted:
+        checks.append(Do(call("require_sorted", subject, name)))
+    if tensor.index_into:
+        limit = lowerer.integer(tensor.index_into.expression)
+        checks.append(Do(call("require_indices", subject, limit, name)))
+    return checks
+
+
+def _output_shape(lowerer: Expressions, tensor: Tensor) -> Expr:
+    assert tensor.shape
+    node: ast.expr = tensor.shape.expression
+    if tensor.variadic:
+        shape, item = lowerer.sequence(node)
+        if not item.is_shape:
+            raise mistake(node, "a variadic output's shape is a tuple of shapes")
+    else:
+        shape = lowerer.shape(node)
+    return Choose(Ref("wanted", tensor.name), shape, Literal(None)) if tensor.optional else shape

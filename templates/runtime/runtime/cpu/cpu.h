@@ -1,0 +1,71 @@
+/* What generated CPU kernels call. They are compiled once for each instruction set. */
+#ifndef OPS_CPU_H
+#define OPS_CPU_H
+
+#include "cpu/isa.h"
+#include "cpu/reduce.h"
+#include "kernel/kernel.h"
+
+/* Tuples that inference hands over. They last as long as the call. */
+typedef struct ops_ints {
+  int64_t count;
+  const int64_t *at;
+} ops_ints;
+
+typedef struct ops_floats {
+  int64_t count;
+  const double *at;
+} ops_floats;
+
+/* Tensor `part` of a declared tensor; inputs are numbered first, then outputs. One that is absent
+ * has no parts, and reads as a view of zeros. An output's memory starts as garbage. */
+const ops_view *ops_tensor_at(const ops_kernel *kernel, int number, int64_t part);
+int64_t ops_part_count(const ops_kernel *kernel, int number);
+
+/* The values that the op's rules export, by number. One that is absent, unknown or failed reads as
+ * zero or empty. */
+int64_t ops_int_export(const ops_kernel *kernel, int number);
+double ops_float_export(const ops_kernel *kernel, int number);
+ops_ints ops_ints_export(const ops_kernel *kernel, int number);
+ops_floats ops_floats_export(const ops_kernel *kernel, int number);
+bool ops_export_failed(const ops_kernel *kernel, int number);
+
+/* Records an error and returns its status. The first two `{}` in `text` show `a` and `b`, and `{{`
+ * shows a brace. Any thread may call it. */
+ops_status ops_fail(ops_kernel *kernel, ops_status status, const char *text, int64_t a, int64_t b);
+
+/* Room for `count` items, 64-byte aligned and not cleared, or NULL with the error recorded. It
+ * replaces what this thread last had in that slot, and lasts until the task or kernel ends. */
+#define OPS_SLOTS 64
+void *ops_reserve(ops_kernel *kernel, int slot, int64_t count, size_t item_size);
+
+/* Sets `count` items to zero, on several threads if there are many. */
+void ops_zero(ops_kernel *kernel, void *data, int64_t count, size_t item_size);
+
+/* Covers 0 to `count` with calls of `task`, on as many threads as the work is worth. `cost` is the
+ * work of one iteration, in vectorised element operations. Within a task it stays on one thread. */
+typedef ops_status (*ops_task)(ops_kernel *kernel, const void *shared, int64_t begin, int64_t end);
+ops_status ops_parallel(ops_kernel *kernel, int64_t count, double cost, ops_task task,
+                        const void *shared);
+
+typedef enum ops_role {
+  OPS_READ,    /* Broadcast to the space. */
+  OPS_WRITE,   /* Of the space's shape. It may be the very same view as one that is read. */
+  OPS_ADD,     /* The body writes terms, which are summed over the dimensions that it lacks. */
+  OPS_ADD_NEW, /* The same, for a tensor that holds garbage and counts as zero. */
+} ops_role;
+
+typedef struct ops_operand {
+  const ops_view *view;
+  ops_role role;
+  ops_type tile_type; /* The view's type, or f32 for f16 and bf16 (always, when added to). */
+} ops_operand;
+
+/* Runs `body` over `space` in tiles: one unit-stride array for each operand, none overlapping one
+ * that is written. Every operand broadcasts to the space. `cost` is as above, for one element. */
+typedef ops_status (*ops_tile_task)(ops_kernel *kernel, const void *shared, int64_t count,
+                                    void *const *tiles);
+ops_status ops_map(ops_kernel *kernel, const ops_dims *space, const ops_operand *operands,
+                   int operand_count, double cost, ops_tile_task body, const void *shared);
+
+#endif

@@ -1,0 +1,50 @@
+/* What a generated kernel is given, on either device. */
+#ifndef OPS_KERNEL_H
+#define OPS_KERNEL_H
+
+#include "infer/signature.h"
+#include "kernel/scalar.h"
+
+/* A tensor as kernels see it: checked, aligned, with strides in elements. */
+typedef struct ops_view {
+  void *data;
+  ops_type type;
+  int64_t ndim, size;
+  int64_t shape[OPS_MAX_RANK], strides[OPS_MAX_RANK];
+} ops_view;
+
+/* A short tuple that a kernel builds for itself: a shape, strides or an index. */
+#define OPS_MAX_ITEMS 16
+typedef struct ops_dims {
+  int64_t count;
+  int64_t at[OPS_MAX_ITEMS];
+} ops_dims;
+
+/* One run of a kernel, as one thread sees it. */
+typedef struct ops_kernel ops_kernel;
+
+typedef struct ops_variant {
+  uint8_t types[OPS_MAX_DTYPE_KEYS]; /* The ops_type of each of the signature's keys. */
+  ops_status (*run)(ops_kernel *kernel);
+} ops_variant;
+
+typedef struct ops_variants {
+  const ops_variant *each;
+  int count;
+  /* A bit for each key whose data is only moved: u8, u16, u32, u64 and c128 stand for all
+   * types of their size. */
+  unsigned by_size;
+  /* A bit for each tensor, inputs first, that may have any strides. The others are made dense. */
+  uint64_t strided;
+  /* The kernel is one map, so an output may be the very same view as an input. */
+  bool in_place;
+} ops_variants;
+
+#define OPS_TRY(call)                                                                              \
+  do {                                                                                             \
+    ops_status ops_outcome = (call);                                                               \
+    if (ops_outcome != OPS_OK)                                                                     \
+      return ops_outcome;                                                                          \
+  } while (0)
+
+#endif
