@@ -1,0 +1,51 @@
+# ops_add_cpu_kernels(target source...) adds the CPU runtime to a target, and compiles each source
+# once for each instruction set. They inherit the target's include paths, definitions and options.
+
+include_guard(GLOBAL)
+
+set(OPS_ISAS "baseline;avx2;avx512"
+    CACHE STRING "The x86-64 instruction sets to compile for; fewer build sooner")
+
+function(ops_add_cpu_kernels target)
+  get_filename_component(runtime "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
+  file(GLOB common CONFIGURE_DEPENDS "${runtime}/kernel/*.c" "${runtime}/cpu/*.c")
+  file(GLOB per_isa CONFIGURE_DEPENDS "${runtime}/cpu/per_isa/*.c")
+
+  # Never -ffast-math: it loses NaNs and regroups sums, and can flush the process's subnormals.
+  set(flags -O2 -fopenmp-simd -fno-trapping-math -fno-math-errno -ffp-contract=off -fwrapv)
+  if(CMAKE_C_COMPILER_ID STREQUAL "Clang" OR CMAKE_C_COMPILER_ID STREQUAL "AppleClang")
+    list(APPEND flags -Wno-pass-failed) # `omp simd` is a hint, not a demand.
+  endif()
+  set(avx2_flags -march=x86-64-v3)
+  set(avx512_flags -march=x86-64-v4 -mprefer-vector-width=512)
+
+  set(isas baseline)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    string(REPLACE "," ";" isas "${OPS_ISAS}")
+  endif()
+
+  foreach(isa IN LISTS isas)
+    if(NOT isa MATCHES "^(baseline|avx2|avx512)$")
+      message(FATAL_ERROR "OPS_ISAS may hold baseline, avx2 and avx512, not '${isa}'")
+    endif()
+    set(objects ${target}_${isa})
+    add_library(${objects} OBJECT ${per_isa} ${ARGN})
+    set_target_properties(${objects} PROPERTIES
+      C_STANDARD 11 POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    target_include_directories(${objects} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    target_compile_definitions(${objects} PRIVATE
+      $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS> OPS_ISA=${isa})
+    target_compile_options(${objects} PRIVATE
+      $<TARGET_PROPERTY:${target},COMPILE_OPTIONS> ${flags} ${${isa}_flags})
+    string(TOUPPER ${isa} upper)
+    target_compile_definitions(${target} PRIVATE OPS_HAS_${upper})
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${objects}>)
+  endforeach()
+
+  target_sources(${target} PRIVATE ${common})
+  set_source_files_properties(${common} PROPERTIES COMPILE_OPTIONS "${flags}")
+  target_include_directories(${target} PRIVATE "${runtime}" "${runtime}/../include")
+
+  find_package(Threads REQUIRED)
+  target_link_libraries(${target} PRIVATE Threads::Threads m)
+endfunction()
