@@ -95,7 +95,9 @@ typedef struct ops_call {
   int32_t attr_count;
 
   /* Inference writes each tensor's dtype, ndim and shape, which needs room for OPS_MAX_RANK.
-   * A kernel checks the same three, and writes the data. */
+   * A kernel checks the same three, and writes the data. An optional output is asked for by a
+   * `count` above zero. A variadic one's `count` is the room it has; inference changes that to the
+   * number of tensors, or to -1 when the number cannot be known yet. */
   ops_arg *outputs;
   int32_t output_count;
 

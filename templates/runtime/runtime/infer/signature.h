@@ -4,6 +4,10 @@
 
 #include "ops_api.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define OPS_MAX_TENSORS 64
 #define OPS_MAX_ATTRS 64
 #define OPS_MAX_DTYPE_KEYS 16
@@ -51,12 +55,14 @@ typedef struct ops_attr_spec {
   ops_attr fallback; /* Its name and kind, and its default if it has one. */
   bool required, optional;
   const char *const *words; /* What an enum or a dtype may be, ending with NULL. */
+  bool is_dtype;
 } ops_attr_spec;
 
 typedef struct ops_dtype_row {
   uint16_t allowed[OPS_MAX_DTYPE_KEYS]; /* For each type variable, one bit for each ops_type. */
   uint8_t leader[OPS_MAX_DTYPE_KEYS];   /* The variable that each must equal, or itself. */
   bool infer_only;
+  uint8_t first[OPS_MAX_DTYPE_KEYS]; /* The ops_type of a variable that no input decides. */
 } ops_dtype_row;
 
 typedef struct ops_frame ops_frame;
@@ -74,5 +80,9 @@ typedef struct ops_signature {
   int row_count;
   void (*rules)(ops_frame *frame);
 } ops_signature;
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
