@@ -104,7 +104,10 @@ def _find(origin: Node, text: str, line: int, column: int) -> Location:
     row, start = origin.at.line - 1, origin.at.column - 1
     if origin.style in ("|", ">"):
         row, start = row + 1, 0
-    elif lead := re.match(r"(&\S+\s*)?" + re.escape(origin.style[:1] * (origin.style in "'\"")), source.lines[row][start:]):
+    elif lead := re.match(
+        r"(&\S+\s*)?" + re.escape(origin.style[:1] * (origin.style in "'\"")),
+        source.lines[row][start:],
+    ):
         start += lead.end()
     written = [
         (char, Location(source, number + 1, offset + 1))

@@ -138,7 +138,9 @@ class _Composer:
                 raise SpecError(at, message, _TUPLE_ADVICE)
             return self.anchors[event.anchor]
         if event.tag not in (None, "!", "tag:yaml.org,2002:str"):
-            raise SpecError(at, "specs use no YAML tags", "put quotes around text that starts with !")
+            raise SpecError(
+                at, "specs use no YAML tags", "put quotes around text that starts with !"
+            )
         if isinstance(event, yaml.ScalarEvent):
             node = self.scalar(event, at, in_flow)
         elif depth < MAX_DEPTH:
@@ -161,7 +163,9 @@ class _Composer:
         if event.style or event.tag:
             return Node(event.value, at, event.style or "")
         if in_flow and event.value.count("(") > event.value.count(")"):
-            message = f"inside `{{}}` or `[]`, YAML ends the text at a comma: it read `{event.value}`"
+            message = (
+                f"inside `{{}}` or `[]`, YAML ends the text at a comma: it read `{event.value}`"
+            )
             raise SpecError(at, message, f"put it in quotes, or {_TUPLE_ADVICE}")
         folded = event.end_mark.line > event.start_mark.line
         return Node(_scalar(event.value), at, "folded" if folded else "")
@@ -181,7 +185,9 @@ class _Composer:
                 raise SpecError(key_at, "a key must be a name")
             key = event.value
             if key in written:
-                message = f"`{key}` is given twice: on line {written[key].line} and line {key_at.line}"
+                message = (
+                    f"`{key}` is given twice: on line {written[key].line} and line {key_at.line}"
+                )
                 raise SpecError(key_at, message)
             written[key] = key_at
             value = self.node(next(self.events), depth, in_flow)

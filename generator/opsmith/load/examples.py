@@ -51,7 +51,9 @@ def _check_tensor(node: Node) -> None:
         raise SpecError(node.value["shape"].at, "an example's shape is a list: `[2, 3]`")
     if "data" in node.value:
         count = math.prod(_data_shape(node.value["data"]))
-        if shape is not None and (any(type(d) is not int for d in shape) or math.prod(shape) != count):
+        if shape is not None and (
+            any(type(d) is not int for d in shape) or math.prod(shape) != count
+        ):
             raise SpecError(node.value["shape"].at, f"this shape does not hold {count} values")
 
 

@@ -52,7 +52,9 @@ def _explain(spec: Node, fault: Any) -> Iterator[SpecError]:
                 yield SpecError(node.keys[key], f"unknown key `{key}`", advice)
     elif fault.validator == "required":
         for key in expected:
-            misspelt = any(suggest(k, [key]) for k in node.value if k not in fault.schema["properties"])
+            misspelt = any(
+                suggest(k, [key]) for k in node.value if k not in fault.schema["properties"]
+            )
             if key not in node.value and not misspelt:
                 yield SpecError(owner_at, f"{owner} needs `{key}`")
     elif fault.validator == "enum":

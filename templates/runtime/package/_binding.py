@@ -1,0 +1,34 @@
+"""Joins each op's signature and docstring to its compiled code."""
+
+import functools
+import importlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+_PACKAGE = __name__.rpartition(".")[0]
+
+if TYPE_CHECKING:
+    from . import _native as extension
+else:
+    try:
+        extension = importlib.import_module(f"{_PACKAGE}._native")
+    except ModuleNotFoundError as error:
+        if error.name != f"{_PACKAGE}._native":
+            raise
+        raise ImportError(
+            f"{_PACKAGE} is imported from its sources, beside {__file__}, so only {_PACKAGE}.infer "
+            "works. Run `pip install` on the generated folder, and start Python from another one."
+        ) from None
+
+__all__ = ["extension", "native"]
+
+
+def native(name: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Replaces a function by the op of that name, which runs with no Python frame."""
+
+    def decorate(declared: Callable[..., Any]) -> Callable[..., Any]:
+        function = functools.update_wrapper(extension.Function(name), declared)
+        function.__module__ = f"{_PACKAGE}.{name}".rpartition(".")[0]
+        return function
+
+    return decorate
