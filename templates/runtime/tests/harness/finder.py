@@ -9,7 +9,7 @@ from random import Random
 from .calls import Call, Operand, TooCostly, Unreadable, flatten, map_parts
 from .cases import Case, run_case
 from .data import TAME_STYLES, fill
-from .drafts import Choices
+from .drafts import Choices, Key
 from .dtype_choices import Types
 from .dtypes import make_array, widen
 from .examples import example_call
@@ -145,10 +145,10 @@ def _computes(case: Case) -> bool:
 def _stretched(search: Search, attempt: Attempt, goal: Goal) -> Attempt:
     keys = [key for key in attempt.choices if key[1] == "size"]
     search.rng.shuffle(keys)
-    if not keys:
+    numbers = [key for key, value in attempt.choices.items() if _is_number(key, value)]
+    if numbers and not keys:
         # With no dimension to choose, the output's size can only come from values.
-        keys = [key for key in attempt.choices if key[1] in ("value", "edit")]
-        pins = goal.pins | dict.fromkeys(search.rng.sample(keys, len(keys[:1])), goal.stretch)
+        pins = goal.pins | {search.rng.choice(numbers): goal.stretch}
         return search.climb(attempt.choices, pins, _TRIES // 4)
     for key in keys:
         pins = goal.pins | {key: goal.stretch}
@@ -160,3 +160,7 @@ def _stretched(search: Search, attempt: Attempt, goal: Goal) -> Attempt:
                 if goal.wanted(flatten(stretched.call.inputs)):
                     return stretched
     return Attempt({})
+
+
+def _is_number(key: Key, value: object) -> bool:
+    return bool(key[1] == "edit" or (key[1] == "value" and type(value) in (int, float)))
