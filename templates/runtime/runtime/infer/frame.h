@@ -49,8 +49,9 @@ struct ops_frame {
   int export_count;
 
   /* The rest is the rules' own. */
-  bool concrete; /* No input has an unknown rank, an unknown dimension or a symbol. */
-  bool complete; /* Nor has any output. */
+  bool concrete;  /* No input has an unknown rank, an unknown dimension or a symbol. */
+  bool complete;  /* Nor has any output. */
+  bool explained; /* The message says all that there is to say about the error. */
   ops_pending_check *last_pending;
   char *floor, *top, *end; /* Room is taken at `top`, and never given back below `floor`. */
   opsi_value attrs[OPS_MAX_ATTRS];

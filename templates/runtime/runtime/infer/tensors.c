@@ -1,0 +1,68 @@
+/* Reads the values of value-dependent inputs, where they lie. */
+#include "infer/tensors.h"
+
+#include "infer/message.h"
+#include "infer/tuples.h"
+
+/* Up to this length, values that are not known are a tuple of unknowns. */
+#define MAX_BLANKS 64
+
+int64_t opsi_size(const ops_tensor *tensor) {
+  int64_t size = tensor->ndim < 0 ? -1 : 1;
+  for (int32_t d = 0; d < tensor->ndim; d++) {
+    int64_t dim = tensor->shape[d];
+    if (dim < 0)
+      return -1;
+    size = (size | dim) >> 31 && dim && size > INT64_MAX / dim ? INT64_MAX : size * dim;
+  }
+  return size;
+}
+
+const char *opsi_data(const ops_tensor *tensor) {
+  if (!tensor->data || !ops_is_on_host(tensor))
+    return NULL;
+  int64_t size = opsi_size(tensor);
+  if (size < 0 || size > OPSI_MAX_LENGTH)
+    return NULL;
+  return (const char *)tensor->data + tensor->byte_offset;
+}
+
+opsi_value opsi_view_values(const ops_tensor *tensor, opsi_series *series) {
+  const char *data = opsi_data(tensor);
+  if (!data || tensor->ndim > 1)
+    return opsi_unknown();
+  ops_type type = ops_type_of(tensor->dtype);
+  if (tensor->ndim == 0)
+    return opsi_load(data, type);
+  uint64_t stride = tensor->strides ? (uint64_t)tensor->strides[0] : 1;
+  *series = (opsi_series){data, 0, stride * (tensor->dtype.bits / 8), type};
+  return opsi_pointer(OPSI_SERIES, tensor->shape[0], series);
+}
+
+static opsi_value within_int64(ops_frame *f, const ops_tensor *tensor, opsi_value values) {
+  if (tensor->dtype.code != OPS_UINT || tensor->dtype.bits != 64)
+    return values;
+  bool beyond = opsi_is_int(values) && values.integer < 0;
+  for (int64_t i = 0; i < opsi_count(values); i++)
+    beyond |= opsi_item(values, i).integer < 0;
+  return beyond ? opsi_fail(f, OPS_VALUE_ERROR, "a value overflows int64", NULL) : values;
+}
+
+opsi_value opsi_value_of(ops_frame *f, opsi_value tensor) {
+  opsi_series unused;
+  if (opsi_is_unknown(tensor) || tensor.tensor->ndim != 0)
+    return opsi_unknown();
+  return within_int64(f, tensor.tensor, opsi_view_values(tensor.tensor, &unused));
+}
+
+opsi_value opsi_values_of(ops_frame *f, opsi_value tensor, opsi_value shape) {
+  if (opsi_is_unknown(tensor) || opsi_count(shape) != 1)
+    return opsi_unknown();
+  opsi_series series;
+  opsi_value values = opsi_view_values(tensor.tensor, &series);
+  if (opsi_is_tuple(values))
+    return within_int64(f, tensor.tensor, opsi_from_series(f, series, opsi_count(values)));
+  opsi_value length = opsi_item(shape, 0);
+  bool is_short = opsi_is_int(length) && length.integer >= 0 && length.integer <= MAX_BLANKS;
+  return is_short ? opsi_pointer(OPSI_BLANKS, length.integer, NULL) : opsi_unknown();
+}
