@@ -8,12 +8,15 @@ set(OPS_ISAS "baseline;avx2;avx512"
 
 function(ops_add_cpu_kernels target)
   get_filename_component(runtime "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
-  file(GLOB common CONFIGURE_DEPENDS "${runtime}/kernel/*.c" "${runtime}/cpu/*.c")
+  file(GLOB common CONFIGURE_DEPENDS
+    "${runtime}/kernel/*.c" "${runtime}/cpu/*.c" "${runtime}/cpu/map/*.c")
   file(GLOB per_isa CONFIGURE_DEPENDS "${runtime}/cpu/per_isa/*.c")
 
   # Never -ffast-math: it loses NaNs and regroups sums, and can flush the process's subnormals.
   set(flags -O2 -fopenmp-simd -fno-trapping-math -fno-math-errno -ffp-contract=off -fwrapv)
-  if(CMAKE_C_COMPILER_ID STREQUAL "Clang" OR CMAKE_C_COMPILER_ID STREQUAL "AppleClang")
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    list(APPEND flags -fcx-fortran-rules) # Complex products and quotients inline, as NumPy's.
+  elseif(CMAKE_C_COMPILER_ID MATCHES "Clang")
     list(APPEND flags -Wno-pass-failed) # `omp simd` is a hint, not a demand.
   endif()
   set(avx2_flags -march=x86-64-v3)
@@ -44,6 +47,7 @@ function(ops_add_cpu_kernels target)
 
   target_sources(${target} PRIVATE ${common})
   set_source_files_properties(${common} PROPERTIES COMPILE_OPTIONS "${flags}")
+  set_source_files_properties(${per_isa} PROPERTIES COMPILE_OPTIONS -O3)
   target_include_directories(${target} PRIVATE "${runtime}" "${runtime}/../include")
 
   find_package(Threads REQUIRED)

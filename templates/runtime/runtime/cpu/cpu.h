@@ -4,6 +4,7 @@
 
 #include "cpu/isa.h"
 #include "cpu/reduce.h"
+#include "cpu/state.h"
 #include "kernel/kernel.h"
 
 /* Tuples that inference hands over. They last as long as the call. */
@@ -19,24 +20,44 @@ typedef struct ops_floats {
 
 /* Tensor `part` of a declared tensor; inputs are numbered first, then outputs. One that is absent
  * has no parts, and reads as a view of zeros. An output's memory starts as garbage. */
-const ops_view *ops_tensor_at(const ops_kernel *kernel, int number, int64_t part);
-int64_t ops_part_count(const ops_kernel *kernel, int number);
+static inline int64_t ops_part_count(const ops_kernel *kernel, int number) {
+  return kernel->first[number + 1] - kernel->first[number];
+}
+
+static inline const ops_view *ops_tensor_at(const ops_kernel *kernel, int number, int64_t part) {
+  bool is_present = (uint64_t)part < (uint64_t)ops_part_count(kernel, number);
+  return is_present ? &kernel->views[kernel->first[number] + part] : &ops_absent_view;
+}
 
 /* The values that the op's rules export, by number. One that is absent, unknown or failed reads as
  * zero or empty. */
-int64_t ops_int_export(const ops_kernel *kernel, int number);
-double ops_float_export(const ops_kernel *kernel, int number);
-ops_ints ops_ints_export(const ops_kernel *kernel, int number);
-ops_floats ops_floats_export(const ops_kernel *kernel, int number);
-bool ops_export_failed(const ops_kernel *kernel, int number);
+static inline int64_t ops_int_export(const ops_kernel *kernel, int number) {
+  return kernel->exports[number].integer;
+}
+
+static inline double ops_float_export(const ops_kernel *kernel, int number) {
+  return kernel->exports[number].real;
+}
+
+static inline ops_ints ops_ints_export(const ops_kernel *kernel, int number) {
+  return (ops_ints){kernel->exports[number].count, kernel->exports[number].integers};
+}
+
+static inline ops_floats ops_floats_export(const ops_kernel *kernel, int number) {
+  return (ops_floats){kernel->exports[number].count, kernel->exports[number].reals};
+}
+
+static inline bool ops_export_failed(const ops_kernel *kernel, int number) {
+  return kernel->exports[number].failed;
+}
 
 /* Records an error and returns its status. The first two `{}` in `text` show `a` and `b`, and `{{`
  * shows a brace. Any thread may call it. */
-ops_status ops_fail(ops_kernel *kernel, ops_status status, const char *text, int64_t a, int64_t b);
+__attribute__((cold)) ops_status ops_fail(ops_kernel *kernel, ops_status status, const char *text,
+                                          int64_t a, int64_t b);
 
 /* Room for `count` items, 64-byte aligned and not cleared, or NULL with the error recorded. It
  * replaces what this thread last had in that slot, and lasts until the task or kernel ends. */
-#define OPS_SLOTS 64
 void *ops_reserve(ops_kernel *kernel, int slot, int64_t count, size_t item_size);
 
 /* Sets `count` items to zero, on several threads if there are many. */
@@ -62,10 +83,18 @@ typedef struct ops_operand {
 } ops_operand;
 
 /* Runs `body` over `space` in tiles: one unit-stride array for each operand, none overlapping one
- * that is written. Every operand broadcasts to the space. `cost` is as above, for one element. */
+ * that is written, and of at most OPS_TILE elements. Every operand broadcasts to the space; an
+ * absent one reads as zeros, and what is written to it is dropped. `cost` is as above, for one
+ * element.
+ *
+ * With two operands of one tile type, of which one is read, `body` may be NULL: the values then
+ * pass straight through, as a copy or a sum. Sums give the same bits on any number of threads. */
 typedef ops_status (*ops_tile_task)(ops_kernel *kernel, const void *shared, int64_t count,
                                     void *const *tiles);
 ops_status ops_map(ops_kernel *kernel, const ops_dims *space, const ops_operand *operands,
                    int operand_count, double cost, ops_tile_task body, const void *shared);
+
+/* A map with no body, from a view that broadcasts to the other and has the same type. */
+ops_status ops_copy(ops_kernel *kernel, const ops_view *to, const ops_view *from);
 
 #endif

@@ -5,6 +5,10 @@
 #include "infer/signature.h"
 #include "kernel/scalar.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* A tensor as kernels see it: checked, aligned, with strides in elements. */
 typedef struct ops_view {
   void *data;
@@ -39,6 +43,12 @@ typedef struct ops_variants {
   /* The kernel is one map, so an output may be the very same view as an input. */
   bool in_place;
 } ops_variants;
+
+static inline size_t ops_size_of(ops_type type) { return ops_types[type].dtype.bits / 8; }
+
+#ifdef __cplusplus
+}
+#endif
 
 #define OPS_TRY(call)                                                                              \
   do {                                                                                             \

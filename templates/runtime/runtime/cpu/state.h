@@ -1,0 +1,26 @@
+/* What one thread holds while it runs a kernel. Generated code reaches it only through cpu.h. */
+#ifndef OPS_CPU_STATE_H
+#define OPS_CPU_STATE_H
+
+#include "infer/frame.h"
+#include "kernel/kernel.h"
+
+#define OPS_SLOTS 64
+
+struct ops_kernel {
+  const ops_view *views;
+  const int64_t *first; /* For each declared tensor, where its views start. */
+  const ops_export *exports;
+  struct ops_run *run;
+  bool in_task;
+  char *top, *end;          /* What is left of the thread's arena. */
+  uint64_t filled, on_heap; /* A bit for each slot, so that the slots need no clearing. */
+  struct ops_slot {
+    void *data;
+    size_t size;
+  } slots[OPS_SLOTS];
+};
+
+extern const ops_view ops_absent_view;
+
+#endif
