@@ -66,7 +66,7 @@ def _overloads(op: Op) -> list[tuple[str, str]]:
     overloads = [(keywords, result)]
     if any(tensor.optional for tensor in op.outputs):
         names = ", ".join(python_literal(tensor.name) for tensor in op.outputs)
-        chosen = f"outputs: _t.Sequence[_t.Literal[{names}]]"
+        chosen = f"outputs: _t.Sequence[Literal[{names}]]"
         item = "_t.Any" if any(tensor.variadic for tensor in op.outputs) else "_t.Array"
         overloads = [
             ([*keywords, "outputs: None = ..."], result),
@@ -81,7 +81,7 @@ def _annotation(parameter: Tensor | Attr) -> str:
         kind = "_t.Array" if parameter.mutable else "_t.ArrayLike"
         kind = f"_t.Sequence[{kind}]" if parameter.variadic else kind
     elif parameter.type == "enum":
-        kind = f"_t.Literal[{', '.join(map(python_literal, parameter.values))}]"
+        kind = f"Literal[{', '.join(map(python_literal, parameter.values))}]"
     else:
         kind = f"_t.{parameter.type.capitalize()}"
     return f"{kind} | None" if parameter.optional else kind

@@ -1,16 +1,16 @@
 """Fills in the Jinja templates."""
 
 import functools
+import importlib.resources
 from pathlib import Path
 from typing import Any, Protocol
 
 import jinja2
 
-from opsmith import templates
 from opsmith.emit import text
 from opsmith.model import Op
 
-TEMPLATES = Path(templates.__file__).parent
+TEMPLATES = Path(str(importlib.resources.files("opsmith.templates")))
 
 
 class Render(Protocol):

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence as Sequence
 from typing import Any as Any
-from typing import Literal as Literal
-from typing import SupportsFloat, SupportsIndex, TypeAlias
-from typing import overload as overload
+from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias
 
 import numpy as np
 import numpy.typing as npt

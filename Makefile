@@ -1,0 +1,46 @@
+# Everything runs in .venv, which is made when first needed.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+PIP := "$(BIN)/python" -m pip --disable-pip-version-check
+export PATH := $(BIN):$(PATH)
+
+C_FILES = $(shell find templates tests $(wildcard benchmarks) -regex '.*\.\(c\|h\|cpp\|cu\|cuh\)')
+
+.PHONY: generate check build test lint bench clean
+
+generate: .venv/.has-generator
+	"$(BIN)/opsmith" generate
+
+check: .venv/.has-generator
+	"$(BIN)/opsmith" generate --check
+
+# The build folder is kept, so that only what changed is compiled again.
+build: generate .venv/.has-test
+	$(PIP) install --quiet --no-build-isolation --no-deps \
+		--config-settings="build-dir=$(CURDIR)/build/{wheel_tag}" ./generated
+
+test: build
+	"$(BIN)/python" -m pytest $(ARGS)
+
+lint: .venv/.has-test .venv/.has-lint
+	"$(BIN)/ruff" check .
+	"$(BIN)/black" --quiet --check --diff .
+	@"$(BIN)/clang-format" --dry-run --Werror $(C_FILES)
+	"$(BIN)/mypy"
+
+bench: build .venv/.has-bench
+	"$(BIN)/python" benchmarks/run.py $(ARGS)
+
+clean:
+	rm -rf build .opsmith-cache
+
+.venv/.has-generator: pyproject.toml
+	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv
+	$(PIP) install --quiet "pip>=23.1"
+	$(PIP) install --quiet --editable .
+	touch $@
+
+# One of pyproject.toml's extras.
+.venv/.has-%: .venv/.has-generator
+	$(PIP) install --quiet --editable ".[$*]"
+	touch $@

@@ -1,0 +1,119 @@
+/* The Python extension's parts. It is driven by the ops' signatures and has no code for any one op.
+ * A function that fails gives false or NULL, with a Python exception set. */
+#ifndef OPS_PYTHON_BINDING_H
+#define OPS_PYTHON_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
+#define NPY_TARGET_VERSION NPY_2_0_API_VERSION
+#define PY_ARRAY_UNIQUE_SYMBOL ops_py_numpy_api
+#ifndef OPS_PY_IMPORTS_NUMPY
+#define NO_IMPORT_ARRAY
+#endif
+#include <numpy/arrayobject.h>
+
+#include "infer/signature.h"
+
+/* The callable that stands for one op. */
+typedef struct py_function {
+  PyObject ob_base;
+  vectorcallfunc vectorcall;
+  PyObject *dict, *weak_references;
+  PyObject *keywords; /* Interned: the inputs' names, the attrs', then `out` and `outputs`. */
+  const ops_entry *entry;
+  const ops_signature *signature;
+  ops_status (*round_trip)(const char *name, ops_call *call); /* Replaces the CPU kernel. */
+} py_function;
+
+/* An object that the call owns until it ends. */
+typedef struct py_held {
+  struct py_held *next;
+  PyObject *object;
+  PyObject *original; /* If `object` is a copy that the kernel writes: the array to copy back to. */
+} py_held;
+
+/* One call, on the stack. Only what it uses is ever initialised. */
+typedef struct py_call {
+  ops_call call;
+  const py_function *function;
+  const ops_signature *signature;
+  ops_arg inputs[OPS_MAX_TENSORS], outputs[OPS_MAX_TENSORS];
+  ops_attr attrs[OPS_MAX_ATTRS];
+
+  int returned[OPS_MAX_TENSORS]; /* The outputs that the caller gets, in that order. */
+  int returned_count;
+  bool is_named;                      /* The caller chose them with `outputs=`. */
+  int32_t capacity[OPS_MAX_TENSORS];  /* How many tensors each output has room for. */
+  PyObject *results[OPS_MAX_TENSORS]; /* By output: what `out=` gave or NULL, then the result. */
+
+  size_t elements;       /* In all tensors so far. */
+  PyThreadState *thread; /* Set while the GIL is released. */
+  py_held *held;
+  void **blocks; /* Heap blocks, each starting with a pointer to the one before. */
+  size_t used;
+  _Alignas(16) char room[4096];
+} py_call;
+
+/* call.c */
+void py_begin(py_call *call, const py_function *function);
+void py_end(py_call *call);
+void *py_allocate(py_call *call, size_t count, size_t item_size);
+/* Takes over a reference, and gives the object back. NULL passes through. */
+PyObject *py_hold(py_call *call, PyObject *object);
+/* Room for `count` tensors on the CPU, with their shapes and strides. */
+bool py_make_tensors(py_call *call, ops_arg *arg, Py_ssize_t count);
+/* Raises `type` with the op's name before the message. Always false. */
+bool py_fail(const py_call *call, PyObject *type, const char *format, ...);
+/* Calls `run` until it has room enough. OPS_UNKNOWN counts as success. */
+bool py_run(py_call *call, ops_status (*run)(py_call *call));
+/* The place of `name` in `keywords`, or -1. It sets no exception. */
+int py_find_keyword(const py_function *function, PyObject *name);
+
+/* Fills a slot of a new tuple, or gives the tuple up if `item` is NULL. Takes over `item`. */
+static inline void py_fill(PyObject **tuple, Py_ssize_t index, PyObject *item) {
+  if (item)
+    PyTuple_SET_ITEM(*tuple, index, item);
+  else
+    Py_CLEAR(*tuple);
+}
+
+/* dtypes.c */
+/* OPS_TYPE_COUNT for a dtype that the library lacks. It sets no exception. */
+ops_type py_type_of(const PyArray_Descr *descr);
+/* A new reference. */
+PyArray_Descr *py_descr_of(ops_type type);
+
+/* attrs.c */
+bool py_add_attr(py_call *call, int number, PyObject *value);
+
+/* arrays.c */
+/* Points a tensor at an array, or at a copy of it if a tensor cannot describe its layout. */
+bool py_describe(py_call *call, ops_tensor *tensor, PyObject *array, const char *name,
+                 bool is_written);
+/* Refuses what is not a plain enough array, or is read-only and would be written. */
+bool py_check_array(py_call *call, PyObject *object, const char *name, bool is_written);
+bool py_copy_back(py_call *call);
+PyObject *py_shape_tuple(const ops_tensor *tensor);
+
+/* inputs.c, dtype_rules.c */
+PyObject *py_dtype_rules(PyObject *function, PyObject *unused);
+bool py_add_inputs(py_call *call, PyObject *const *given);
+
+/* outputs.c */
+/* `names` is what `outputs=` gave, or NULL. */
+bool py_choose_outputs(py_call *call, PyObject *names);
+bool py_take_out(py_call *call, PyObject *out);
+bool py_provide_outputs(py_call *call);
+PyObject *py_result(py_call *call);
+
+/* buffers.c */
+bool py_init_buffers(void);
+PyObject *py_new_array(py_call *call, const ops_tensor *tensor, const char *name);
+
+/* function.c, inference.c */
+extern PyTypeObject py_function_type;
+PyObject *py_infer(PyObject *function, PyObject *args);
+
+#endif
