@@ -206,9 +206,6 @@ static ops_status separate(ops_launch *launch, int64_t written, int64_t other) {
     if (ops_views_overlap(a, b))
       return ops_refuse(launch->frame, OPS_VALUE_ERROR, "%s overlaps %s, and both are written",
                         name_of(launch, other).text, name_of(launch, written).text);
-  } else if (signature->inputs[source->number].flags & OPS_VALUE_DEPENDENT) {
-    target->needs_copy =
-        true; /* Exports point at the input itself, so a copy of it would not do. */
   } else {
     bool is_output = target->number >= signature->input_count;
     source->needs_copy |= !(launch->variants->in_place && is_output && ops_is_same_view(a, b));

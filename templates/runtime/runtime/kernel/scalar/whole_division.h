@@ -61,9 +61,8 @@ OPS_INLINE OPS_T OPS_FN(floor_div_from)(OPS_T a, OPS_T b, OPS_T quotient) {
 }
 
 OPS_INLINE OPS_T OPS_FN(ceil_div)(OPS_T a, OPS_T b) {
-  OPS_T quotient = OPS_FN(quotient)(a, b);
-  return OPS_FN(plus)(OPS_FN(floor_div_from)(a, b, quotient),
-                      OPS_FN(fmod_from)(a, b, quotient) != 0);
+  OPS_T quotient = OPS_FN(quotient)(a, b), rest = OPS_FN(fmod_from)(a, b, quotient);
+  return OPS_FN(plus)(quotient, (rest != 0) & !OPS_FN(is_negative)((OPS_T)(rest ^ b)));
 }
 
 #define OPS_DEFINE_FORMS(name)                                                                     \
