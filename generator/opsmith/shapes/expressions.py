@@ -6,9 +6,21 @@ import functools
 from opsmith.errors import suggest
 from opsmith.load.code import mistake
 from opsmith.load.guards import proved_given
-from opsmith.shapes import functions
-from opsmith.shapes.kinds import ANY, BOOL, FLOAT, INT, SHAPE, Kind, Typed, common, tuple_of
-from opsmith.shapes.program import END, START, Choose, Expr, Fold, Literal, Ref, call
+from opsmith.shapes import comprehensions, functions
+from opsmith.shapes.choices import choose
+from opsmith.shapes.kinds import (
+    ANY,
+    BOOL,
+    FLOAT,
+    INT,
+    SHAPE,
+    Kind,
+    Typed,
+    common,
+    converted,
+    tuple_of,
+)
+from opsmith.shapes.program import END, START, Expr, Fold, Literal, Operation, Primitive, Ref, call
 from opsmith.shapes.scope import Scope
 
 _OPERATORS: dict[type, str] = {
@@ -74,7 +86,7 @@ class Expressions:
             case ast.Subscript():
                 return self.subscript(node)
             case ast.GeneratorExp() | ast.ListComp():
-                fold, item = self.comprehension("tuple", node, node.generators)
+                fold, item = comprehensions.fold(self, "tuple", node)
                 return Typed(fold, tuple_of(item))
             case ast.Call():
                 return functions.lower_call(self, node)
@@ -86,11 +98,14 @@ class Expressions:
         return self.scope.values(result, node) if result.kind.name == "tensor" else result
 
     def condition(self, node: ast.expr) -> Expr:
+        return self.testable(node).expr
+
+    def testable(self, node: ast.expr) -> Typed:
         result = self.value(node)
         if not result.kind.is_number:
             advice = "use `all(...)`, `any(...)` or `len(...) > 0`" if result.kind.item else None
             raise mistake(node, f"{result.kind} cannot be a condition", advice)
-        return result.expr
+        return result
 
     def integer(self, node: ast.expr) -> Expr:
         result = self.value(node)
@@ -122,13 +137,13 @@ class Expressions:
         owner = self.lower(node.value)
         if owner.kind.name != "tensor":
             raise mistake(node, f"{owner.kind} has no `.{node.attr}`")
-        shape = self.scope.shape(owner.expr)
+        shape = self.scope.shape_of(owner)
         if node.attr == "shape":
             return Typed(shape, SHAPE)
         if node.attr == "ndim":
             return Typed(call("length", shape), INT)
         if node.attr == "size":
-            return Typed(functions.fold_items("prod", shape), INT)
+            return Typed(comprehensions.fold_items("prod", shape), INT)
         if node.attr == "dtype" and owner.kind.tensor:
             return self.scope.dtype(owner.kind.tensor.dtype)
         advice = suggest(node.attr, ["shape", "ndim", "size", "dtype"])
@@ -152,20 +167,22 @@ class Expressions:
             kind = BOOL
         else:
             kind = FLOAT if name == "div" or FLOAT in items else INT
-        spread = left.kind.item or right.kind.item
-        return Typed(call(name, left.expr, right.expr), tuple_of(kind) if spread else kind)
+        operands = [side.expr if name == "div" else converted(side, kind) for side in (left, right)]
+        if left.kind.item or right.kind.item:
+            return Typed(call("each", Operation(name), *operands), tuple_of(kind))
+        return Typed(call(name, *operands), kind)
 
     def boolean(self, node: ast.BoolOp, operands: list[ast.expr]) -> Typed:
-        self.condition(operands[0])
-        first = self.value(operands[0])
+        first = self.testable(operands[0])
         if len(operands) == 1:
             return first
         is_and = isinstance(node.op, ast.And)
         with self.scope.nested(proved_given(operands[0], is_and)):
             rest = self.boolean(node, operands[1:])
-        early = Literal(not is_and) if first.kind == BOOL or is_and else first.expr
-        arms = (rest.expr, early) if is_and else (early, rest.expr)
-        return Typed(Choose(first.expr, *arms), self.join(node, first.kind, rest.kind))
+        early = Typed(Literal(not is_and), BOOL) if first.kind == BOOL or is_and else first
+        kind = self.join(node, first.kind, rest.kind)
+        arms = [converted(arm, kind) for arm in ((rest, early) if is_and else (early, rest))]
+        return Typed(choose(self.scope, first.expr, *arms), kind)
 
     def comparison(self, node: ast.Compare) -> Typed:
         lefts = [node.left, *node.comparators]
@@ -174,8 +191,10 @@ class Expressions:
             return links[0]
         if any(link.kind != BOOL for link in links):
             raise mistake(node, "comparisons of tuples cannot be chained", "use `all(...)` on each")
-        tests = [link.expr for link in reversed(links)]
-        return Typed(functools.reduce(lambda b, a: Choose(a, b, Literal(False)), tests), BOOL)
+        return Typed(self.all_of([link.expr for link in links]), BOOL)
+
+    def all_of(self, tests: list[Expr]) -> Expr:
+        return functools.reduce(lambda b, a: choose(self.scope, a, b, Literal(False)), tests[::-1])
 
     def link(self, node: ast.expr, test: ast.cmpop, left: ast.expr, right: ast.expr) -> Typed:
         if type(test) in _OPERATORS:
@@ -185,14 +204,27 @@ class Expressions:
         elif isinstance(test, ast.Eq | ast.NotEq):
             result = self.equal(left, right, self.value(left), self.value(right))
         else:
-            source, item = self.sequence(right)
-            needle = self.value(left)
-            with self.scope.nested():
-                name = self.scope.fresh("item")
-            body = self.equal(left, right, needle, Typed(Ref("local", name), item))
-            result = Fold("any", (name,), (source,), body)
+            result = self.contains(left, right)
         negated = isinstance(test, ast.IsNot | ast.NotEq | ast.NotIn)
         return Typed(call("negate", result) if negated else result, BOOL)
+
+    def contains(self, left: ast.expr, right: ast.expr) -> Expr:
+        source, item = self.sequence(right)
+        needle = self.value(left)
+        with self.scope.nested():
+            each = Ref("local", self.scope.fresh("item"))
+        test = self.equal(left, right, needle, Typed(each, item))
+        match source:
+            case Primitive("pack", words) if needle.kind.name == "word" and words:
+                tests: list[Expr] = [call("same_word", needle.expr, word) for word in words]
+                return functools.reduce(
+                    lambda b, a: choose(self.scope, a, Literal(True), b), tests[::-1]
+                )
+            case Primitive("span", (start, stop, Literal(1))) if needle.kind.is_whole:
+                return self.all_of([call("le", start, needle.expr), call("lt", needle.expr, stop)])
+        if test.name == "same_word":
+            return Fold("any", (each.name,), (source,), test)
+        return call("contains", source, needle.expr)
 
     def absent(self, left: ast.expr, right: ast.expr) -> Expr:
         if not (isinstance(right, ast.Constant) and right.value is None):
@@ -201,14 +233,20 @@ class Expressions:
             raise mistake(left, "only an optional input or attr can be None")
         return call("absent", Ref("attr" if left.id in self.scope.attrs else "input", left.id))
 
-    def equal(self, left_node: ast.expr, right_node: ast.expr, left: Typed, right: Typed) -> Expr:
-        if self.join(left_node, left.kind, right.kind).name != "word":
+    def equal(
+        self, left_node: ast.expr, right_node: ast.expr, left: Typed, right: Typed
+    ) -> Primitive:
+        compared = self.join(left_node, left.kind, right.kind).innermost
+        if compared.name == "tensor":
+            raise mistake(left_node, "tensors cannot be compared", "compare their `.shape`")
+        if compared.name != "word":
             return call("equal", left.expr, right.expr)
         for written, other in ((left_node, right), (right_node, left)):
             for word in written.elts if isinstance(written, ast.Tuple | ast.List) else [written]:
-                if isinstance(word, ast.Constant) and word.value not in other.kind.words:
-                    message = f"`{word.value!s}` is not one of {', '.join(other.kind.words)}"
-                    raise mistake(word, message, suggest(str(word.value), other.kind.words))
+                known = other.kind.innermost.words
+                if isinstance(word, ast.Constant) and word.value not in known:
+                    message = f"`{word.value!s}` is not one of {', '.join(known)}"
+                    raise mistake(word, message, suggest(str(word.value), known))
         return call("same_word", left.expr, right.expr)
 
     def conditional(self, node: ast.IfExp) -> Typed:
@@ -225,7 +263,8 @@ class Expressions:
                 for arm in (then, otherwise)
             )
         kind = self.join(node, then.kind, otherwise.kind)
-        return Typed(Choose(condition, then.expr, otherwise.expr), kind)
+        arms = (converted(then, kind), converted(otherwise, kind))
+        return Typed(choose(self.scope, condition, *arms), kind)
 
     def join(self, node: ast.expr, left: Kind, right: Kind) -> Kind:
         kind = common(left, right)
@@ -234,16 +273,16 @@ class Expressions:
         return kind
 
     def display(self, elements: list[ast.expr]) -> Typed:
-        item, parts = ANY, list[tuple[Expr, bool]]()
+        item, parts = ANY, list[tuple[Typed, bool]]()
         for element in elements:
             if isinstance(element, ast.Starred):
-                expr, kind = self.sequence(element.value)
+                typed = Typed(*self.sequence(element.value))
             else:
                 typed = self.item(element)
-                expr, kind = typed.expr, typed.kind
-            parts.append((expr, isinstance(element, ast.Starred)))
-            item = self.join(element, item, kind)
-        return Typed(functions.build_tuple(parts), tuple_of(item))
+            parts.append((typed, isinstance(element, ast.Starred)))
+            item = self.join(element, item, typed.kind)
+        items = [(converted(typed, item), spliced) for typed, spliced in parts]
+        return Typed(functions.build_tuple(items), tuple_of(item))
 
     def item(self, node: ast.expr) -> Typed:
         """An item of a tuple: a value-dependent input gives its values, another stays a tensor."""
@@ -262,52 +301,8 @@ class Expressions:
                 return self.integer(given)
             if isinstance(step, Literal) and isinstance(step.value, int):
                 return Literal(forward if step.value > 0 else backward)
-            return Choose(call("gt", step, Literal(0)), Literal(forward), Literal(backward))
+            ahead = call("gt", step, Literal(0))
+            return choose(self.scope, ahead, Literal(forward), Literal(backward))
 
         start, stop = bound(node.slice.lower, 0, -1), bound(node.slice.upper, END, START)
         return Typed(call("part", source, start, stop, step), tuple_of(item))
-
-    def comprehension(
-        self, kind: str, node: ast.GeneratorExp | ast.ListComp, clauses: list[ast.comprehension]
-    ) -> tuple[Expr, Kind]:
-        """The fold of the items, and their kind."""
-        clause, *inner = clauses
-        if inner and kind in ("min", "max"):
-            items, item = self.comprehension("tuple", node, clauses)
-            return functions.fold_items(kind, items), item
-        sources = self.sources(clause.target, clause.iter)
-        with self.scope.nested():
-            names = tuple(self.bind_target(target, item) for target, _, item in sources)
-            when: Expr | None = None
-            for test in clause.ifs:
-                condition = self.condition(test)
-                when = Choose(when, condition, Literal(False)) if when else condition
-                self.scope.given |= proved_given(test, True)
-            if inner:
-                body, item = self.comprehension(kind, node, inner)
-                kind = "chain" if kind == "tuple" else kind
-            else:
-                typed = self.item(node.elt)
-                body, item = typed.expr, typed.kind
-        return Fold(kind, names, tuple(source for _, source, _ in sources), body, when), item
-
-    def sources(self, target: ast.expr, source: ast.expr) -> list[tuple[ast.expr, Expr, Kind]]:
-        """Pairs each target with its tuple, so that `zip` and `enumerate` build nothing."""
-        columns = functions.columns(self, source)
-        if columns and isinstance(target, ast.Tuple) and len(target.elts) == len(columns):
-            return [(t, *column) for t, column in zip(target.elts, columns, strict=True)]
-        return [(target, *self.sequence(source))]
-
-    def bind_target(self, target: ast.expr, kind: Kind) -> str:
-        name = self.scope.fresh(target.id if isinstance(target, ast.Name) else "items")
-        self.unpack(target, Typed(Ref("local", name), kind))
-        return name
-
-    def unpack(self, target: ast.expr, value: Typed) -> None:
-        if isinstance(target, ast.Name):
-            self.scope.locals[target.id] = value
-        elif isinstance(target, ast.Tuple) and value.kind.item:
-            for index, element in enumerate(target.elts):
-                self.unpack(element, Typed(call("at", value.expr, Literal(index)), value.kind.item))
-        else:
-            raise mistake(target, f"{value.kind} cannot be unpacked into this")

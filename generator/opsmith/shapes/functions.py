@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import ast
-import functools
+import dataclasses
 import itertools
 from typing import TYPE_CHECKING
 
 from opsmith.errors import suggest
 from opsmith.load.code import mistake
-from opsmith.shapes.kinds import ANY, BOOL, FLOAT, INT, SHAPE, Kind, Typed, tuple_of
-from opsmith.shapes.program import END, START, Choose, Expr, Fold, Literal, Ref, call
+from opsmith.shapes import comprehensions
+from opsmith.shapes.choices import is_at_hand
+from opsmith.shapes.comprehensions import Comprehension, fold_items
+from opsmith.shapes.kinds import ANY, BOOL, FLOAT, INT, SHAPE, Kind, Typed, converted, tuple_of
+from opsmith.shapes.program import END, START, Expr, Fold, Literal, Operation, Primitive, Ref, call
 
 if TYPE_CHECKING:
     from opsmith.shapes.expressions import Expressions
@@ -26,10 +29,6 @@ _ARGUMENT_COUNTS = {
 }
 
 
-def fold_items(kind: str, source: Expr) -> Fold:
-    return Fold(kind, ("item",), (source,), Ref("local", "item"))
-
-
 def build_tuple(parts: list[tuple[Expr, bool]]) -> Expr:
     """A tuple from items, and from tuples (marked true) whose items are spliced in."""
     runs: list[Expr] = []
@@ -39,22 +38,6 @@ def build_tuple(parts: list[tuple[Expr, bool]]) -> Expr:
     if len(runs) > 1:
         return call("join", *runs)
     return runs[0] if runs else call("pack")
-
-
-def columns(lowerer: Expressions, node: ast.expr) -> list[tuple[Expr, Kind]] | None:
-    """The tuples that a `zip` or an `enumerate` takes side by side."""
-    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
-        return None
-    if node.func.id not in ("zip", "enumerate"):
-        return None
-    _check_arguments(node.func.id, node)
-    if node.func.id == "zip":
-        return [lowerer.sequence(argument) for argument in node.args]
-    source, item = lowerer.sequence(node.args[0])
-    positions = call("span", Literal(0), call("length", source), Literal(1))
-    if len(node.args) == 2:
-        positions = call("add", positions, lowerer.integer(node.args[1]))
-    return [(positions, INT), (source, item)]
 
 
 def lower_call(lowerer: Expressions, node: ast.Call) -> Typed:
@@ -72,7 +55,9 @@ def lower_call(lowerer: Expressions, node: ast.Call) -> Typed:
         if not item.is_number:
             raise mistake(args[0], f"`{name}` needs numbers, and was given {number.kind}")
         kind = FLOAT if name == "float" or (name == "abs" and item == FLOAT) else INT
-        return Typed(call(_UNARY[name], number.expr), tuple_of(kind) if number.kind.item else kind)
+        if number.kind.item:
+            return Typed(call("apply", Operation(_UNARY[name]), number.expr), tuple_of(kind))
+        return Typed(call(_UNARY[name], number.expr), kind)
     if name in ("ceil_div", "wrap"):
         return lowerer.binary(node, name, lowerer.value(args[0]), lowerer.value(args[1]))
     if name == "range":
@@ -80,18 +65,14 @@ def lower_call(lowerer: Expressions, node: ast.Call) -> Typed:
         bounds = [Literal(0), *bounds] if len(bounds) == 1 else bounds
         return Typed(call("span", *[*bounds, Literal(1)][:3]), SHAPE)
     if name == "broadcast":
-        shapes = lowerer.display(args)
-        if not (shapes.kind.item and shapes.kind.item.is_shape):
-            raise mistake(node, "`broadcast` takes shapes", "write `broadcast(x.shape, y.shape)`")
-        return Typed(call("broadcast", shapes.expr), SHAPE)
-    if zipped := columns(lowerer, node):
-        names = tuple(f"column{index}" for index in range(len(zipped)))
-        item = functools.reduce(lambda a, b: lowerer.join(node, a, b), (k for _, k in zipped), ANY)
-        row = call("pack", *(Ref("local", column) for column in names))
-        rows = Fold("tuple", names, tuple(source for source, _ in zipped), row)
-        return Typed(rows, tuple_of(tuple_of(item)))
+        return _broadcast(lowerer, node)
+    if name in ("zip", "enumerate"):
+        return comprehensions.rows(lowerer, node)
     source, item = lowerer.sequence(args[0])
     if name == "len":
+        if isinstance(source, Primitive) and source.name == "values_of":
+            # The shape knows it even when the values are unknown.
+            return Typed(call("at", source.args[1], Literal(0)), INT)
         return Typed(call("length", source), INT)
     if name == "reversed":
         source = call("part", source, Literal(-1), Literal(START), Literal(-1))
@@ -101,34 +82,72 @@ def lower_call(lowerer: Expressions, node: ast.Call) -> Typed:
 def _check_arguments(name: str, node: ast.Call) -> None:
     least, most = _ARGUMENT_COUNTS[name]
     if not least <= len(node.args) <= most:
-        wanted = least if least == most else f"{least} or more" if most == END else f"{least} to {most}"
+        wanted = (
+            least if least == most else f"{least} or more" if most == END else f"{least} to {most}"
+        )
         raise mistake(node, f"`{name}` takes {wanted} arguments, and was given {len(node.args)}")
     for keyword in node.keywords:
         if keyword.arg != "default" or name not in ("min", "max"):
             raise mistake(keyword, f"`{name}` has no `{keyword.arg}`")
 
 
+def _broadcast(lowerer: Expressions, node: ast.Call) -> Typed:
+    shapes = lowerer.display(node.args)
+    if not (shapes.kind.item and shapes.kind.item.is_shape):
+        raise mistake(node, "`broadcast` takes shapes", "write `broadcast(x.shape, y.shape)`")
+    if isinstance(shapes.expr, Fold) and shapes.expr.kind == "tuple":
+        return Typed(dataclasses.replace(shapes.expr, kind="broadcast"), SHAPE)
+    return Typed(call("broadcast", shapes.expr), SHAPE)
+
+
 def _fold(lowerer: Expressions, name: str, node: ast.Call) -> Typed:
-    first = node.args[0]
-    result: Expr
-    if name in ("min", "max") and (len(node.args) > 1 or isinstance(first, ast.Starred)):
-        items = lowerer.display(node.args)
-        result, item = fold_items(name, items.expr), items.kind.item or ANY
-    elif isinstance(first, ast.GeneratorExp | ast.ListComp):
-        result, item = lowerer.comprehension(name, first, first.generators)
-    else:
-        source, item = lowerer.sequence(first)
-        result = fold_items(name, source)
+    result, item = _fold_arguments(lowerer, name, node)
     if not item.is_number:
-        raise mistake(first, f"`{name}` needs numbers, and was given {tuple_of(item)}")
+        raise mistake(node.args[0], f"`{name}` needs numbers, and was given {tuple_of(item)}")
     if name in ("all", "any"):
         return Typed(result, BOOL)
     typed = Typed(result, FLOAT if item == FLOAT else INT)
-    if name == "sum" and len(node.args) == 2:
-        return lowerer.binary(node, "add", lowerer.value(node.args[1]), typed)
     if node.keywords:
         default = lowerer.value(node.keywords[0].value)
-        filled = call("length", lowerer.sequence(first)[0])
         kind = lowerer.join(node, typed.kind, default.kind)
-        return Typed(Choose(filled, result, default.expr), kind)
+        return Typed(call("found_or", converted(typed, kind), converted(default, kind)), kind)
+    if name in ("min", "max"):
+        return Typed(call("found", result), typed.kind)
+    if item == FLOAT:
+        # With no items it would be an int.
+        typed = Typed(call("to_float", result), FLOAT)
+    if len(node.args) == 2:
+        return lowerer.binary(node, "add", lowerer.value(node.args[1]), typed)
     return typed
+
+
+def _fold_arguments(lowerer: Expressions, name: str, node: ast.Call) -> tuple[Expr, Kind]:
+    first = node.args[0]
+    if name in ("min", "max") and (len(node.args) > 1 or isinstance(first, ast.Starred)):
+        items = lowerer.display(node.args)
+        return fold_items(name, items.expr), items.kind.item or ANY
+    # A list is built whole before `all` or `any` can stop early.
+    stops_early = name in ("all", "any") and isinstance(first, ast.ListComp)
+    if isinstance(first, Comprehension) and not stops_early:
+        return comprehensions.fold(lowerer, name, first)
+    source, item = lowerer.sequence(first)
+    return _streamed_comparison(lowerer, name, first, source) or fold_items(name, source), item
+
+
+def _streamed_comparison(
+    lowerer: Expressions, name: str, node: ast.expr, source: Expr
+) -> Fold | None:
+    """`all(values >= 0)` and the like, without the tuple of answers, which may be long."""
+    match node, source:
+        case ast.Compare(left, [_], [right]), Primitive("each", (Operation(test), a, b)):
+            tuples = [lowerer.value(side).kind.item is not None for side in (left, right)]
+        case _:
+            return None
+    if all(tuples):
+        return None
+    items, bound = (a, b) if tuples[0] else (b, a)
+    with lowerer.scope.nested():
+        item, limit = (Ref("local", lowerer.scope.fresh(stem)) for stem in ("item", "limit"))
+    operands = (item, bound if is_at_hand(bound) else limit)
+    inner = Fold(name, (item.name,), (items,), call(test, *operands[:: 1 if tuples[0] else -1]))
+    return inner if is_at_hand(bound) else Fold(name, (limit.name,), (call("pack", bound),), inner)

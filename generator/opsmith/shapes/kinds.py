@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from opsmith.model import Attr, Tensor
-from opsmith.shapes.program import Expr
+from opsmith.shapes.program import Expr, Literal, call
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,10 @@ class Kind:
     @property
     def is_whole(self) -> bool:
         return self.name in ("bool", "int", "any")
+
+    @property
+    def innermost(self) -> "Kind":
+        return self.item.innermost if self.item else self
 
     @property
     def is_shape(self) -> bool:
@@ -48,6 +52,15 @@ class Typed:
     kind: Kind
 
 
+def converted(value: Typed, kind: Kind) -> Expr:
+    """The value as a wider kind. What is typed as a float is one when the rules run."""
+    if kind.innermost != FLOAT or value.kind.innermost in (FLOAT, ANY):
+        return value.expr
+    if isinstance(value.expr, Literal) and isinstance(value.expr.value, int):
+        return Literal(float(value.expr.value))
+    return call("to_float", value.expr)
+
+
 def attr_kind(attr: Attr) -> Kind:
     if attr.values:
         return Kind("word", words=attr.values)
@@ -66,6 +79,6 @@ def common(left: Kind, right: Kind) -> Kind | None:
         return item and tuple_of(item)
     if left.is_number and right.is_number:
         return FLOAT if FLOAT in (left, right) else INT
-    if left.name == right.name:
+    if left.name == right.name and not left.item:
         return Kind(left.name, words=tuple(dict.fromkeys(left.words + right.words)))
     return None

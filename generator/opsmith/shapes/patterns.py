@@ -24,7 +24,7 @@ from opsmith.shapes.program import (
     Step,
     call,
 )
-from opsmith.shapes.scope import Scope
+from opsmith.shapes.scope import Scope, refined
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,8 @@ class Patterns:
             if (items := pattern_items(tensor, self.scope)) is not None
         }
         self.slices: dict[str, list[Expr]] = {}
+        self.openings: dict[str, list[Step]] = {}
+        """For each input, the steps that bind what its slices read."""
 
     def steps(self) -> list[Step]:
         inputs = self.scope.op.inputs
@@ -121,6 +123,7 @@ class Patterns:
         rank = Literal(fixed) if tensor.axis else _total([length for length in lengths if length])
         ranked = call("ranked", self.subject(tensor), rank, Plain(exact), name, pattern)
         body.insert(0, Bind(shape.name, ranked))
+        self.openings[tensor.name] = list(body)
         self.slices[tensor.name] = self.cut(items, lengths, shape)
         steps: list[Step] = [Note(f"{tensor.name}: {tensor.shape.one_line}")]
         for item, part in zip(items, self.slices[tensor.name], strict=True):
@@ -137,7 +140,9 @@ class Patterns:
         kind = SHAPE if item.is_pack else INT
         is_new = name not in self.scope.bound
         if self.scope.bound.setdefault(name, kind) != kind:
-            raise mistake(item.node, f"`{name}` is one dimension in one place and a pack in another")
+            raise mistake(
+                item.node, f"`{name}` is one dimension in one place and a pack in another"
+            )
         if not tensor.optional:
             self.scope.binders.pop(name, None)
         elif is_new or name in self.scope.binders:
@@ -158,7 +163,9 @@ class Patterns:
             axis = self.lowerer.integer(tensor.axis.expression)
             split = call("axis_at", shape, axis, Plain(first), Plain(after), Plain(tensor.name))
             name = f"{tensor.name}.axis"
-            lengths[first] = call("sub", Ref("bound", name), Literal(first)) if first else Ref("bound", name)
+            lengths[first] = (
+                call("sub", Ref("bound", name), Literal(first)) if first else Ref("bound", name)
+            )
             return lengths, False, [Bind(name, split)]
         certain = self.scope.bound.keys() - self.scope.binders.keys()
         for index in packs:
@@ -169,7 +176,9 @@ class Patterns:
                 lengths[index] = call("length", self.lowerer.shape(items[index].node))
         if lengths.count(None) > 1:
             advice = "add `axis`, or bind all but one of them in another input"
-            raise mistake(items[packs[1]].node, "nothing says where one pack ends and the next begins", advice)
+            raise mistake(
+                items[packs[1]].node, "nothing says where one pack ends and the next begins", advice
+            )
         if len(packs) == 1:
             lengths[packs[0]] = None
         return lengths, None not in lengths, []
@@ -206,13 +215,19 @@ class Patterns:
         what = Plain(f"shape {tensor.shape.one_line}")
         unified = call("unify", expected, actual, Plain(tensor.name), what)
         note = Note(f"{tensor.name}: {tensor.shape.one_line}")
-        if items is not None and not any(item.is_expression for item in items):
-            # It cannot fail now, so it stays only if the shape is read.
-            shared = any(self.is_shared(item) for item in items) and not tensor.variadic
-            refined = Bind(self.shape_name(tensor), call("refine", actual, expected))
-            return self.for_input(tensor, [refined]) if shared else []
+        only_names = items is not None and not any(item.is_expression for item in items)
+        has_gap = any(item.is_wildcard and item.is_pack for item in items or [])
+        if tensor.variadic and only_names:
+            if not (has_gap or tensor.axis):
+                self.scope.part_shapes[tensor.name] = expected
+            return []
         if tensor.variadic:
-            return [note, *self.for_input(tensor, [Do(unified)])]
+            opening = self.openings[tensor.name] if has_gap else []
+            return [note, *self.for_input(tensor, [*opening, Do(unified)])]
+        if only_names:
+            # It cannot fail now, so it stays only if the shape is read.
+            step = Bind(self.shape_name(tensor), refined(actual, expected))
+            return self.for_input(tensor, [step]) if any(map(self.is_shared, items or [])) else []
         self.scope.shapes[tensor.name] = Ref("bound", self.shape_name(tensor))
         return [note, *self.for_input(tensor, [Bind(self.shape_name(tensor), unified)])]
 
@@ -226,8 +241,6 @@ class Patterns:
                 own = (self.lowerer.shape if item.is_pack else self.lowerer.integer)(item.node)
             elif not item.is_pack:
                 own = Literal(None)
-            elif tensor.variadic and any(other.is_expression for other in items):
-                raise mistake(item.node, "a variadic pattern cannot have both `*_` and an expression")
             parts.append((own, item.is_pack))
         return build_tuple(parts)
 

@@ -1,6 +1,7 @@
 """The shape program: expressions over values that may be known, a symbol, or unknown."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 START, END = -(1 << 63), (1 << 63) - 1
 
@@ -9,7 +10,12 @@ START, END = -(1 << 63), (1 << 63) - 1
 class Literal:
     """A number, a bool, the word of an enum or dtype, or None for "unknown"."""
 
-    value: bool | int | float | str | None
+    value: bool | int | float | str | None = field(compare=False)
+    spelling: str = field(init=False, repr=False)
+    """What is compared, as Python takes 1, 1.0 and True for equal."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "spelling", repr(self.value))
 
 
 @dataclass(frozen=True)
@@ -17,6 +23,13 @@ class Plain:
     """An argument that a primitive takes as it is: a name for a message, a count, a flag."""
 
     value: str | int | bool
+
+
+@dataclass(frozen=True)
+class Operation:
+    """A primitive on scalars, as the argument of one that applies it to tuples."""
+
+    name: str
 
 
 @dataclass(frozen=True)
@@ -40,23 +53,25 @@ class Choose:
     condition: "Expr"
     then: "Expr"
     otherwise: "Expr"
+    certain: bool = False
+    """The condition is never unknown."""
 
 
 @dataclass(frozen=True)
 class Fold:
-    """Combines `body` over `sources`, taken side by side, where `when` holds.
+    """Combines `body` over `sources`, taken side by side.
 
-    `kind` is one of tuple, chain, sum, prod, min, max, all and any.
+    `kind` is one of tuple, chain, broadcast, sum, prod, min, max, all and any. To `min` and `max`
+    the empty tuple stands for no item, both as a body and as their result.
     """
 
     kind: str
     names: tuple[str, ...]
     sources: tuple["Expr", ...]
     body: "Expr"
-    when: "Expr | None" = None
 
 
-Expr = Literal | Plain | Ref | Primitive | Choose | Fold
+Expr = Literal | Plain | Operation | Ref | Primitive | Choose | Fold
 
 
 @dataclass(frozen=True)
@@ -113,6 +128,10 @@ class Program:
     outputs: tuple[Expr, ...]
     exports: tuple[Export, ...] = ()
 
+    def reads(self) -> set[Ref]:
+        values = [value for _, value in self.lets] + [export.value for export in self.exports]
+        return refs(*self.steps, *self.outputs, *values)
+
 
 def call(name: str, *args: Expr) -> Primitive:
     return Primitive(name, args)
@@ -125,7 +144,7 @@ def children(node: Expr | Step) -> tuple[Expr | Step, ...]:
         case Choose():
             return (node.condition, node.then, node.otherwise)
         case Fold():
-            return (*node.sources, node.body, *([node.when] if node.when else []))
+            return (*node.sources, node.body)
         case Bind():
             return (node.value,)
         case Do():
@@ -135,7 +154,26 @@ def children(node: Expr | Step) -> tuple[Expr | Step, ...]:
     return ()
 
 
+def walk(*nodes: Expr | Step) -> Iterator[Expr | Step]:
+    """The nodes and all below them, each before its children."""
+    pending = list(reversed(nodes))
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += reversed(children(node))
+
+
 def refs(*nodes: Expr | Step) -> set[Ref]:
     """Every name that the nodes read."""
-    found = {node for node in nodes if isinstance(node, Ref)}
-    return found.union(*(refs(*children(node)) for node in nodes))
+    found = set()
+    for node in walk(*nodes):
+        if isinstance(node, Ref):
+            found.add(node)
+        elif isinstance(node, IfGiven | ForEach):
+            found.add(Ref("input", node.input))
+    return found
+
+
+def bound_names(steps: tuple[Step, ...]) -> list[str]:
+    """The names that the steps bind, in order."""
+    return list(dict.fromkeys(node.name for node in walk(*steps) if isinstance(node, Bind)))

@@ -110,23 +110,38 @@ def _lower(op: Op, value_ranks: Mapping[str, int]) -> Rules:
     scope = Scope(op, value_ranks)
     lowerer = Expressions(scope)
     patterns = Patterns(lowerer)
-    steps = patterns.steps()
+    steps: list[Step] = []
+    for tensor in op.inputs:
+        if tensor.value_dependent and "uint64" in op.possible_dtypes(tensor):
+            fits = call("require_int64", patterns.subject(tensor), Plain(tensor.name))
+            steps += patterns.for_input(tensor, [Do(fits)])
+    steps += patterns.steps()
     for tensor in op.inputs:
         with scope.nested(frozenset([tensor.name])):
             if checks := _value_checks(lowerer, tensor, patterns.subject(tensor)):
                 steps += patterns.for_input(tensor, checks)
     for check in op.checks:
-        condition = lowerer.condition(check.that.expression)
-        steps += [Note(check.that.one_line), Do(call("require", condition, Plain(check.message)))]
-        scope.given |= proved_given(check.that.expression, True)
+        steps.append(Note(check.that.one_line))
+        for part in _conjuncts(check.that.expression):
+            steps.append(Do(call("require", lowerer.condition(part), Plain(check.message))))
+            scope.given |= proved_given(part, True)
     outputs = tuple(_output_shape(lowerer, tensor) for tensor in op.outputs)
     for name, code in op.lets.items():
         scope.let(name, code.expression, lowerer.lower)
     for tensor in op.inputs:
         if tensor.value_dependent and tensor.name not in scope.values_read:
-            message = f"`{tensor.name}` is value-dependent, but no shape expression reads its values"
+            message = (
+                f"`{tensor.name}` is value-dependent, but no shape expression reads its values"
+            )
             raise SpecError(tensor.at, message, "remove `value_dependent`; `compute` needs none")
     return Rules(scope, tuple(steps), outputs)
+
+
+def _conjuncts(node: ast.expr) -> list[ast.expr]:
+    """Each side of an `and` must hold, so each can be required on its own."""
+    if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
+        return [part for value in node.values for part in _conjuncts(value)]
+    return [node]
 
 
 def _value_checks(lowerer: Expressions, tensor: Tensor, subject: Ref) -> list[Step]:
@@ -153,4 +168,5 @@ def _output_shape(lowerer: Expressions, tensor: Tensor) -> Expr:
             raise mistake(node, "a variadic output's shape is a tuple of shapes")
     else:
         shape = lowerer.shape(node)
-    return Choose(Ref("wanted", tensor.name), shape, Literal(None)) if tensor.optional else shape
+    wanted = Ref("wanted", tensor.name)
+    return Choose(wanted, shape, Literal(None), certain=True) if tensor.optional else shape

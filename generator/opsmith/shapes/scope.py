@@ -10,7 +10,7 @@ from opsmith.errors import suggest
 from opsmith.load.code import mistake
 from opsmith.model import Op, Tensor
 from opsmith.shapes.kinds import FLOAT, INT, Kind, Typed, attr_kind, tuple_of
-from opsmith.shapes.program import Expr, Literal, Ref, call
+from opsmith.shapes.program import Choose, Expr, Literal, Ref, call
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,11 @@ class Let:
     value: Typed
     needs: Mapping[str, ast.AST]
     """The optional names that it uses unguarded, so that its users must guard them."""
+
+
+def refined(shape: Expr, pattern: Expr) -> Expr:
+    """A shape that has matched its pattern, with its unknowns filled in from it."""
+    return Choose(call("settled", shape), shape, call("refine", shape, pattern), certain=True)
 
 
 class Scope:
@@ -32,6 +37,8 @@ class Scope:
         self.binders: dict[str, list[str]] = {}
         """For a name that only optional inputs bind, those inputs."""
         self.shapes: dict[str, Expr] = {}
+        self.part_shapes: dict[str, Expr] = {}
+        """For a variadic input, what its pattern says of each tensor's shape."""
         self.locals: dict[str, Typed] = {}
         self.given: frozenset[str] = frozenset()
         self.lets: dict[str, Let] = {}
@@ -122,6 +129,12 @@ class Scope:
             return self.shapes[tensor.name]
         return call("shape", tensor)
 
+    def shape_of(self, value: Typed) -> Expr:
+        shape, tensor = self.shape(value.expr), value.kind.tensor
+        if tensor and tensor.name in self.part_shapes:
+            return refined(shape, self.part_shapes[tensor.name])
+        return shape
+
     def values(self, value: Typed, use: ast.AST) -> Typed:
         """Reads a tensor as its values: a number, or a tuple."""
         tensor: Tensor | None = value.kind.tensor
@@ -134,5 +147,5 @@ class Scope:
         self.values_read.add(tensor.name)
         number = INT if all(map(dtypes.is_whole, self.op.possible_dtypes(tensor))) else FLOAT
         if self.value_ranks[tensor.name] == 0:
-            return Typed(call("value", value.expr), number)
-        return Typed(call("values", value.expr, self.shape(value.expr)), tuple_of(number))
+            return Typed(call("value_of", value.expr), number)
+        return Typed(call("values_of", value.expr, self.shape_of(value)), tuple_of(number))

@@ -16,7 +16,7 @@ opsi_value opsi_tuple_of(opsi_value *items, int64_t count) {
 
 void *opsi_out_of_room(ops_frame *f, int64_t count) {
   /* A caller that doubles its scratch until the rules fit must be told when to give up. */
-  if (count > INT32_MAX)
+  if (count > OPSI_MAX_BUILT)
     OPSI_FAIL(f, OPS_MEMORY_ERROR, "a tuple of {} items is too long to build", opsi_int(count));
   else
     opsi_fail(f, OPS_MORE_SCRATCH, "inference needs a larger scratch", NULL);

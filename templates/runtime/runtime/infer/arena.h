@@ -8,6 +8,8 @@
 extern "C" {
 #endif
 
+#define OPSI_MAX_BUILT ((int64_t)1 << 26)
+
 void *opsi_out_of_room(ops_frame *f, int64_t count);
 
 /* Room for `count` items, whose size is a multiple of 8, or NULL with the error recorded. */

@@ -5,6 +5,7 @@
 
 #include "infer/compare.h"
 #include "infer/message.h"
+#include "infer/shapes.h"
 
 opsi_value opsi_either(ops_frame *f, opsi_value a, opsi_value b) {
   int64_t count = opsi_count(a);
@@ -32,9 +33,9 @@ void opsi_open_branch(ops_frame *f, opsi_choice *choice, opsi_value value) {
 
 void opsi_begin(ops_frame *f, opsi_fold *fold, opsi_fold_kind kind, int64_t count) {
   *fold = (opsi_fold){.kind = kind, .count = count};
-  if (kind == OPSI_TUPLE && count > 0) {
-    fold->items = opsi_new_items(f, count);
-    fold->capacity = count;
+  if (count > 0 && (kind == OPSI_TUPLE || kind == OPSI_BROADCAST)) {
+    fold->capacity = kind == OPSI_TUPLE ? count : OPS_MAX_RANK;
+    fold->items = opsi_new_items(f, fold->capacity);
   }
   fold->mark = f->top;
   if (count < 0 || f->status != OPS_OK)
@@ -70,7 +71,7 @@ static void collect(ops_frame *f, opsi_fold *fold, opsi_value item) {
     append(f, fold, item);
   } else if (!opsi_is_tuple(item)) {
     stop(fold, opsi_unknown());
-  } else if (opsi_count(item) > INT32_MAX) {
+  } else if (opsi_count(item) > OPSI_MAX_BUILT) {
     opsi_out_of_room(f, opsi_count(item));
   } else {
     for (int64_t i = 0; i < opsi_count(item) && f->status == OPS_OK; i++)
@@ -78,6 +79,14 @@ static void collect(ops_frame *f, opsi_fold *fold, opsi_value item) {
   }
   if (fold->index == fold->count)
     fold->value = opsi_tuple_of(fold->items, fold->length);
+}
+
+static void stretch(ops_frame *f, opsi_fold *fold, opsi_value shape) {
+  opsi_value both[] = {fold->value, shape};
+  opsi_value result = opsi_broadcast(f, opsi_pointer(OPSI_ITEMS, 2, both));
+  for (int64_t d = 0; d < opsi_count(result); d++)
+    fold->items[d] = opsi_item(result, d);
+  fold->value = opsi_is_tuple(result) ? opsi_tuple_of(fold->items, opsi_count(result)) : result;
 }
 
 static void decide(ops_frame *f, opsi_fold *fold, opsi_value item) {
@@ -96,6 +105,9 @@ void opsi_take(ops_frame *f, opsi_fold *fold, opsi_value item) {
   case OPSI_TUPLE:
   case OPSI_CHAIN:
     collect(f, fold, item);
+    break;
+  case OPSI_BROADCAST:
+    stretch(f, fold, item);
     break;
   case OPSI_SUM:
     fold->value = opsi_add(f, fold->value, item);

@@ -48,6 +48,7 @@ static inline opsi_value opsi_select(ops_frame *f, opsi_value condition, opsi_va
 typedef enum opsi_fold_kind {
   OPSI_TUPLE,
   OPSI_CHAIN, /* Each turn gives a tuple, whose items are taken. */
+  OPSI_BROADCAST,
   OPSI_SUM,
   OPSI_PROD,
   OPSI_MIN, /* These two give the empty tuple for no items, and skip a turn that gives it. */

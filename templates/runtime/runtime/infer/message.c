@@ -87,10 +87,13 @@ void opsi_say_arguments(ops_frame *f) {
     lead = ", ";
   }
   for (int i = 0; i < signature->attr_count; i++) {
-    if (opsi_is_unknown(f->attrs[i]))
+    const ops_attr *attr = &signature->attrs[i].fallback;
+    opsi_value value = f->attrs[i];
+    if (opsi_is_unknown(value))
       continue;
-    OPSI_SAY(f, "{}{}={}", opsi_word(lead), opsi_word(signature->attrs[i].fallback.name),
-             f->attrs[i]);
+    if (attr->kind == OPS_ATTR_BOOL)
+      value = opsi_word(value.integer ? "True" : "False");
+    OPSI_SAY(f, "{}{}={}", opsi_word(lead), opsi_word(attr->name), value);
     lead = ", ";
   }
 }

@@ -33,6 +33,12 @@ opsi_value opsi_unify(ops_frame *f, opsi_value expected, opsi_value actual, cons
                       const char *what);
 opsi_value opsi_refine(ops_frame *f, opsi_value actual, opsi_value expected);
 
+/* True only of a shape that has nothing left to learn. */
+static inline opsi_value opsi_settled(ops_frame *f, opsi_value shape) {
+  (void)f;
+  return opsi_int(opsi_is_ints(shape));
+}
+
 /* Of a tuple of shapes. */
 opsi_value opsi_broadcast(ops_frame *f, opsi_value shapes);
 

@@ -44,6 +44,8 @@ ops_type ops_type_of(ops_dtype dtype);
 
 enum { OPS_OPTIONAL = 1, OPS_VARIADIC = 2, OPS_MUTABLE = 4, OPS_VALUE_DEPENDENT = 8 };
 
+typedef const char *ops_name;
+
 typedef struct ops_tensor_spec {
   const char *name;
   int key;       /* Which type variable or dtype attr decides its dtype, or -1. */

@@ -39,20 +39,26 @@ opsi_value opsi_view_values(const ops_tensor *tensor, opsi_series *series) {
   return opsi_pointer(OPSI_SERIES, tensor->shape[0], series);
 }
 
-static opsi_value within_int64(ops_frame *f, const ops_tensor *tensor, opsi_value values) {
-  if (tensor->dtype.code != OPS_UINT || tensor->dtype.bits != 64)
-    return values;
+void opsi_require_int64(ops_frame *f, opsi_value tensor, const char *name) {
+  if (ops_type_of(tensor.tensor->dtype) != OPS_TYPE_u64)
+    return;
+  opsi_series series;
+  opsi_value values = opsi_view_values(tensor.tensor, &series);
   bool beyond = opsi_is_int(values) && values.integer < 0;
   for (int64_t i = 0; i < opsi_count(values); i++)
     beyond |= opsi_item(values, i).integer < 0;
-  return beyond ? opsi_fail(f, OPS_VALUE_ERROR, "a value overflows int64", NULL) : values;
+  if (beyond) {
+    OPSI_FAIL(f, OPS_VALUE_ERROR, "{} holds a value that overflows int64", opsi_word(name));
+    f->explained = true;
+  }
 }
 
 opsi_value opsi_value_of(ops_frame *f, opsi_value tensor) {
+  (void)f;
   opsi_series unused;
   if (opsi_is_unknown(tensor) || tensor.tensor->ndim != 0)
     return opsi_unknown();
-  return within_int64(f, tensor.tensor, opsi_view_values(tensor.tensor, &unused));
+  return opsi_view_values(tensor.tensor, &unused);
 }
 
 opsi_value opsi_values_of(ops_frame *f, opsi_value tensor, opsi_value shape) {
@@ -61,7 +67,7 @@ opsi_value opsi_values_of(ops_frame *f, opsi_value tensor, opsi_value shape) {
   opsi_series series;
   opsi_value values = opsi_view_values(tensor.tensor, &series);
   if (opsi_is_tuple(values))
-    return within_int64(f, tensor.tensor, opsi_from_series(f, series, opsi_count(values)));
+    return opsi_from_series(f, series, opsi_count(values));
   opsi_value length = opsi_item(shape, 0);
   bool is_short = opsi_is_int(length) && length.integer >= 0 && length.integer <= MAX_BLANKS;
   return is_short ? opsi_pointer(OPSI_BLANKS, length.integer, NULL) : opsi_unknown();

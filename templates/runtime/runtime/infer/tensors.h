@@ -43,6 +43,9 @@ const char *opsi_data(const ops_tensor *tensor);
 /* The values of a tensor of rank 0 or 1, or unknown. A tuple points to `series`. */
 opsi_value opsi_view_values(const ops_tensor *tensor, opsi_series *series);
 
+/* Checked once, so that reading a uint64's values later needs no check. */
+void opsi_require_int64(ops_frame *f, opsi_value tensor, const char *name);
+
 /* The number in a tensor of rank 0, and the tuple in one of rank 1 whose shape is `shape`. */
 opsi_value opsi_value_of(ops_frame *f, opsi_value tensor);
 opsi_value opsi_values_of(ops_frame *f, opsi_value tensor, opsi_value shape);

@@ -60,7 +60,9 @@ opsi_value opsi_span(ops_frame *f, opsi_value start, opsi_value stop, opsi_value
 }
 
 opsi_value opsi_counting(ops_frame *f, opsi_value start) {
-  return opsi_span(f, start, opsi_add(f, start, opsi_int(OPSI_MAX_LENGTH)), opsi_int(1));
+  bool near_end = opsi_is_int(start) && start.integer > INT64_MAX - OPSI_MAX_LENGTH;
+  opsi_value stop = near_end ? opsi_int(INT64_MAX) : opsi_add(f, start, opsi_int(OPSI_MAX_LENGTH));
+  return opsi_span(f, start, stop, opsi_int(1));
 }
 
 opsi_value opsi_any_part(ops_frame *f, opsi_value tuple, opsi_value start, opsi_value stop,

@@ -1,0 +1,1 @@
+"""One module for each op, imported when its class is first used."""
