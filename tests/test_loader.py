@@ -141,6 +141,12 @@ def test_aliases_cannot_expand_without_bound(tmp_path):
     assert "expands past the limit" in error.message
 
 
+def test_a_long_chain_of_lets_is_no_crash(tmp_path):
+    lets = "".join(f"  a{n}: a{n + 1} + 1\n" for n in range(2000))
+    (error,) = mistakes_in(tmp_path, {"probe.yaml": f"{VALID}let:\n{lets}  a2000: x.ndim\n"})
+    assert error.at.source.path == "specs/probe.yaml"
+
+
 def test_text_that_is_not_utf8(tmp_path):
     project = write_project(tmp_path, {})
     (project.specs / "probe.yaml").write_bytes(VALID.encode("utf-16"))

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from opsmith.errors import Location, SpecError, SpecErrors
+from opsmith.errors import Location, Source, SpecError, SpecErrors
 from opsmith.kernel import compile_kernel
 from opsmith.load.grads import check_grads
 from opsmith.load.spec import load_op
@@ -42,7 +42,7 @@ def compile_project(project: Project) -> list[CompiledOp]:
     ops = []
     paths = project.spec_files()
     for path in paths:
-        with _gathering(mistakes, str(path)):
+        with _gathering(mistakes, path.relative_to(project.root).as_posix()):
             ops.append(load_op(path, project.specs, project.root))
     mistakes += _clashes(ops)
 
@@ -70,6 +70,11 @@ def _gathering(mistakes: list[SpecError], spec: str) -> Iterator[None]:
         mistakes.append(error)
     except SpecErrors as several:
         mistakes += several.errors
+    except RecursionError:
+        top = Location(Source(spec, ()), 1, 1)
+        mistakes.append(
+            SpecError(top, "the spec nests too deeply, or its lets form too long a chain")
+        )
     except Exception as bug:
         bug.add_note(f"This is a bug in opsmith, met while compiling {spec}.")
         raise

@@ -68,7 +68,7 @@ class Formatter:
 def format_python(text: str, is_stub: bool = False) -> str:
     import black  # Slow to import, and not needed when nothing has changed.
 
-    versions = {black.TargetVersion.PY311}
+    versions = {black.mode.TargetVersion.PY311}
     return black.format_str(text, mode=black.Mode(versions, LINE_LENGTH, is_pyi=is_stub))
 
 

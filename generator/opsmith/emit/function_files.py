@@ -67,10 +67,10 @@ def _overloads(op: Op) -> list[tuple[str, str]]:
     if any(tensor.optional for tensor in op.outputs):
         names = ", ".join(python_literal(tensor.name) for tensor in op.outputs)
         chosen = f"outputs: _t.Sequence[Literal[{names}]]"
-        item = "_t.Any" if any(tensor.variadic for tensor in op.outputs) else "_t.Array"
+        several = "_t.Any" if any(tensor.variadic for tensor in op.outputs) else "_t.Arrays"
         overloads = [
             ([*keywords, "outputs: None = ..."], result),
-            ([*keywords, chosen], f"_t.Tuple[{item}, ...]"),
+            ([*keywords, chosen], several),
         ]
     return [(", ".join(inputs + (["*", *k] if k else [])), returns) for k, returns in overloads]
 

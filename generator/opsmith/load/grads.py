@@ -25,7 +25,7 @@ def read_grads(spec: Node, inputs: tuple[Tensor, ...]) -> dict[tuple[str, ...], 
 
 def check_grads(op: Op, catalogue: Mapping[str, Op]) -> None:
     """Each gradient must call an op of the project with arguments that it takes."""
-    names = {item.name for item in (*op.tensors, *op.attrs)} | set(op.lets)
+    names = {*(t.name for t in op.tensors), *(a.name for a in op.attrs), *op.lets}
     names |= {f"grad_{output.name}" for output in op.outputs}
     for code in op.grads.values():
         for call in _calls(code.expression):
@@ -35,7 +35,11 @@ def check_grads(op: Op, catalogue: Mapping[str, Op]) -> None:
                 raise mistake(call, f"there is no op `{written}`", suggest(written, catalogue))
             if len(call.args) > len(callee.inputs):
                 raise mistake(call, f"`{written}` takes {len(callee.inputs)} inputs")
-            accepted = {"outputs", *(item.name for item in (*callee.inputs, *callee.attrs))}
+            accepted = {
+                "outputs",
+                *(t.name for t in callee.inputs),
+                *(a.name for a in callee.attrs),
+            }
             for keyword in call.keywords:
                 if keyword.arg not in accepted:
                     advice = suggest(keyword.arg or "", accepted)

@@ -42,8 +42,8 @@ def as_arrays(
                 values.append(value)
                 operands.append((number, dtype, is_weak))
         dtypes = _choose_dtypes(function, tuple(operands), dtype_attrs)
-        for value, (number, _, is_weak), dtype in zip(values, operands, dtypes, strict=True):
-            arrays[number] += (_convert(value, dtype) if is_weak else value,)
+        for value, (number, _, is_weak), to in zip(values, operands, dtypes, strict=True):
+            arrays[number] += (_convert(value, to) if is_weak else value,)
     except (TypeError, ValueError) as error:
         op, declared, _ = function._dtype_rules()
         kind = TypeError if isinstance(error, TypeError) else ValueError

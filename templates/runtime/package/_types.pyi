@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence as Sequence
 from typing import Any as Any
-from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias
+from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias, TypeVarTuple
 
 import numpy as np
 import numpy.typing as npt
 
-Tuple = tuple
+_Items = TypeVarTuple("_Items")
+
+Tuple: TypeAlias = tuple[*_Items]
 Array: TypeAlias = npt.NDArray[Any]
 Arrays: TypeAlias = tuple[Array, ...]
 ArrayLike: TypeAlias = npt.ArrayLike
