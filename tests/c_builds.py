@@ -54,6 +54,10 @@ def is_gcc() -> bool:
     return macros() & {"__GNUC__", "__clang__"} == {"__GNUC__"}
 
 
+if not is_gcc():
+    FLAGS.append("-Wno-pass-failed")
+
+
 def can_run(isa: str) -> bool:
     return isa == "baseline" or (IS_X86 and REQUIRED_MACROS[isa] <= macros("-march=native"))
 

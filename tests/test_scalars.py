@@ -59,6 +59,8 @@ def built(request, tmp_path_factory):
                 "-fno-tree-loop-distribute-patterns",
                 f"-fdump-tree-vect-optimized={path}.report",
             ]
+    if not is_gcc():  # clang does not link its sanitizer into a shared library.
+        command = [*command, "-fno-sanitize=all"]
     run(*command, "-shared", "-fPIC", DRIVERS / "scalar_loops.c", "-o", path, "-lm")
     return Loops(path)
 

@@ -108,6 +108,9 @@ static void check_refusals(void) {
   CHECK(run(x, NULL, VECTOR(NULL, 3, 1), 1) == OPS_VALUE_ERROR);
   CHECK(run(x, VECTOR(a + 2, 1, 1), y, 1) == OPS_VALUE_ERROR);
   CHECK(SAYS("output 'ys'[0] overlaps input 'tally', and both are written"));
+  CHECK(run(x, NULL, NULL, 1) != OPS_OK);
+  CHECK(run(VECTOR(a, INT64_MAX / 2, 0), NULL, y, 1) == OPS_VALUE_ERROR);
+  CHECK(run(VECTOR(a, (int64_t)1 << 50, 0), NULL, y, 1) == OPS_VALUE_ERROR);
   y->device.type = OPS_CUDA;
   CHECK(run(x, NULL, y, 1) == OPS_DEVICE_ERROR);
   y->dtype.code = OPS_FLOAT;

@@ -46,7 +46,9 @@ function(ops_add_cpu_kernels target)
   endforeach()
 
   target_sources(${target} PRIVATE ${common})
-  set_source_files_properties(${common} PROPERTIES COMPILE_OPTIONS "${flags}")
+  # Their loops are over a few dimensions, for which a call of memcpy is slower.
+  set_source_files_properties(${common} PROPERTIES COMPILE_OPTIONS
+    "${flags};$<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
   set_source_files_properties(${per_isa} PROPERTIES COMPILE_OPTIONS -O3)
   target_include_directories(${target} PRIVATE "${runtime}" "${runtime}/../include")
 

@@ -32,7 +32,7 @@ static const ops_variant *choose_variant(const ops_frame *frame, const ops_varia
   return NULL;
 }
 
-static ops_status check_output_count(const ops_frame *frame, int output, int64_t expected) {
+OPS_INLINE ops_status check_output_count(const ops_frame *frame, int output, int64_t expected) {
   const ops_call *call = frame->call;
   const ops_arg *arg = call->outputs && output < call->output_count ? &call->outputs[output] : NULL;
   int64_t given = arg && arg->tensors ? arg->count : 0;
@@ -68,13 +68,13 @@ ops_status ops_launch_begin(ops_launch *launch, ops_frame *frame, const ops_vari
   return OPS_OK;
 }
 
-static ops_phrase name_of(const ops_launch *launch, int64_t index) {
+__attribute__((cold)) static ops_phrase name_of(const ops_launch *launch, int64_t index) {
   int number = launch->placements[index].number;
   return ops_tensor_phrase(launch->frame->signature, number, index - launch->first[number]);
 }
 
 /* Fills in the size of a view that has its type and shape. */
-static inline ops_status measure(ops_launch *launch, int64_t index, ops_status if_too_large) {
+OPS_INLINE ops_status measure(ops_launch *launch, int64_t index, ops_status if_too_large) {
   ops_view *view = &launch->views[index];
   int64_t size = 1;
   for (int64_t d = 0; d < view->ndim; d++)
@@ -87,8 +87,8 @@ static inline ops_status measure(ops_launch *launch, int64_t index, ops_status i
 }
 
 /* Gives a measured view the tensor's memory. */
-static inline ops_status place(ops_launch *launch, int64_t index, const ops_tensor *tensor,
-                               int32_t device_type) {
+OPS_INLINE ops_status place(ops_launch *launch, int64_t index, const ops_tensor *tensor,
+                            int32_t device_type) {
   ops_view *view = &launch->views[index];
   ops_placement *placement = &launch->placements[index];
   if ((ops_is_on_host(tensor) ? OPS_CPU : tensor->device.type) != device_type)
@@ -151,7 +151,8 @@ static ops_status describe_outputs(ops_launch *launch) {
   return OPS_OK;
 }
 
-static ops_status check_output(const ops_launch *launch, int64_t index, const ops_tensor *tensor) {
+OPS_INLINE ops_status check_output(const ops_launch *launch, int64_t index,
+                                   const ops_tensor *tensor) {
   const ops_view *view = &launch->views[index];
   if (memcmp(&tensor->dtype, &ops_types[view->type].dtype, sizeof(ops_dtype)) != 0) {
     ops_type given = ops_type_of(tensor->dtype);

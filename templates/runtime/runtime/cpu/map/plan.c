@@ -84,6 +84,8 @@ static void choose_box(ops_plan *plan) {
     cut(plan, capacity, last, -1, 1);
   else
     cut(plan, capacity, 0, -1, 1);
+  /* A buffer between the two sides lets each be swept in order. */
+  plan->is_copy &= crossing < 0;
 }
 
 static void lay_grid(ops_plan *plan) {
