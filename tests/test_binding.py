@@ -289,6 +289,8 @@ def test_no_call_leaks(lib):
         for _ in range(rounds):
             round_of_calls()
         gc.collect()
+        # Python's cache of attribute lookups keeps thousands of names alive.
+        getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
         counts = map(sys.getrefcount, (x, swapped, x.dtype, MASKED, READ_ONLY))
         return tracemalloc.get_traced_memory()[0], list(counts)
 
@@ -333,6 +335,16 @@ def test_the_number_of_threads(lib):
     lib.set_num_threads(None)
     with pytest.raises(ValueError):
         lib.set_num_threads(0)
+
+
+def test_two_libraries_live_in_one_process(lib):
+    spec = (SPECS / "shape_only.yaml").read_text().replace("ShapeOnly", "Add")
+    other = build_library({"add.yaml": spec}, "otherlib", isas="baseline", optimise="-O0")
+    other.set_num_threads(lib.get_num_threads() + 1)
+    assert other.get_num_threads() != lib.get_num_threads()
+    with pytest.raises(TypeError, match="inference only"):
+        other.testing.function("Add")(1, 2)
+    assert lib.testing.function("Add")(1, 2) == 3
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads an ELF file")
