@@ -23,7 +23,7 @@ from opsmith.shapes.kinds import (
 from opsmith.shapes.program import END, START, Expr, Fold, Literal, Operation, Primitive, Ref, call
 from opsmith.shapes.scope import Scope
 
-_OPERATORS: dict[type, str] = {
+OPERATORS: dict[type, str] = {
     ast.Add: "add",
     ast.Sub: "sub",
     ast.Mult: "mul",
@@ -70,11 +70,11 @@ class Expressions:
                 return self.attribute(node)
             case ast.UnaryOp():
                 return self.unary(node)
-            case ast.BinOp() if type(node.op) in _OPERATORS:
+            case ast.BinOp() if type(node.op) in OPERATORS:
                 left, right = self.value(node.left), self.value(node.right)
                 if not (left.kind.item and right.kind.item):
                     reject_repeated_tuple(node)
-                return self.binary(node, _OPERATORS[type(node.op)], left, right)
+                return self.binary(node, OPERATORS[type(node.op)], left, right)
             case ast.BoolOp():
                 return self.boolean(node, node.values)
             case ast.Compare():
@@ -197,8 +197,8 @@ class Expressions:
         return functools.reduce(lambda b, a: choose(self.scope, a, b, Literal(False)), tests[::-1])
 
     def link(self, node: ast.expr, test: ast.cmpop, left: ast.expr, right: ast.expr) -> Typed:
-        if type(test) in _OPERATORS:
-            return self.binary(node, _OPERATORS[type(test)], self.value(left), self.value(right))
+        if type(test) in OPERATORS:
+            return self.binary(node, OPERATORS[type(test)], self.value(left), self.value(right))
         if isinstance(test, ast.Is | ast.IsNot):
             result = self.absent(left, right)
         elif isinstance(test, ast.Eq | ast.NotEq):

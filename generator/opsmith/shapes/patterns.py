@@ -59,7 +59,7 @@ def pattern_items(tensor: Tensor, scope: Scope) -> list[Item] | None:
 
 def _total(lengths: list[Expr]) -> Expr:
     fixed = sum(n.value for n in lengths if isinstance(n, Literal) and isinstance(n.value, int))
-    terms = [n for n in lengths if not isinstance(n, Literal)]
+    terms: list[Expr] = [n for n in lengths if not isinstance(n, Literal)]
     if fixed or not terms:
         terms.append(Literal(fixed))
     return functools.reduce(lambda a, b: call("add", a, b), terms)
@@ -162,14 +162,13 @@ class Patterns:
             first, after = packs[0], len(items) - packs[0] - 2
             axis = self.lowerer.integer(tensor.axis.expression)
             split = call("axis_at", shape, axis, Plain(first), Plain(after), Plain(tensor.name))
-            name = f"{tensor.name}.axis"
-            lengths[first] = (
-                call("sub", Ref("bound", name), Literal(first)) if first else Ref("bound", name)
-            )
-            return lengths, False, [Bind(name, split)]
+            end = Ref("bound", f"{tensor.name}.axis")
+            lengths[first] = call("sub", end, Literal(first)) if first else end
+            return lengths, False, [Bind(end.name, split)]
         certain = self.scope.bound.keys() - self.scope.binders.keys()
         for index in packs:
-            if items[index].binds in certain:
+            name = items[index].binds
+            if name and name in certain and self.scope.bound[name] == SHAPE:
                 lengths[index] = call("length", self.lowerer.shape(items[index].node))
         for index in packs:
             if lengths.count(None) > 1 and items[index].is_expression:
@@ -221,15 +220,19 @@ class Patterns:
             if not (has_gap or tensor.axis):
                 self.scope.part_shapes[tensor.name] = expected
             return []
+        # A pack that is the whole pattern learns from the shape, as it does inside a tuple.
+        pack = next((name for name in self.scope.bound if expected == Ref("bound", name)), None)
         if tensor.variadic:
             opening = self.openings[tensor.name] if has_gap else []
-            return [note, *self.for_input(tensor, [*opening, Do(unified)])]
+            held = Bind(pack, unified) if pack else Do(unified)
+            return [note, *self.for_input(tensor, [*opening, held])]
         if only_names:
             # It cannot fail now, so it stays only if the shape is read.
             step = Bind(self.shape_name(tensor), refined(actual, expected))
             return self.for_input(tensor, [step]) if any(map(self.is_shared, items or [])) else []
-        self.scope.shapes[tensor.name] = Ref("bound", self.shape_name(tensor))
-        return [note, *self.for_input(tensor, [Bind(self.shape_name(tensor), unified)])]
+        shape = self.scope.shapes[tensor.name] = Ref("bound", self.shape_name(tensor))
+        learnt = [Bind(pack, shape)] if pack else []
+        return [note, *self.for_input(tensor, [Bind(shape.name, unified), *learnt])]
 
     def expected(self, tensor: Tensor, items: list[Item] | None) -> Expr:
         assert tensor.shape
