@@ -7,7 +7,7 @@ from opsmith.errors import suggest
 from opsmith.load.code import mistake
 from opsmith.load.guards import proved_given
 from opsmith.shapes import comprehensions, functions
-from opsmith.shapes.choices import choose
+from opsmith.shapes.choices import choose, is_at_hand
 from opsmith.shapes.kinds import (
     ANY,
     BOOL,
@@ -191,10 +191,10 @@ class Expressions:
             return links[0]
         if any(link.kind != BOOL for link in links):
             raise mistake(node, "comparisons of tuples cannot be chained", "use `all(...)` on each")
-        return Typed(self.all_of([link.expr for link in links]), BOOL)
-
-    def all_of(self, tests: list[Expr]) -> Expr:
-        return functools.reduce(lambda b, a: choose(self.scope, a, b, Literal(False)), tests[::-1])
+        *earlier, result = (link.expr for link in links)
+        for test in reversed(earlier):
+            result = choose(self.scope, test, result, Literal(False))
+        return Typed(result, BOOL)
 
     def link(self, node: ast.expr, test: ast.cmpop, left: ast.expr, right: ast.expr) -> Typed:
         if type(test) in OPERATORS:
@@ -215,13 +215,15 @@ class Expressions:
             each = Ref("local", self.scope.fresh("item"))
         test = self.equal(left, right, needle, Typed(each, item))
         match source:
-            case Primitive("pack", words) if needle.kind.name == "word" and words:
+            case Primitive("pack", words) if item.name == "word" and is_at_hand(source):
                 tests: list[Expr] = [call("same_word", needle.expr, word) for word in words]
                 return functools.reduce(
                     lambda b, a: choose(self.scope, a, Literal(True), b), tests[::-1]
                 )
             case Primitive("span", (start, stop, Literal(1))) if needle.kind.is_whole:
-                return self.all_of([call("le", start, needle.expr), call("lt", needle.expr, stop)])
+                # Not lazy, as an error in either bound is one whatever the answer.
+                above, below = call("le", start, needle.expr), call("lt", needle.expr, stop)
+                return call("select", above, below, Literal(False))
         if test.name == "same_word":
             return Fold("any", (each.name,), (source,), test)
         return call("contains", source, needle.expr)
