@@ -3,19 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from opsmith.errors import Location, Source, SpecError, SpecErrors
-from opsmith.kernel import compile_kernel
+from opsmith.kernel import Kernel, compile_kernel
 from opsmith.load.grads import check_grads
 from opsmith.load.spec import load_op
 from opsmith.model import Op
 from opsmith.project import Project
 from opsmith.shapes.program import Program
 from opsmith.shapes.rules import lower_rules
-
-if TYPE_CHECKING:
-    from opsmith.kernel import Kernel
 
 # What the generated package holds beside its ops.
 PACKAGE_NAMES = (
@@ -33,7 +29,7 @@ PACKAGE_NAMES = (
 class CompiledOp:
     op: Op
     program: Program
-    kernel: "Kernel | None"
+    kernel: Kernel | None
 
 
 def compile_project(project: Project) -> list[CompiledOp]:
