@@ -94,7 +94,8 @@ typedef ops_status (*ops_tile_task)(ops_kernel *kernel, const void *shared, int6
 ops_status ops_map(ops_kernel *kernel, const ops_dims *space, const ops_operand *operands,
                    int operand_count, double cost, ops_tile_task body, const void *shared);
 
-/* A map with no body, from a view that broadcasts to the other and has the same type. */
+/* A map with no body, from a view that broadcasts to the other. They have one type, or are f32
+ * and a half. */
 ops_status ops_copy(ops_kernel *kernel, const ops_view *to, const ops_view *from);
 
 #endif

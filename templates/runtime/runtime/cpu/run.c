@@ -15,6 +15,8 @@ static size_t bytes_of(const ops_view *view) {
 /* Turns `view` into a dense stand-in for view `index` of the launch. */
 static ops_status stand_in(ops_kernel *kernel, const ops_launch *launch, int64_t index,
                            ops_view *view) {
+  if (launch->placements[index].is_widened)
+    view->type = OPS_TYPE_f32;
   void *data = ops_buffer_take(bytes_of(view));
   if (!data)
     return ops_fail(kernel, OPS_MEMORY_ERROR, "could not allocate {} bytes for a dense copy",

@@ -40,6 +40,8 @@ typedef struct ops_variants {
   unsigned by_size;
   /* A bit for each tensor, inputs first, that may have any strides. The others are made dense. */
   uint64_t strided;
+  /* A bit for each tensor that is added to, and so is handed over in f32 if it is a half. */
+  uint64_t widened;
   /* The kernel is one map, so an output may be the very same view as an input. */
   bool in_place;
 } ops_variants;

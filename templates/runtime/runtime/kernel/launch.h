@@ -19,6 +19,7 @@ typedef struct ops_placement {
   /* The kernel must get a dense stand-in: filled first if this is an input, and copied back
    * afterwards if it is written. */
   bool needs_copy;
+  bool is_widened; /* Its stand-in holds f32. */
 } ops_placement;
 
 typedef struct ops_launch {

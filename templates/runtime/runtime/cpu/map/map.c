@@ -241,6 +241,7 @@ ops_status ops_map(ops_kernel *kernel, const ops_dims *space, const ops_operand 
 ops_status ops_copy(ops_kernel *kernel, const ops_view *to, const ops_view *from) {
   ops_dims space = {to->ndim, {0}};
   memcpy(space.at, to->shape, (size_t)to->ndim * sizeof *to->shape);
-  const ops_operand operands[] = {{from, OPS_READ, to->type}, {to, OPS_WRITE, to->type}};
+  ops_type type = from->type == OPS_TYPE_f32 ? from->type : to->type;
+  const ops_operand operands[] = {{from, OPS_READ, type}, {to, OPS_WRITE, type}};
   return ops_map(kernel, &space, operands, 2, 0, NULL, NULL);
 }

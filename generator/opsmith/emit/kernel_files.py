@@ -1,0 +1,41 @@
+"""The files of an op's kernels: a body for each device, and a file that includes it per dtype."""
+
+from collections.abc import Iterable, Sequence
+
+from opsmith.emit.render import Render
+from opsmith.kernel import Kernel
+from opsmith.model import Op
+from opsmith.printers.kernel_cpu import CpuPrinter
+from opsmith.printers.kernel_types import TypeNames
+from opsmith.schedule.cpu import schedule_for_cpu
+
+
+def kernel_files(op: Op, kernel: Kernel, render: Render) -> dict[str, str]:
+    cpu = CpuPrinter(op, kernel, schedule_for_cpu(kernel.body, scheduled=kernel.scheduled))
+    context = _context(op, kernel, cpu.functions, cpu.type)
+    return {
+        f"ops/{op.id}/cpu.c": render("kernel/cpu.c.j2", **context),
+        f"ops/{op.id}/cpu.inc": render("kernel/body.inc.j2", **context),
+    }
+
+
+def _context(op: Op, kernel: Kernel, functions: list[str], types: TypeNames) -> dict[str, object]:
+    tensors = [tensor.name for tensor in op.tensors]
+    return {
+        "functions": functions,
+        "instances": types.instances(),
+        "per_variant": list(types.per_variant.values()),
+        "derived": types.derived,
+        "masks": {
+            "by_size": _mask(op.dtype_keys, kernel.moved),
+            "strided": _mask(tensors, kernel.strided),
+            "widened": _mask(tensors, kernel.widened),
+        },
+        "in_place": kernel.is_one_map,
+    }
+
+
+def _mask(names: Sequence[str], chosen: Iterable[str]) -> tuple[str, str]:
+    """A bit for each chosen name, and the names for a comment."""
+    picked = [name for name in names if name in chosen]
+    return hex(sum(1 << names.index(name) for name in picked)), ", ".join(picked)

@@ -1,0 +1,139 @@
+"""Visits and rewrites IR trees."""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar, cast
+
+from opsmith.ir.nodes import (
+    Allocate,
+    Block,
+    Fold,
+    For,
+    Let,
+    Node,
+    Operand,
+    Stmt,
+    Task,
+    Tiles,
+    Var,
+)
+
+N = TypeVar("N", bound=Node)
+K = TypeVar("K")
+
+_BLOCKS = ("body", "then", "otherwise")
+
+
+@functools.cache
+def _child_fields(kind: Any) -> tuple[str, ...]:
+    if issubclass(kind, Var):
+        return ()
+    marks = ("Expr", "Var", "Buffer", "Load", "Block", "Operand", "Call")
+    fields = dataclasses.fields(kind)
+    return tuple(f.name for f in fields if any(mark in str(f.type) for mark in marks))
+
+
+def children(node: Node) -> list[Node]:
+    found: list[Node] = []
+    for name in _child_fields(cast(Any, type(node))):
+        value = getattr(node, name)
+        found += value if isinstance(value, tuple) else [value]
+    return found
+
+
+def walk(*roots: Node) -> Iterator[Node]:
+    """Every node, parents first, in source order."""
+    pending = list(reversed(roots))
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += reversed(children(node))
+
+
+def find(kind: type[K], *roots: Node) -> list[K]:
+    return [node for node in walk(*roots) if isinstance(node, kind)]
+
+
+def contains(kinds: type | tuple[type, ...], *roots: Node) -> bool:
+    return any(isinstance(node, kinds) for node in walk(*roots))
+
+
+def map_children(node: N, change: Callable[[Any], Node], *, in_blocks: bool = True) -> N:
+    changes: dict[str, Any] = {}
+    for name in _child_fields(cast(Any, type(node))):
+        old = getattr(node, name)
+        if not isinstance(old, tuple):
+            if (new := change(old)) is not old:
+                changes[name] = new
+        elif in_blocks or name not in _BLOCKS:
+            items = tuple(map(change, old))
+            if any(a is not b for a, b in zip(items, old, strict=True)):
+                changes[name] = items
+    return cast(N, dataclasses.replace(cast(Any, node), **changes)) if changes else node
+
+
+def rewrite(node: N, rule: Callable[[Node], Node]) -> N:
+    """Applies the rule to every node, children first."""
+    return cast(N, rule(map_children(node, lambda child: rewrite(child, rule))))
+
+
+def substitute(node: N, replacements: Mapping[Any, Node]) -> N:
+    """Replaces variables."""
+    return rewrite(node, lambda n: replacements.get(n, n) if isinstance(n, Var) else n)
+
+
+def replace(node: N, old: Node, new: Node) -> N:
+    """Replaces each occurrence of a subtree."""
+    return cast(N, new) if node == old else map_children(node, lambda n: replace(n, old, new))
+
+
+def blocks(statement: Stmt) -> list[Block]:
+    return [getattr(statement, name) for name in _BLOCKS if hasattr(statement, name)]
+
+
+def map_blocks(statement: Stmt, change: Callable[[Block], Iterable[Stmt]]) -> Stmt:
+    names = [name for name in _BLOCKS if hasattr(statement, name)]
+    changes: dict[str, Any] = {name: tuple(change(getattr(statement, name))) for name in names}
+    return dataclasses.replace(statement, **changes) if changes else statement
+
+
+def expand(block: Block, rule: Callable[[Stmt], Iterable[Stmt]]) -> Block:
+    """Replaces every statement by what the rule gives for it, innermost first."""
+    inner = (map_blocks(statement, lambda body: expand(body, rule)) for statement in block)
+    return tuple(new for statement in inner for new in rule(statement))
+
+
+def statements(block: Iterable[Stmt]) -> Iterator[Stmt]:
+    for statement in block:
+        yield statement
+        for inner in blocks(statement):
+            yield from statements(inner)
+
+
+def declared(*roots: Node) -> set[Var]:
+    found: set[Var] = set()
+    for node in walk(*roots):
+        if isinstance(node, Let | For):
+            found.add(node.var)
+        elif isinstance(node, Fold):
+            found.add(node.position)
+        elif isinstance(node, Allocate) and not node.again:
+            found.add(node.buffer)
+        elif isinstance(node, Task):
+            found |= {node.begin, node.end}
+        elif isinstance(node, Tiles):
+            found |= {node.count, *(cast(Var, operand.value) for operand in node.operands)}
+        elif isinstance(node, Operand) and node.role == "read":
+            found.add(cast(Var, node.value))
+    return found
+
+
+def free(*roots: Node) -> list[Var]:
+    """The variables that come from outside, in order of first use."""
+    inside = declared(*roots)
+    return [var for var in dict.fromkeys(find(Var, *roots)) if var not in inside]
+
+
+def uses(var: Var, *roots: Node) -> bool:
+    return any(node is var for node in walk(*roots))

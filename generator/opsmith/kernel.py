@@ -1,0 +1,60 @@
+"""Compiles an op's `compute` as far as it goes without choosing a device."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from opsmith.errors import SpecError
+from opsmith.ir.nodes import Block, Buffer, Comment, Exported, Let, Map
+from opsmith.ir.types import TENSOR, Type
+from opsmith.ir.walk import find
+from opsmith.lower.compute import lower_compute
+from opsmith.model import Op
+from opsmith.schedule.common import common, plain
+from opsmith.shapes.program import Export
+from opsmith.shapes.rules import Rules
+from opsmith.variants import Variant, by_size, key_types, only_moved, variants_of
+
+MAX_VARIANTS = 1024
+
+
+@dataclass(frozen=True)
+class Kernel:
+    body: Block
+    scheduled: bool
+    variants: list[Variant]
+    key_types: Mapping[str, Type]
+    exports: tuple[Export, ...]
+    moved: frozenset[str]
+    """The dtype keys whose data is only moved, so that one variant serves each size."""
+    widened: frozenset[str]
+    """The tensors that it takes in float32 when they are halves."""
+    strided: frozenset[str]
+    """The tensors that only maps touch, and so may have any strides."""
+
+    @property
+    def is_one_map(self) -> bool:
+        work = [each for each in self.body if not isinstance(each, Let | Comment)]
+        if len(work) != 1 or not isinstance(work[0], Map):
+            return False
+        return all(o.role in ("read", "write") and o.view.type == TENSOR for o in work[0].operands)
+
+
+def compile_kernel(op: Op, rules: Rules, *, scheduled: bool = True) -> Kernel | None:
+    if not op.has_kernel:
+        return None
+    variants = variants_of(op)
+    if len(variants) > MAX_VARIANTS:
+        message = f"the dtypes make {len(variants)} kernels; the limit is {MAX_VARIANTS}"
+        raise SpecError(op.at, message, "let tensors share a type variable, or narrow one")
+    lowered = lower_compute(rules, key_types(variants))
+    body = plain(lowered.body)
+    if moved := only_moved(body, variants):
+        variants = by_size(variants, moved)
+        lowered = lower_compute(rules, key_types(variants))
+        body = plain(lowered.body)
+    exports = tuple(dict.fromkeys(each.export for each in find(Exported, *body)))
+    body = common(body) if scheduled else body
+    dense = {buffer.memory for buffer in find(Buffer, *body)}
+    strided = frozenset(name for name, memory in lowered.memories.items() if memory not in dense)
+    types = key_types(variants)
+    return Kernel(body, scheduled, variants, types, exports, moved, lowered.widened, strided)

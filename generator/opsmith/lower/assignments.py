@@ -1,0 +1,146 @@
+"""`=` and `+=`: which store into a tensor, and which bind a name."""
+
+import ast
+import dataclasses
+
+from opsmith.ir import build
+from opsmith.ir.nodes import Var
+from opsmith.lower import calls, fields, sequences, tensors
+from opsmith.lower.expressions import Expressions, is_everything
+from opsmith.lower.frames import snapshot
+from opsmith.lower.values import Scalar, Tensor, Tuple, Value
+from opsmith.shapes.expressions import OPERATORS
+
+
+def assign(e: Expressions, targets: list[ast.expr], node: ast.expr) -> None:
+    name = targets[0].id if isinstance(targets[0], ast.Name) else "value"
+    with e.b.located(node):
+        value = _right_side(e, node, name)
+        if len(targets) > 1:
+            value = _detached(e, value, name)
+    for target in targets:
+        put(e, target, value)
+
+
+def _right_side(e: Expressions, node: ast.expr, name: str) -> Value:
+    if isinstance(node, ast.ListComp):
+        return sequences.as_list(e, node, name)
+    if (
+        isinstance(node, ast.Call)
+        and ast.unparse(node.func) == "zeros"
+        and not e.frame.owner("zeros")
+    ):
+        return calls.zeros(e, node, name)
+    value = e.lower(node)
+    is_stored_to = name in e.liveness.subscripted
+    if isinstance(node, ast.List) and isinstance(value, Tuple) and is_stored_to:
+        return tensors.from_tuple(e.b, value, name)
+    if isinstance(node, ast.Name) and isinstance(value, Tensor) and not is_stored_to:
+        # No view was asked for, so this keeps the values as they are now.
+        return fields.of_tensor(e.b, value) if value.writable else value
+    return value
+
+
+def _detached(e: Expressions, value: Value, name: str) -> Value:
+    """The value, safe from the stores that the same statement goes on to make."""
+    if isinstance(value, Scalar) and any(m.writable for m in fields.memories(e.b, value)):
+        return dataclasses.replace(fields.stored(e.b, value, name), writable=False)
+    return snapshot(e.b, value, name)
+
+
+def put(e: Expressions, target: ast.expr, value: Value) -> None:
+    b = e.b
+    with b.located(target):
+        if isinstance(target, ast.Name):
+            if into := _stored_into(e, target, value):
+                return _store_whole(e, into, value)
+            return bind(e, target.id, value)
+        if isinstance(target, ast.Subscript):
+            if is_everything(target.slice):
+                return _store_whole(e, e.tensor(target.value), value)
+            number = e.as_number(value)
+            return tensors.store(b, e.tensor(target.value), e.index(target.slice), number)
+        if not isinstance(target, ast.Tuple | ast.List):
+            raise b.error("this cannot be assigned to")
+        shares = []
+        for each, share in sequences.unpack(e, target.elts, value):
+            name = each.id if isinstance(each, ast.Name) else "value"
+            if isinstance(share, Tensor) and share.writable:
+                share = fields.of_tensor(b, share)
+            shares.append((each, _detached(e, share, name)))
+        for each, share in shares:
+            put(e, each, share)
+    return None
+
+
+def _stored_into(e: Expressions, target: ast.Name, value: Value | None) -> Tensor | None:
+    """The tensor that assigning to this name stores into, if it does not rebind it."""
+    name = target.id
+    if name in e.frame.names or name in e.frame.cells:
+        current = e.frame.names.get(name)
+        is_view = isinstance(value, Tensor) and value.writable
+        return current if isinstance(current, Tensor) and current.sticky and not is_view else None
+    if name in e.interface.tensors and not e.frame.owner(name):
+        tensor = e.interface.lookup(target)
+        if not isinstance(tensor, Tensor):
+            raise e.b.error(f"`{name}` is several tensors", f"assign to `{name}[k][...]`")
+        return tensor
+    return None
+
+
+def _store_whole(e: Expressions, target: Tensor, value: Value, *, adding: bool = False) -> None:
+    source = value if isinstance(value, Tensor) else e.as_field(value)
+    fields.store(e.b, target, source, adding=adding)
+
+
+def bind(e: Expressions, name: str, value: Value, *, is_target: bool = False) -> None:
+    """Binds a local. A loop's target or a parameter keeps its own type."""
+    b, frame = e.b, e.frame
+    local = (frame.calls, name)
+    if cell := frame.cells.get(name) or frame.pinned.get(name):
+        return cell.write(value)
+    if isinstance(value, Scalar) and not is_target:
+        type, weak = e.local_types.of(local, value)
+        value = Scalar(build.cast(value.expr, type), weak)
+    if isinstance(value, Scalar) and value.is_field and local in b.hints.stored:
+        value = fields.stored(b, value, name)
+    elif isinstance(value, Scalar) and isinstance(value.expr, Var) and value.expr.mutable:
+        value = Scalar(b.let(value.expr, name), value.weak)
+    frame.names[name] = snapshot(b, value, name)
+    return None
+
+
+def augment(e: Expressions, statement: ast.AugAssign) -> None:
+    b, target = e.b, statement.target
+    if type(statement.op) not in OPERATORS:
+        raise b.error("`compute` cannot use this operator")
+    op = OPERATORS[type(statement.op)]
+
+    def term() -> Value:
+        value = e.lower(statement.value)
+        return e.apply("neg", value) if op == "sub" else value
+
+    whole = None
+    with b.located(target):
+        if isinstance(target, ast.Name):
+            whole = _stored_into(e, target, None)
+        elif not isinstance(target, ast.Subscript):
+            raise b.error("this cannot be assigned to")
+        elif is_everything(target.slice):
+            whole = e.tensor(target.value)
+        else:
+            tensor = e.tensor(target.value)
+            index = snapshot(b, e.index(target.slice), "index")
+            assert isinstance(index, Tuple)
+            if op in ("add", "sub"):
+                return tensors.add_to(b, tensor, index, e.as_number(term()))
+            new = e.apply(op, tensors.load(b, tensor, index), e.number(statement.value))
+            return tensors.store(b, tensor, index, e.as_number(new))
+    if whole and op in ("add", "sub"):
+        return _store_whole(e, whole, term(), adding=True)
+    if whole:
+        return _store_whole(e, whole, e.apply(op, whole, e.lower(statement.value)))
+    assert isinstance(target, ast.Name)
+    with b.located(target):
+        current = e.name(target)
+    return bind(e, target.id, e.apply(op, current, e.lower(statement.value)))

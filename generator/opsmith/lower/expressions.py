@@ -1,0 +1,276 @@
+"""Lowers the expressions of `compute`."""
+
+from __future__ import annotations
+
+import ast
+import dataclasses
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from opsmith import dtypes
+from opsmith.errors import suggest
+from opsmith.ir import build
+from opsmith.ir.nodes import Expr
+from opsmith.ir.types import Type
+from opsmith.lower import arithmetic, calls, conditions, fields, sequences, tensors, tuples
+from opsmith.lower.builder import Builder
+from opsmith.lower.frames import Frame, LocalTypes, snapshot_tuple
+from opsmith.lower.hints import learn
+from opsmith.lower.interface import Interface
+from opsmith.lower.liveness import Liveness
+from opsmith.lower.values import (
+    Absent,
+    Function,
+    Run,
+    Scalar,
+    Series,
+    Tensor,
+    Tuple,
+    Value,
+    Word,
+    describe,
+)
+from opsmith.shapes import program
+from opsmith.shapes.expressions import OPERATORS, reject_repeated_tuple
+from opsmith.shapes.rules import Rules
+
+_CONSTANTS = {"inf": math.inf, "nan": math.nan, "pi": math.pi}
+_UNARY: dict[type, str] = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}
+
+Inline = Callable[[Function, ast.Call], Value]
+
+
+class Expressions:
+    def __init__(
+        self, b: Builder, rules: Rules, key_types: Mapping[str, Type], inline: Inline
+    ) -> None:
+        assert rules.scope.op.compute
+        self.b, self.inline = b, inline
+        self.liveness = Liveness(rules.scope.op.compute.tree)
+        self.local_types = LocalTypes(b.hints.types)
+        self.frame = Frame(None)
+        self.decided: dict[ast.AST, bool] = {}
+        """The conditional expressions that the statement has been forked on."""
+        self.open_choices: list[ast.IfExp] | None = None
+        """Those being lowered, outermost first; None where no statement could be forked."""
+        self.interface = Interface(b, rules, key_types, self._at_top)
+
+    def _at_top(self, node: ast.expr) -> Value:
+        saved, self.open_choices = self.open_choices, None
+        try:
+            with self.within(Frame(None, (node,))):
+                return self.lower(node)
+        finally:
+            self.open_choices = saved
+
+    @contextmanager
+    def within(self, frame: Frame) -> Iterator[None]:
+        saved, self.frame = self.frame, frame
+        try:
+            yield
+        finally:
+            self.frame = saved
+
+    def lower(self, node: ast.expr) -> Value:
+        with self.b.located(node):
+            return self._lower(node)
+
+    def _lower(self, node: ast.expr) -> Value:
+        b = self.b
+        match node:
+            case ast.Constant(value=None):
+                return Absent()
+            case ast.Constant(value=str(word)):
+                return Word(program.Literal(word), (word,), (word,) if word in dtypes.ALL else None)
+            case ast.Constant(value=int() | float() as number):
+                return self._literal(number)
+            case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float() as number)):
+                return self._literal(-number)
+            case ast.Name():
+                return self.name(node)
+            case ast.Attribute():
+                return self._attribute(node)
+            case ast.UnaryOp(op=ast.Not()):
+                return Scalar(build.negate(conditions.truth(self, node.operand)))
+            case ast.UnaryOp():
+                return self.apply(_UNARY[type(node.op)], self.lower(node.operand))
+            case ast.BinOp() if type(node.op) in OPERATORS:
+                left, right = self.lower(node.left), self.lower(node.right)
+                if isinstance(left, Scalar) or isinstance(right, Scalar):
+                    reject_repeated_tuple(node)
+                return self.apply(OPERATORS[type(node.op)], left, right)
+            case ast.BoolOp():
+                return conditions.boolean(self, isinstance(node.op, ast.And), node.values)
+            case ast.Compare():
+                return conditions.comparison(self, node)
+            case ast.IfExp():
+                return conditions.conditional(self, node)
+            case ast.Tuple() | ast.List():
+                return self.display(node.elts)
+            case ast.Subscript():
+                return self._subscript(node)
+            case ast.ListComp():
+                return sequences.as_list(self, node, "items")
+            case ast.GeneratorExp():
+                return sequences.as_tuple(self, node)
+            case ast.Call():
+                return calls.lower_call(self, node)
+        raise b.error("`compute` cannot use this")
+
+    def _literal(self, number: float) -> Scalar:
+        if isinstance(number, int) and not -(2**63) <= number < 2**64:
+            raise self.b.error("this number does not fit in 64 bits")
+        return arithmetic.literal(number)
+
+    def name(self, node: ast.Name) -> Value:
+        name = node.id
+        if frame := self.frame.owner(name):
+            cell = frame.cells.get(name)
+            if not (cell and cell.is_empty and cell.branch_depth == self.b.branch_depth):
+                return frame.read(name)
+        elif self.interface.knows(name):
+            return self.interface.lookup(node)
+        elif name in _CONSTANTS:
+            return arithmetic.literal(_CONSTANTS[name])
+        elif name in dtypes.ALL:
+            return self.interface.dtype(name)
+        scope = self.interface.scope
+        known = [*self.frame.names, *self.interface.tensors, *scope.attrs, *scope.bound]
+        advice = suggest(name, [*known, *scope.op.lets, *_CONSTANTS])
+        raise self.b.error(f"`{name}` is not defined here", advice)
+
+    def _attribute(self, node: ast.Attribute) -> Value:
+        b, owner = self.b, self.lower(node.value)
+        if not isinstance(owner, Tensor | Scalar):
+            raise b.error(f"{describe(owner)} has no `.{node.attr}`")
+        if node.attr == "dtype" and isinstance(owner, Tensor):
+            spec = self.interface.tensors.get(owner.name)
+            word = self.interface.dtype(spec.dtype).expr if spec else program.Literal(None)
+            return Word(word, dtypes.ALL, owner.dtype)
+        shape = owner.shape if isinstance(owner, Tensor) else fields.shape(b, owner)
+        if node.attr == "shape":
+            return shape
+        if node.attr in ("ndim", "size"):
+            return Scalar(tuples.length(shape) if node.attr == "ndim" else tuples.size(b, shape))
+        advice = suggest(node.attr, ["shape", "ndim", "size", "dtype"])
+        raise b.error(f"{describe(owner)} has no `.{node.attr}`", advice)
+
+    def apply(self, name: str, *values: Value) -> Value:
+        """An operator or an elementwise function, on numbers, tuples or whole tensors."""
+        b = self.b
+        if any(isinstance(value, Tuple) for value in values):
+            items = [
+                tensors.as_tuple(b, v) if isinstance(v, Tensor) and tensors.rank(b, v) == 1 else v
+                for v in values
+            ]
+            operands = [v if isinstance(v, Tuple) else self.as_field(v) for v in items]
+            if not any(isinstance(operand, Scalar) and operand.is_field for operand in operands):
+                return tuples.elementwise(b, name, operands)
+        return arithmetic.apply(b, name, *map(self.as_field, values))
+
+    def as_field(self, value: Value) -> Scalar:
+        """A number, or a formula over the elements of whole tensors."""
+        if isinstance(value, Tuple):
+            value = tensors.from_tuple(self.b, value, "items")
+        if isinstance(value, Tensor):
+            return fields.of_tensor(self.b, value)
+        if not isinstance(value, Scalar):
+            raise self.b.error(f"expected a number, found {describe(value)}")
+        return value
+
+    def as_number(self, value: Value) -> Scalar:
+        if isinstance(value, Tuple):
+            raise self.b.error("expected a number, found a tuple", "to spread it, write `*` first")
+        return fields.as_number(self.b, self.as_field(value))
+
+    def number(self, node: ast.expr) -> Scalar:
+        with self.b.located(node):
+            return self.as_number(self.lower(node))
+
+    def integer(self, node: ast.expr) -> Expr:
+        with self.b.located(node):
+            return arithmetic.as_index(self.b, self.number(node))
+
+    def tensor(self, node: ast.expr) -> Tensor:
+        with self.b.located(node):
+            return self.as_tensor(self.lower(node), node)
+
+    def as_tensor(self, value: Value, node: ast.expr) -> Tensor:
+        if isinstance(value, Tensor):
+            return value
+        if isinstance(value, Tuple):
+            return tensors.from_tuple(self.b, value, "items")
+        field = self.as_field(value)
+        if isinstance(node, ast.Name) and field.is_field and (frame := self.frame.owner(node.id)):
+            if (frame.calls, node.id) not in self.b.hints.stored:
+                learn(self.b.hints.stored, (frame.calls, node.id))
+        return dataclasses.replace(fields.stored(self.b, field, "values"), writable=False)
+
+    def as_sequence(self, value: Value, node: ast.expr) -> Tuple | Series:
+        if isinstance(value, Tuple | Series):
+            return value
+        if isinstance(value, Tensor) or (isinstance(value, Scalar) and value.is_field):
+            return tensors.as_tuple(self.b, self.as_tensor(value, node))
+        raise self.b.error(f"expected a tuple, found {describe(value)}")
+
+    def sequence(self, node: ast.expr) -> Tuple | Series:
+        with self.b.located(node):
+            return self.as_sequence(self.lower(node), node)
+
+    def flat_tuple(self, node: ast.expr) -> Tuple:
+        items = self.sequence(node)
+        if isinstance(items, Series):
+            with self.b.located(node):
+                raise self.b.error("expected a tuple of numbers", "loop over it, or use a `let`")
+        return items
+
+    def display(self, elements: list[ast.expr]) -> Tuple:
+        parts: list[Value | Run] = []
+        for element in elements:
+            if isinstance(element, ast.Starred):
+                parts += self.flat_tuple(element.value).parts
+                continue
+            value = self.lower(element)
+            is_single = isinstance(value, Tensor) and tensors.rank(self.b, value) == 0
+            parts.append(self.as_number(value) if is_single else value)
+        return Tuple(tuple(parts))
+
+    def ints(self, node: ast.expr, name: str) -> Tuple:
+        """A shape or an index: a tuple of ints, or one int that stands for such a tuple."""
+        b = self.b
+        with b.located(node):
+            value = self.lower(node)
+            if isinstance(value, Tensor) and name == "shape" and tensors.rank(b, value) != 0:
+                value = tensors.as_tuple(b, value)
+            parts = value.parts if isinstance(value, Tuple) else (value,)
+            numbers = [part if isinstance(part, Run) else self.as_number(part) for part in parts]
+            items = tuples.as_ints(b, Tuple(tuple(numbers)))
+            return snapshot_tuple(b, items, name) if name == "shape" else items
+
+    def index(self, node: ast.expr) -> Tuple:
+        if any(isinstance(part, ast.Slice) for part in getattr(node, "elts", [node])):
+            raise self.b.error("a tensor cannot be sliced", "loop over the range, and subscript")
+        return self.ints(node, "index")
+
+    def _subscript(self, node: ast.Subscript) -> Value:
+        owner = self.lower(node.value)
+        if isinstance(owner, Tensor) or (isinstance(owner, Scalar) and owner.is_field):
+            if is_everything(node.slice):
+                return owner
+            tensor = self.as_tensor(owner, node.value)
+            if not (isinstance(node.slice, ast.Slice) and tensors.rank(self.b, tensor) == 1):
+                return tensors.load(self.b, tensor, self.index(node.slice))
+        items = self.as_sequence(owner, node.value)
+        if isinstance(node.slice, ast.Slice):
+            bounds = node.slice.lower, node.slice.upper, node.slice.step
+            start, stop, step = (self.integer(bound) if bound else None for bound in bounds)
+            return sequences.sliced(self.b, items, start, stop, step or build.ONE)
+        return sequences.subscript(self.b, items, self.integer(node.slice))
+
+
+def is_everything(index: ast.expr) -> bool:
+    """Whether it is `[...]` or `[:]`."""
+    if isinstance(index, ast.Slice):
+        return not (index.lower or index.upper or index.step)
+    return isinstance(index, ast.Constant) and index.value is Ellipsis

@@ -1,0 +1,42 @@
+"""What one attempt at lowering learns for the next.
+
+Some choices depend on code that comes later: a local's type, or whether a temporary must be
+stored before its inputs change. Lowering guesses, notes what it finds, and starts again.
+"""
+
+import ast
+from dataclasses import dataclass, field
+from typing import NoReturn, TypeVar
+
+from opsmith.ir.types import Type
+
+K = TypeVar("K")
+
+Local = tuple[tuple[ast.AST, ...], str]
+"""A name, with the calls that lead to its function."""
+
+
+class Retry(Exception):
+    """A hint was added that makes this attempt worthless."""
+
+
+@dataclass
+class Hints:
+    types: dict[Local, tuple[Type, bool]] = field(default_factory=dict)
+    """The widest type assigned to each local, and whether it is weak."""
+    stored: set[Local] = field(default_factory=set)
+    """Per-element temporaries that need memory."""
+    copied: set[tuple[ast.AST, Local]] = field(default_factory=set)
+    """Names that a loop binds to one tensor after another."""
+    resized: set[tuple[ast.AST, Local]] = field(default_factory=set)
+    """Names that a loop or a branch binds to tuples of different lengths."""
+    forked: set[ast.AST] = field(default_factory=set)
+    """Conditions that choose between tensors: what follows is lowered once for each answer."""
+    widened: set[object] = field(default_factory=set)
+    """Half tensors that are added to, and so are held in float32."""
+
+
+def learn(hints: set[K], fact: K) -> NoReturn:
+    assert fact not in hints, "a hint had no effect"
+    hints.add(fact)
+    raise Retry

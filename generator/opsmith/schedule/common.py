@@ -1,0 +1,34 @@
+"""The passes that every device starts with."""
+
+from opsmith.ir.nodes import Block
+from opsmith.schedule.fuse import fuse_maps
+from opsmith.schedule.hoist import hoist_checks, hoist_formulas
+from opsmith.schedule.reductions import find_reductions
+from opsmith.schedule.tidy import remove_dead_code, structure_exits
+from opsmith.schedule.unswitch import unswitch
+from opsmith.schedule.zeros import remove_zeroing
+
+PLAIN = (structure_exits, remove_dead_code)
+"""All that the serial lowering gets."""
+
+COMMON = (
+    hoist_formulas,
+    unswitch,
+    fuse_maps,
+    find_reductions,
+    remove_zeroing,
+    hoist_checks,
+    remove_dead_code,
+)
+
+
+def plain(body: Block) -> Block:
+    for each in PLAIN:
+        body = each(body)
+    return body
+
+
+def common(body: Block) -> Block:
+    for each in COMMON:
+        body = each(body)
+    return body

@@ -1,0 +1,32 @@
+"""The passes that make a kernel fast on the CPU, in order."""
+
+from opsmith.ir.nodes import Block
+from opsmith.schedule.folds import expand_folds
+from opsmith.schedule.packs import specialise_packs
+from opsmith.schedule.prefetch import prefetch_rows
+from opsmith.schedule.strips import make_strips
+from opsmith.schedule.threads import mark_independent, use_threads
+from opsmith.schedule.tidy import remove_dead_code
+from opsmith.schedule.tiles import tile_maps
+from opsmith.schedule.vector import vectorise
+
+SERIAL = (tile_maps, expand_folds)
+
+SCHEDULED = (
+    specialise_packs,
+    remove_dead_code,
+    mark_independent,
+    make_strips,
+    use_threads,
+    prefetch_rows,
+    tile_maps,
+    vectorise,
+    remove_dead_code,
+    expand_folds,
+)
+
+
+def schedule_for_cpu(body: Block, *, scheduled: bool) -> Block:
+    for each in SCHEDULED if scheduled else SERIAL:
+        body = each(body)
+    return body

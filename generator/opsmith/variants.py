@@ -1,0 +1,63 @@
+"""The assignments of dtypes that a kernel is compiled for."""
+
+import itertools
+
+from opsmith import dtypes
+from opsmith.ir import types
+from opsmith.ir.nodes import Accumulate, Block, Call, Const, Fold, Load, Operand, Var
+from opsmith.ir.types import Type
+from opsmith.ir.walk import walk
+from opsmith.model import Op
+
+Variant = dict[str, str]
+
+
+def variants_of(op: Op) -> list[Variant]:
+    first_match: dict[tuple[str, ...], bool] = {}
+    for row in op.dtype_rows:
+        for each in row.assignments():
+            first_match.setdefault(tuple(each[name] for name in op.type_variables), row.infer_only)
+    rows = [row for row, infer_only in first_match.items() if not infer_only]
+    attrs = list(itertools.product(*(attr.values for attr in op.dtype_attrs)))
+    return [dict(zip(op.dtype_keys, (*r, *a), strict=True)) for r in rows for a in attrs]
+
+
+def key_types(variants: list[Variant]) -> dict[str, Type]:
+    return {key: types.derive(str, tuple(each[key] for each in variants)) for key in variants[0]}
+
+
+def only_moved(body: Block, variants: list[Variant]) -> frozenset[str]:
+    """The keys whose values are loaded, chosen between and stored, and never computed with."""
+    by_key = key_types(variants)
+    moved: set[Type] = set()
+    computed: set[Type] = set()
+    for node in walk(*body):
+        if isinstance(node, Var | Load):
+            moved.add(node.type)
+        elif isinstance(node, Call) and node.name not in ("data", "select", "view"):
+            computed.update([node.type, *(argument.type for argument in node.args)])
+        elif isinstance(node, Const | Fold):
+            computed.add(node.type)
+        elif isinstance(node, Accumulate):
+            computed.add(node.value.type)
+        elif isinstance(node, Operand):
+            is_copy = node.role in ("read", "write") and isinstance(node.value, Var)
+            (moved if is_copy and node.value.type == node.dtype else computed).add(node.dtype)
+
+    def is_moved(own: Type) -> bool:
+        # Every other type must stay the same when only this one changes.
+        rest = [other for other in by_key.values() if other != own]
+        others = [each for each in moved | computed if each != own and types.is_number(each)]
+        settings = {row[: len(rest)] for row in types.variants(*rest, own)}
+        outcomes = {row[:-1] for row in types.variants(*rest, *others, own)}
+        return len(own) > 1 and own not in computed and len(outcomes) == len(settings)
+
+    return frozenset(key for key, own in by_key.items() if is_moved(own))
+
+
+def by_size(variants: list[Variant], keys: frozenset[str]) -> list[Variant]:
+    rows = (
+        tuple((key, dtypes.same_size(d) if key in keys else d) for key, d in variant.items())
+        for variant in variants
+    )
+    return [dict(row) for row in dict.fromkeys(rows)]
