@@ -40,7 +40,7 @@ def _tree(project: Project, compiled: list[CompiledOp], formatter: Formatter) ->
     library, ops = project.library, [each.op for each in compiled]
     render = renderer(library)
     rendered = library_files(ops, library, render) | inference_registry_files(ops, library, render)
-    copied = runtime_files(library)
+    copied = runtime_files(library, any(op.namespace == ("onnx",) and op.has_kernel for op in ops))
     groups = [[path] for path in sorted(rendered | copied)]
     for each in compiled:
         own = _op_files(each, library)

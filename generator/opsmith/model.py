@@ -84,6 +84,8 @@ class Op:
     lets: Mapping[str, Code]
     checks: tuple[Check, ...]
     outputs: tuple[Tensor, ...]
+    functions: str
+    """The text of the shared functions that it calls. Its code already has them inside."""
     compute: Code | None
     grads: Mapping[tuple[str, ...], Code]
     data: Mapping[str, Any]

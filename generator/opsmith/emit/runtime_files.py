@@ -9,8 +9,10 @@ _COMMENTS = {
 }
 
 
-def runtime_files(library: str) -> dict[str, str]:
+def runtime_files(library: str, with_onnx: bool = False) -> dict[str, str]:
     folders = {"include": "include", "runtime": "runtime", "tests": "tests", "package": library}
+    if with_onnx:
+        folders["onnx"] = f"{library}/onnx"
     files = {}
     for source, target in folders.items():
         folder = TEMPLATES / "runtime" / source

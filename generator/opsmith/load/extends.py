@@ -1,5 +1,6 @@
 """Follows `extends`, and merges a spec over its bases."""
 
+import functools
 import os
 from pathlib import Path
 
@@ -14,12 +15,29 @@ def read_merged(path: Path, root: Path, chain: tuple[Path, ...] = ()) -> Node:
     spec = read_document(path, Path(os.path.relpath(path, root)).as_posix())
     if not isinstance(spec.value, dict):
         raise SpecError(spec.at, "a spec is a mapping with keys such as `op` and `inputs`")
-    extends = spec.value.pop("extends", None)
-    if extends is None:
-        return spec
-    if not isinstance(extends.value, str):
-        raise SpecError(extends.at, "`extends` must be one file name")
     chain = (*chain, path.resolve())
+    names = base_names(spec.value.pop("extends", None))
+    bases = [_read_base(name, path, root, chain) for name in names]
+    layers = [*bases, spec]
+    merged = functools.reduce(_merge, layers)
+    blocks = [layer.value["functions"] for layer in layers if "functions" in layer.value]
+    if len(blocks) > 1:
+        # These merge by the names of their `def`s, which only parsing finds.
+        texts = [text for block in blocks for text in block.items()]
+        merged.value["functions"] = Node(texts, blocks[-1].at)
+    return merged
+
+
+def base_names(extends: Node | None) -> list[Node]:
+    """The files that `extends` names. A later one wins over an earlier."""
+    names = extends.items() if extends else []
+    for name in names:
+        if not isinstance(name.value, str):
+            raise SpecError(name.at, "`extends` must be a file name, or a list of them")
+    return names
+
+
+def _read_base(extends: Node, path: Path, root: Path, chain: tuple[Path, ...]) -> Node:
     base = Path(os.path.realpath(path.parent / extends.value))
     if not base.is_relative_to(root.resolve()):
         raise SpecError(extends.at, "`extends` must name a file inside the project")
@@ -29,7 +47,7 @@ def read_merged(path: Path, root: Path, chain: tuple[Path, ...] = ()) -> Node:
         raise SpecError(extends.at, f"`extends` goes round in a circle through `{extends.value}`")
     if len(chain) > MAX_CHAIN:
         raise SpecError(extends.at, f"`extends` goes deeper than the limit of {MAX_CHAIN} files")
-    return _merge(read_merged(base, root.resolve(), chain), spec)
+    return read_merged(base, root.resolve(), chain)
 
 
 def _merge(base: Node, over: Node) -> Node:

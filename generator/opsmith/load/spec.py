@@ -7,12 +7,13 @@ from pathlib import Path
 from opsmith import dtypes
 from opsmith.errors import Location, SpecError, suggest
 from opsmith.load.attrs import read_attr, read_dtype_rows
-from opsmith.load.code import Code, parse_expression, parse_statements
+from opsmith.load.code import Code, locate
 from opsmith.load.document import Node
 from opsmith.load.examples import check_example
 from opsmith.load.extends import read_merged
 from opsmith.load.grads import read_grads
 from opsmith.load.names import Scope
+from opsmith.load.reader import CodeReader
 from opsmith.load.schema import check_structure
 from opsmith.model import Check, Op, Tensor
 
@@ -36,8 +37,10 @@ def load_op(path: Path, specs: Path, root: Path) -> Op:
         raise SpecError(name.at, "`op` is a CamelCase name, such as `SegmentSum`")
 
     rows = read_dtype_rows(spec.value.get("dtypes"))
-    _declare_names(spec)
-    inputs = tuple(_tensor(*entry) for entry in spec.entries("inputs"))
+    scope = _declare_names(spec)
+    reader = CodeReader(spec)
+    checks = spec.value["checks"].value if "checks" in spec.value else []
+    inputs = tuple(_tensor(reader, *entry) for entry in spec.entries("inputs"))
     op = Op(
         name=".".join((*namespace, name.value)),
         namespace=tuple(namespace),
@@ -48,13 +51,16 @@ def load_op(path: Path, specs: Path, root: Path) -> Op:
         dtype_rows=rows,
         attrs=tuple(read_attr(*entry) for entry in spec.entries("attrs")),
         inputs=inputs,
-        lets={key: parse_expression(node) for key, _, node in spec.entries("let")},
-        checks=tuple(map(_check, spec.value["checks"].value)) if "checks" in spec.value else (),
-        outputs=tuple(_tensor(*entry) for entry in spec.entries("outputs")),
-        compute=parse_statements(spec.value["compute"]) if "compute" in spec.value else None,
+        lets={key: reader.expression(node) for key, _, node in spec.entries("let")},
+        checks=tuple(_check(reader, node) for node in checks),
+        outputs=tuple(_tensor(reader, *entry) for entry in spec.entries("outputs")),
+        compute=reader.statements(spec.value["compute"]) if "compute" in spec.value else None,
         grads=read_grads(spec, inputs),
-        data=spec.plain(),
+        functions=reader.functions.text(reader.functions.used),
+        data=reader.data(),
     )
+    for used in reader.functions.used:
+        scope.declare(used.name, locate(used), "a function")
     _check_tensors(op, spec)
     for example in spec.value["examples"].value if "examples" in spec.value else []:
         check_example(op, example)
@@ -70,7 +76,7 @@ def _check_file_name(parts: list[str], at: Location) -> None:
             raise SpecError(at, message, "rename it, using a-z, digits and `_`")
 
 
-def _declare_names(spec: Node) -> None:
+def _declare_names(spec: Node) -> Scope:
     scope = Scope()
     if "dtypes" in spec.value:
         for name, at in spec.value["dtypes"].items()[0].keys.items():
@@ -80,11 +86,12 @@ def _declare_names(spec: Node) -> None:
     for section, what in sections.items():
         for name, at, _ in spec.entries(section):
             scope.declare(name, at, what)
+    return scope
 
 
-def _tensor(name: str, at: Location, node: Node) -> Tensor:
+def _tensor(reader: CodeReader, name: str, at: Location, node: Node) -> Tensor:
     def code(key: str) -> Code | None:
-        return parse_expression(node.value[key]) if key in node.value else None
+        return reader.expression(node.value[key]) if key in node.value else None
 
     return Tensor(
         name=name,
@@ -102,8 +109,8 @@ def _tensor(name: str, at: Location, node: Node) -> Tensor:
     )
 
 
-def _check(node: Node) -> Check:
-    that = parse_expression(node.value["that"] if isinstance(node.value, dict) else node)
+def _check(reader: CodeReader, node: Node) -> Check:
+    that = reader.expression(node.value["that"] if isinstance(node.value, dict) else node)
     message = node.get("message") if isinstance(node.value, dict) else None
     return Check(that, message.strip() if message else f"expected {that.one_line}")
 
