@@ -17,9 +17,11 @@ import inference_c as c
 from inference_c import Call, Info
 
 from opsmith.emit.inference_files import inference_files, inference_registry_files
-from opsmith.emit.render import TEMPLATES, renderer
+from opsmith.emit.origin import TEMPLATES
+from opsmith.emit.render import renderer
 from opsmith.emit.runtime_files import runtime_files
 from opsmith.load.spec import load_op
+from opsmith.project import Project
 from opsmith.shapes.rules import lower_rules
 
 TESTS = Path(__file__).resolve().parent
@@ -67,14 +69,14 @@ class Library:
     def __init__(self, specs, exports=lambda rules: ()):
         self.root, self.name = _folder(), f"inferlib{next(_numbers)}"
         self.ops = {op.name: op for op in (load_spec(self.root, *spec) for spec in specs.items())}
-        copied = runtime_files(self.name)
+        project, copied = Project(self.root, self.name), runtime_files(self.name)
         files = {path: copied[path] for path in copied if path.startswith(f"{self.name}/infer/")}
         files[f"{self.name}/__init__.py"] = ""
-        files |= inference_registry_files([*self.ops.values()], self.name, renderer(self.name))
+        files |= inference_registry_files([*self.ops.values()], self.name, renderer(project))
         for op in self.ops.values():
             rules = lower_rules(op)
             program = rules.program(exports(rules))
-            files |= inference_files(op, program, self.name, renderer(self.name, op))
+            files |= inference_files(op, program, self.name, renderer(project, op))
         for path, text in files.items():
             (self.root / path).parent.mkdir(parents=True, exist_ok=True)
             (self.root / path).write_text(text, encoding="utf-8")

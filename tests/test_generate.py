@@ -150,7 +150,7 @@ def test_check_shows_drift_and_writes_nothing(root):
 
 
 def test_a_damaged_cache_changes_nothing(root):
-    for entry in (root / ".opsmith-cache/formatted").iterdir():
+    for entry in (root / ".opsmith-cache/records").iterdir():
         entry.write_bytes(entry.read_bytes()[:-5])
     assert "0 files changed" in opsmith(root, "generate")
 
@@ -159,10 +159,10 @@ def test_an_interrupted_run_is_mended_by_the_next(root, monkeypatch):
     before = contents(root / "generated")
     write = tree.write_atomically
 
-    def write_until_the_test_file(path, data):
+    def write_until_the_test_file(path, data, through=None):
         if path.name == "test_halve.py":
             raise KeyboardInterrupt
-        write(path, data)
+        write(path, data, through)
 
     (root / "specs/halve.yaml").write_text(HALVE)
     with monkeypatch.context() as patch:
@@ -179,10 +179,10 @@ def test_all_mistakes_are_reported_and_nothing_is_written(root, command):
     (root / "specs/halve.yaml").write_text(HALVE)
     (root / "specs/a.yaml").write_text(DOUBLE.replace("Double", "A").replace("= t", "= u"))
     (root / "specs/b.yaml").write_text(DOUBLE.replace("Double", "B").replace("inputs", "input"))
-    before = contents(root)
+    before = contents(root / "generated")
     report = opsmith(root, command, status=1)
     assert re.findall(r"^(\S+): error", report, re.M) == ["specs/a.yaml:8:7", "specs/b.yaml:2:1"]
-    assert contents(root) == before
+    assert contents(root / "generated") == before
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,9 @@ from typing import Any
 
 import click
 
-from opsmith.catalogue import compile_project
 from opsmith.errors import SpecError, SpecErrors, UserError
-from opsmith.generate import find_drift, generate
+from opsmith.generate import check, find_drift, generate
 from opsmith.project import find_project
-from opsmith.scaffold import init_project, write_test_stub
 
 MAX_DIFF_LINES = 60
 
@@ -64,8 +62,8 @@ def generate_command(check: bool) -> None:
 @main.command("check")
 def check_command() -> None:
     """Report every mistake in specs/, writing nothing."""
-    ops = compile_project(find_project(Path.cwd()))
-    click.echo(f"{_count(len(ops), 'op')}; no mistakes")
+    count = check(find_project(Path.cwd()))
+    click.echo(f"{_count(count, 'op')}; no mistakes")
 
 
 @main.command("init")
@@ -73,6 +71,8 @@ def check_command() -> None:
 @click.option("--name", required=True, metavar="LIBRARY", help="The Python package to generate.")
 def init_command(folder: Path, name: str) -> None:
     """Start a project in DIR, with one example spec."""
+    from opsmith.scaffold import init_project
+
     _report(init_project(folder, name))
     click.echo("Next, in that folder: `opsmith generate`, then `pip install ./generated`")
 
@@ -81,6 +81,8 @@ def init_command(folder: Path, name: str) -> None:
 @click.argument("op")
 def stub_command(op: str) -> None:
     """Start a file in tests/ for your own cases of OP."""
+    from opsmith.scaffold import write_test_stub
+
     _report(write_test_stub(find_project(Path.cwd()), op))
 
 

@@ -38,6 +38,9 @@ class SpecError(UserError):
         self.message = message
         self.advice = advice
 
+    def __reduce__(self) -> tuple[type["SpecError"], tuple[Location, str, str | None]]:
+        return SpecError, (self.at, self.message, self.advice)
+
     def __str__(self) -> str:
         report = [f"{self.at}: error: {self.message}"]
         if self.at.line <= len(self.at.source.lines):
@@ -55,7 +58,8 @@ class SpecErrors(UserError):
 
     def __init__(self, errors: Iterable[SpecError]) -> None:
         # A mistake in a base is found once for each op that extends it.
-        self.errors = list({str(error): error for error in errors}.values())
+        distinct = {str(error): error for error in errors}.values()
+        self.errors = sorted(distinct, key=lambda e: (e.at.source.path, e.at.line, e.at.column))
         super().__init__("\n\n".join(map(str, self.errors)))
 
 

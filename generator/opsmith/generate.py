@@ -1,19 +1,29 @@
-"""Everything that belongs in a project's generated/ folder."""
+"""Everything that belongs in a project's generated/ folder.
 
+The compiler is imported only when the cache lacks something: importing it takes longer than all the
+rest of a run that finds nothing changed.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
-from opsmith.catalogue import CompiledOp, compile_project
-from opsmith.emit.doc_files import doc_files
-from opsmith.emit.formatting import Formatter
-from opsmith.emit.function_files import function_files
-from opsmith.emit.inference_files import inference_files, inference_registry_files
-from opsmith.emit.kernel_files import kernel_files
-from opsmith.emit.library_files import library_files
-from opsmith.emit.pytest_files import pytest_files
-from opsmith.emit.render import renderer
+from opsmith.cache import Cache, Record
 from opsmith.emit.runtime_files import runtime_files
 from opsmith.emit.tree import Tree
+from opsmith.errors import SpecError, SpecErrors
 from opsmith.project import Project
+from opsmith.targets import only_chosen
+
+Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
+"""Takes the number of ops to compile, and gives a function to tell of each batch that is done."""
+
+_SHARED = "shared"
+
+
+@contextmanager
+def no_progress(count: int) -> Iterator[Callable[[int], None]]:
+    yield lambda done: None
 
 
 @dataclass(frozen=True)
@@ -23,36 +33,88 @@ class Outcome:
     """The files that were written or removed."""
 
 
-def generate(project: Project) -> Outcome:
-    formatter = Formatter(project.cache)
-    ops = compile_project(project)
-    changed = _tree(project, ops, formatter).write()
-    formatter.save()
-    return Outcome(len(ops), changed)
+def generate(
+    project: Project, progress: Progress = no_progress, only: str | None = None
+) -> Outcome:
+    """With `only`, the library has just the op of that spec."""
+    cache, specs = Cache(project), [only] if only else _specs(project)
+    try:
+        ops, shared = _records(cache, specs, progress, is_whole=not only)
+    finally:
+        # Even after a mistake or Ctrl-C, so that the next run starts where this one stopped.
+        cache.save(keep_only=None if only else {*specs, _SHARED})
+    return Outcome(len(ops), _tree(project, ops, shared).write())
 
 
-def find_drift(project: Project) -> dict[str, str]:
+def find_drift(project: Project, progress: Progress = no_progress) -> dict[str, str]:
     """The diff of each file that generating would change. It writes nothing."""
-    return _tree(project, compile_project(project), Formatter(project.cache)).diffs()
+    return _tree(project, *_records(Cache(project), _specs(project), progress)).diffs()
 
 
-def _tree(project: Project, compiled: list[CompiledOp], formatter: Formatter) -> Tree:
-    library, ops = project.library, [each.op for each in compiled]
-    render = renderer(library)
-    rendered = library_files(ops, library, render) | inference_registry_files(ops, library, render)
-    copied = runtime_files(library, any(op.namespace == ("onnx",) and op.has_kernel for op in ops))
-    groups = [[path] for path in sorted(rendered | copied)]
-    for each in compiled:
-        own = _op_files(each, library)
-        groups.append(sorted(own))
-        rendered |= own
-    return Tree(project.generated, formatter.format(rendered) | copied, groups)
+def check(project: Project, progress: Progress = no_progress) -> int:
+    """Raises every mistake, or else returns the number of ops. It writes nothing."""
+    return len(_records(Cache(project), _specs(project), progress, formatted=False)[0])
 
 
-def _op_files(compiled: CompiledOp, library: str) -> dict[str, str]:
-    op = compiled.op
-    render = renderer(library, op)
-    files = inference_files(op, compiled.program, library, render)
-    if compiled.kernel:
-        files |= kernel_files(op, compiled.kernel, render) | function_files(op, library, render)
-    return files | pytest_files(op, render) | doc_files(op, render)
+def _specs(project: Project) -> list[str]:
+    return [project.relative(path) for path in project.spec_files()]
+
+
+def op_records(
+    cache: Cache, specs: Sequence[str], progress: Progress, *, formatted: bool = True
+) -> tuple[list[Record], list[SpecError]]:
+    """The records of the specs that are sound, and the mistakes in the others."""
+    stored = {spec: cache.read(spec) for spec in specs}
+    records = {spec: each for spec, each in stored.items() if each and cache.is_current(each)}
+    mistakes: list[SpecError] = []
+    if stale := [spec for spec in specs if spec not in records]:
+        from opsmith.produce import produce_ops
+
+        with progress(len(stale)) as advance:
+            for batch in produce_ops(cache, stale, formatted=formatted):
+                cache.fresh |= batch.records
+                records |= batch.records
+                mistakes += batch.mistakes
+                advance(len(batch.specs))
+    return [records[spec] for spec in specs if spec in records], mistakes
+
+
+def _records(
+    cache: Cache,
+    specs: Sequence[str],
+    progress: Progress,
+    *,
+    formatted: bool = True,
+    is_whole: bool = True,
+) -> tuple[list[Record], Record]:
+    ops, mistakes = op_records(cache, specs, progress, formatted=formatted)
+    name = _SHARED if is_whole else f"{_SHARED} by one"
+    key, shared = cache.key(*(record.key for record in ops)), cache.read(name)
+    if shared and shared.key == key and not mistakes:
+        return ops, shared
+
+    from opsmith import catalogue, produce
+
+    checked = []
+    # An op with a mistake would look like one that does not exist.
+    if is_whole and not mistakes:
+        known = set(shared.checked if shared else ())
+        checked = produce.check_gradients(cache.project, ops, known, mistakes)
+    mistakes += catalogue.clashes(cache.project, [record.op for record in ops])
+    if mistakes:
+        raise SpecErrors(mistakes)
+    shared = produce.produce_shared(cache.project, key, ops, checked)
+    if formatted:
+        cache.fresh |= produce.format_records(cache, {name: shared})
+    return ops, cache.fresh.get(name, shared)
+
+
+def _tree(project: Project, ops: list[Record], shared: Record) -> Tree:
+    with_onnx = any(each.op.namespace == ("onnx",) and each.op.has_kernel for each in ops)
+    copied = runtime_files(project.library, with_onnx)
+    files = shared.files | only_chosen(copied, project.targets, project.library)
+    groups = [[path] for path in sorted(files)]
+    for record in sorted(ops, key=lambda record: record.op.name):
+        groups.append(sorted(record.files))
+        files |= record.files
+    return Tree(project.generated, files, groups, shown_as=project.generated_folder)

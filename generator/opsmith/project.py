@@ -1,17 +1,22 @@
 """A project's configuration, and where its files are."""
 
+import itertools
 import keyword
 import os
 import re
 import sys
 import tomllib
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 from opsmith.errors import Location, Source, SpecError, UserError, suggest
+from opsmith.targets import BUILT_IN, NEEDS
 
 CONFIGURATION = "opsmith.toml"
 SCHEDULES = ("auto", "serial")
+FOLDERS = ("specs", "generated", "templates", "kernels")
 
 # Folders of generated/, and packages that the library or its tests import.
 _TAKEN_LIBRARY_NAMES = {
@@ -22,21 +27,31 @@ _TAKEN_LIBRARY_NAMES = {
 
 @dataclass(frozen=True)
 class Project:
+    """Folders are given as the configuration has them: relative to the root."""
+
     root: Path
     library: str
     scheduled: bool = True
+    targets: tuple[str, ...] = BUILT_IN
+    specs_folder: str = "specs"
+    generated_folder: str = "generated"
+    templates_folder: str | None = None
+    kernels_folder: str | None = None
 
     @property
     def specs(self) -> Path:
-        return self.root / "specs"
+        return self.root / self.specs_folder
 
     @property
     def generated(self) -> Path:
-        return self.root / "generated"
+        return self.root / self.generated_folder
 
     @property
     def cache(self) -> Path:
         return self.root / ".opsmith-cache"
+
+    def relative(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
 
     def spec_files(self) -> list[Path]:
         """Every op's spec. Files and folders whose names start with `_` or `.` are not ops."""
@@ -47,7 +62,35 @@ class Project:
             folders[:] = [name for name in folders if name[0] not in "_."]
             names = [name for name in files if name[0] not in "_."]
             found += [Path(folder, name) for name in names if name.endswith((".yaml", ".yml"))]
-        return sorted(found)
+        return sorted(found, key=str)
+
+    def own_templates(self) -> dict[str, str]:
+        return read_texts(self.root / self.templates_folder) if self.templates_folder else {}
+
+    def own_kernels(self) -> dict[str, str]:
+        return read_texts(self.root / self.kernels_folder) if self.kernels_folder else {}
+
+
+def files_under(folder: Path) -> dict[str, Path]:
+    """By their paths within the folder, in order. Hidden files, backups and bytecode aside."""
+    found = {}
+    for parent, folders, files in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
+        within = Path(parent).relative_to(folder)
+        for name in files:
+            if name[0] != "." and name[-1] != "~":
+                found[(within / name).as_posix()] = Path(parent, name)
+    return dict(sorted(found.items()))
+
+
+def read_texts(folder: Path) -> dict[str, str]:
+    texts = {}
+    for name, path in files_under(folder).items():
+        try:
+            texts[name] = path.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            raise UserError(f"{path} is not UTF-8 text") from None
+    return texts
 
 
 def library_name_problem(name: str) -> str | None:
@@ -69,6 +112,9 @@ def find_project(start: Path) -> Project:
     )
 
 
+_Place = Callable[[str], Location]
+
+
 def _read(root: Path) -> Project:
     text = (root / CONFIGURATION).read_text(encoding="utf-8-sig", errors="replace")
     source = Source(CONFIGURATION, tuple(text.split("\n")))
@@ -83,10 +129,11 @@ def _read(root: Path) -> Project:
         lines = (n for n, line in enumerate(source.lines, 1) if line.lstrip(" [").startswith(key))
         return Location(source, next(lines, 1), 1)
 
-    known = ("library", "schedule")
+    known = ("library", "schedule", "targets", *FOLDERS)
     for key in settings:
         if key not in known:
-            raise SpecError(at(key), f"unknown key `{key}`", suggest(key, known))
+            advice = suggest(key, known) or f"the keys are {', '.join(known)}"
+            raise SpecError(at(key), f"unknown key `{key}`", advice)
     library, schedule = settings.get("library"), settings.get("schedule", "auto")
     if not isinstance(library, str):
         raise SpecError(at("library"), "the library needs a name", 'write `library = "my_ops"`')
@@ -94,4 +141,43 @@ def _read(root: Path) -> Project:
         raise SpecError(at("library"), name_problem)
     if schedule not in SCHEDULES:
         raise SpecError(at("schedule"), f"`schedule` must be one of {', '.join(SCHEDULES)}")
-    return Project(root, library, scheduled=schedule != "serial")
+    folders = _folders(root, settings, at)
+    templates = folders.get("templates")
+    own = [path.name for path in (root / templates).glob("targets/*/")] if templates else []
+    targets = _targets(settings.get("targets", list(BUILT_IN)), own, at("targets"))
+    named = {f"{key}_folder": folder for key, folder in folders.items()}
+    return Project(root, library, schedule != "serial", targets, **named)
+
+
+def _folders(root: Path, settings: Mapping[str, Any], at: _Place) -> dict[str, str]:
+    folders = {"specs": "specs", "generated": "generated"}
+    for key in (key for key in FOLDERS if key in settings):
+        if not isinstance(settings[key], str):
+            raise SpecError(at(key), f"`{key}` names a folder", f'write `{key} = "{key}"`')
+        path = PurePosixPath(settings[key].replace("\\", "/"))
+        if path.is_absolute() or ".." in path.parts or not path.parts:
+            advice = f"move {CONFIGURATION} up to a folder that holds them all"
+            raise SpecError(at(key), f"`{key}` must be a folder inside the project", advice)
+        if key != "generated" and not (root / path).is_dir():
+            raise SpecError(at(key), f"there is no folder `{path}`")
+        folders[key] = str(path)
+    for inner, outer in itertools.permutations(folders, 2):
+        if "generated" in (inner, outer) and Path(folders[inner]).is_relative_to(folders[outer]):
+            message = f"the `{inner}` folder lies within the `{outer}` folder"
+            raise SpecError(at(inner if inner in settings else outer), message, "keep them apart")
+    return folders
+
+
+def _targets(chosen: Any, own: list[str], at: Location) -> tuple[str, ...]:
+    if not isinstance(chosen, list) or not all(isinstance(name, str) for name in chosen):
+        raise SpecError(at, "`targets` is a list of names", 'write `targets = ["cpu", "python"]`')
+    known = (*BUILT_IN, *sorted(own))
+    for name in chosen:
+        if name not in known:
+            advice = suggest(name, known) or (
+                f"choose from {', '.join(known)}, or add targets/{name}/ to a `templates` folder"
+            )
+            raise SpecError(at, f"unknown target `{name}`", advice)
+        if name in NEEDS and NEEDS[name] not in chosen:
+            raise SpecError(at, f"the target `{name}` needs `{NEEDS[name]}` too")
+    return tuple(name for name in dict.fromkeys(known) if name in chosen)

@@ -23,7 +23,7 @@ def init_project(root: Path, library: str) -> dict[Path, bool]:
         raise UserError(problem)
     if (root / CONFIGURATION).exists():
         raise UserError(f"{root} is already a project: it has an {CONFIGURATION}")
-    render = renderer(library)
+    render = renderer(Project(root, library))
     return {
         root / path: _write_once(root / path, render(template))
         for path, template in _PROJECT_TEMPLATES.items()
@@ -39,7 +39,7 @@ def write_test_stub(project: Project, name: str) -> dict[Path, bool]:
         raise UserError(f"there is no op `{name}`" + (f"; {advice}" if advice else ""))
     op = known[name]
     path = project.root / "tests" / f"test_{op.id}_own.py"
-    text = renderer(project.library, op)("tests/own_cases.py.j2")
+    text = renderer(project, op)("tests/own_cases.py.j2")
     return {path: _write_once(path, format_python(text))}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from opsmith.cache import Summary
 from opsmith.emit.render import Render
 from opsmith.model import Attr, Op
 from opsmith.printers.shapes_c import print_c_rules
@@ -30,7 +31,9 @@ def inference_files(op: Op, program: Program, library: str, render: Render) -> d
     }
 
 
-def inference_registry_files(ops: Sequence[Op], library: str, render: Render) -> dict[str, str]:
+def inference_registry_files(
+    ops: Sequence[Summary], library: str, render: Render
+) -> dict[str, str]:
     """The index, and a package for each namespace from which its classes are imported."""
     ops = sorted(ops, key=lambda op: op.name)
     files = {f"{library}/infer/_index.py": render("infer/index.py.j2", ops=ops)}

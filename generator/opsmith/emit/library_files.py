@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from opsmith.cache import Summary
 from opsmith.emit.render import Render
-from opsmith.model import Op
 
 
-def library_files(ops: Sequence[Op], library: str, render: Render) -> dict[str, str]:
+def library_files(ops: Sequence[Summary], library: str, render: Render) -> dict[str, str]:
     """`ops` are in the order of their names, which the C registry's search relies on."""
     names = ("CMakeLists.txt", "pyproject.toml", "README.md", "ops.cmake", "ops.def")
     files = {name: render(f"library/{name}.j2", ops=ops) for name in names}

@@ -1,7 +1,7 @@
 """The hand-written runtime, copied as it is under a banner."""
 
-from opsmith.emit.formatting import C_SUFFIXES, PYTHON_SUFFIXES
-from opsmith.emit.render import TEMPLATES, banner
+from opsmith.emit.origin import C_SUFFIXES, PYTHON_SUFFIXES, TEMPLATES, banner
+from opsmith.project import files_under
 
 _COMMENTS = {
     **dict.fromkeys((*C_SUFFIXES, ".cpp"), "/* {} */"),
@@ -16,9 +16,8 @@ def runtime_files(library: str, with_onnx: bool = False) -> dict[str, str]:
     files = {}
     for source, target in folders.items():
         folder = TEMPLATES / "runtime" / source
-        for path in sorted(folder.rglob("*")):
-            name = path.relative_to(folder).as_posix()
-            if path.suffix in _COMMENTS and "/." not in f"/{name}":
+        for name, path in files_under(folder).items():
+            if path.suffix in _COMMENTS:
                 first_line = _COMMENTS[path.suffix].format(banner("its runtime"))
                 files[f"{target}/{name}"] = f"{first_line}\n{path.read_text(encoding='utf-8')}"
     return files
