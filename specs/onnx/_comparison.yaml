@@ -1,0 +1,5 @@
+extends: _binary.yaml
+outputs:
+  C:
+    doc: Whether the comparison holds. With a NaN it never does.
+    dtype: bool
