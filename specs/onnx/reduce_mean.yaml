@@ -1,0 +1,24 @@
+op: ReduceMean
+doc: Averages `data` over `axes`, or over every axis when none is given. An integer mean is rounded towards 0.
+extends: _reduce_lanes.yaml
+dtypes:
+  T: [float, int32, int64, uint32, uint64]
+compute: |
+  x = reshape(data if order == dims else transpose(data, order), (outer, n, inner))
+  y = reshape(reduced, (outer, inner))
+  for o in range(outer):
+      for i in range(inner):
+          total = sum(x[o, k, i] for k in range(n))
+          y[o, i] = total / n
+examples:
+  - inputs:
+      data: {dtype: float32, data: [[1, 2, 6], [4, 5, 6]]}
+      axes: {dtype: int64, data: [-1]}
+    outputs:
+      reduced: [[3], [5]]
+  - doc: Integers are added in 64 bits.
+    inputs:
+      data: {dtype: int32, data: [2000000000, 2000000001]}
+    attrs: {keepdims: false}
+    outputs:
+      reduced: 2000000000
