@@ -1,0 +1,30 @@
+op: GatherElements
+doc: Picks one element along `axis` for each element of `indices`.
+extends: _elements.yaml
+dtypes:
+  T: any
+  I: [int32, int64]
+inputs:
+  data:
+    doc: The tensor to pick from.
+outputs:
+  output:
+    doc: The picked elements.
+    dtype: T
+    shape: indices.shape
+compute: |
+  for o in ndindex(rows):
+      for k in range(count):
+          for i in ndindex(columns):
+              output[*o, k, *i] = data[*o, wrap(indices[*o, k, *i], n), *i]
+examples:
+  - inputs:
+      data: {dtype: float32, data: [[1, 2, 3], [4, 5, 6]]}
+      indices: {dtype: int64, data: [[2, 0], [1, -1]]}
+    attrs: {axis: 1}
+    outputs:
+      output: [[3, 1], [5, 6]]
+  - inputs:
+      data: {dtype: float32, data: [1, 2]}
+      indices: {dtype: int64, data: [2]}
+    error: IndexError
