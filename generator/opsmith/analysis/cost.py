@@ -1,23 +1,39 @@
 """Rough estimates of work, in vectorised element operations, for deciding on threads."""
 
+import functools
+from collections import defaultdict
+
 from opsmith.analysis.effects import Changes
 from opsmith.ir import build
-from opsmith.ir.nodes import Block, Call, Check, Const, Expr, For, Forever, If, Load, Map, Stmt
+from opsmith.ir.linear import tidy
+from opsmith.ir.nodes import (
+    Block,
+    Call,
+    Const,
+    Effect,
+    Expr,
+    Fold,
+    For,
+    Forever,
+    If,
+    Load,
+    Map,
+    Stmt,
+)
 from opsmith.ir.types import FLOAT
-from opsmith.ir.walk import blocks, children, contains, walk
+from opsmith.ir.walk import blocks, contains, own_parts, walk
 
 _CHEAP = frozenset(
-    "add sub mul neg cast select lt le eq not and or abs minimum maximum item count".split()
+    "add sub mul neg cast select in_range lt le eq not and or abs minimum maximum item count".split()
 )
 _SLOW_CALL = 6
-_SCALAR_PENALTY = 8
+_TILE_PRODUCT = 100_000
 _LOOP_OVERHEAD = 16
 _UNKNOWN_TRIPS = 32
 
 
 def _own(statement: Stmt) -> float:
-    inner = {id(each) for block in blocks(statement) for each in block}
-    nodes = walk(*(part for part in children(statement) if id(part) not in inner))
+    nodes = walk(*own_parts(statement))
     return sum(
         0.5 if isinstance(node, Load) else 0.25 if node.name in _CHEAP else _SLOW_CALL
         for node in nodes
@@ -25,28 +41,46 @@ def _own(statement: Stmt) -> float:
     )
 
 
+Estimate = dict[tuple[Expr, ...], float]
+"""Work for each product of trip counts."""
+
+
 def cost(body: Block, changes: Changes) -> Expr:
     """Of running the block once. It reads nothing that `changes` holds."""
-    fixed, terms = 0.5, list[Expr]()
+    terms: list[Expr] = []
+    for trips, work in _estimate(body, changes).items():
+        if not work:
+            continue
+        term: Expr = Const(float(round(work) or 1), FLOAT)
+        for count in trips:
+            term = build.mul(term, build.cast(count, FLOAT))
+        terms.append(term)
+    return functools.reduce(functools.partial(build.call, "add"), terms)
+
+
+def _estimate(body: Block, changes: Changes) -> Estimate:
+    total: Estimate = defaultdict(float, {(): 0.5})
     for statement in body:
-        fixed += _own(statement) * (_SCALAR_PENALTY if isinstance(statement, Check) else 1)
-        inner = [cost(block, changes) for block in blocks(statement) if block]
-        if isinstance(statement, For | Forever | Map):
-            fixed += _LOOP_OVERHEAD
-            inner = [build.mul(_trips(statement, changes), each) for each in inner]
-        elif isinstance(statement, If):
-            inner = sorted(inner, key=lambda each: isinstance(each, Const))[:1]
-        fixed += sum(each.value for each in inner if isinstance(each, Const))
-        terms += [each for each in inner if not isinstance(each, Const)]
-    total: Expr = Const(float(round(fixed) or 1), FLOAT)
-    for term in terms:
-        total = build.call("add", total, term)
+        total[()] += _own(statement)
+        inner = [_estimate(block, changes) for block in blocks(statement)]
+        if isinstance(statement, If):
+            inner = [max(inner, key=lambda each: sum(w * 32 ** len(t) for t, w in each.items()))]
+        trips, times = _trips(statement, changes)
+        if isinstance(statement, Effect) and statement.call.name == "multiply":
+            inner, times = [{(): 1.0}], _TILE_PRODUCT
+        for each in inner:
+            for counts, work in each.items():
+                total[(*trips, *counts)] += work * times
+        total[()] += _LOOP_OVERHEAD * isinstance(statement, For | Forever | Map)
     return total
 
 
-def _trips(loop: For | Forever | Map, changes: Changes) -> Expr:
-    if isinstance(loop, For):
-        trips = build.sub(loop.stop, loop.start)
-        if changes.spares(trips) and not contains(Load, trips):
-            return build.cast(trips, FLOAT)
-    return Const(float(_UNKNOWN_TRIPS), FLOAT)
+def _trips(statement: Stmt, changes: Changes) -> tuple[tuple[Expr, ...], float]:
+    """How often its body runs: counts known before the enclosing loop, and a constant."""
+    if isinstance(statement, For) and statement.kind == "rare":
+        return (), 0
+    if isinstance(statement, For):
+        trips = tidy(build.sub(statement.stop, statement.start))
+        if changes.spares(trips) and not contains((Load, Fold), trips):
+            return (trips,), 1
+    return (), _UNKNOWN_TRIPS if isinstance(statement, For | Forever | Map) else 1

@@ -27,6 +27,7 @@ from opsmith.ir.nodes import (
     Var,
     Zero,
 )
+from opsmith.ir.types import is_whole
 from opsmith.ir.walk import contains, declared, find, statements, substitute, walk
 
 LOOPS = (For, Forever, Map, Tiles, Zero, Effect)
@@ -84,13 +85,16 @@ def escapes(*roots: Node) -> set[Label]:
 
 
 def definitions(body: Iterable[Stmt]) -> dict[Var, Expr]:
-    """The integers that the block names, in terms of what it does not."""
+    """The integers and bools that the block names, in terms of what it does not."""
     found: dict[Var, Expr] = {}
     for statement in statements(body):
         if isinstance(statement, Let) and not statement.var.mutable:
-            if statement.var.type[0].startswith(("int", "uint")):
+            if is_whole(statement.var.type) and not isinstance(statement.var, Buffer):
                 value = substitute(statement.value, found)
-                if not any(var.mutable for var in find(Var, value)) and len(list(walk(value))) < 80:
+                if (
+                    not any(var.mutable for var in find(Var, value))
+                    and len(list(walk(value))) < 200
+                ):
                     found[statement.var] = value
     return found
 

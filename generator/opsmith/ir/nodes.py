@@ -127,7 +127,10 @@ class For:
     body: Block
     kind: str = "plain"
     """Or `pack`, over all of a pack's dimensions. Schedules mark a loop `independent` if only
-    reductions link its iterations, and `vector` if the compiler should run them in lanes."""
+    reductions link its iterations, and `vector` if the compiler should run them in lanes;
+    they leave a `rare` one as it is."""
+    is_row: bool = False
+    """Whether it runs over just the last dimension of a pack."""
 
 
 @dataclass(frozen=True)

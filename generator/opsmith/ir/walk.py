@@ -42,6 +42,12 @@ def children(node: Node) -> list[Node]:
     return found
 
 
+def own_parts(statement: Stmt) -> list[Node]:
+    """Its children, apart from the statements that it holds."""
+    inner = {id(each) for block in blocks(statement) for each in block}
+    return [part for part in children(statement) if id(part) not in inner]
+
+
 def walk(*roots: Node) -> Iterator[Node]:
     """Every node, parents first, in source order."""
     pending = list(reversed(roots))

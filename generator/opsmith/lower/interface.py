@@ -14,6 +14,7 @@ from opsmith.lower.builder import Builder, is_pure
 from opsmith.lower.values import POSITION, Run, Scalar, Series, Tensor, Tuple, Value, Word
 from opsmith.shapes import program
 from opsmith.shapes.expressions import Expressions
+from opsmith.shapes.lengths import Lengths
 from opsmith.shapes.rules import Rules
 
 Evaluate = Callable[[ast.expr], Value]
@@ -35,6 +36,7 @@ class Interface:
         b.origins.update({memory: name for name, memory in self.memories.items()})
         self._declared: dict[Expr, Var] = {}
         self._open_shapes: set[str] = set()
+        self._lengths = Lengths(rules)
         self._certain = _certain_lets(rules)
         for name in sorted(self.scope.given):
             b.assume(self.is_given(name))
@@ -99,9 +101,29 @@ class Interface:
         is_size = name in self.scope.bound
         if kind.item:
             type = FLOATS if kind.item.name == "float" else INTS
-            return tuples.of_table(self.export(name, typed.expr, type, is_size))
+            table = self.export(name, typed.expr, type, is_size)
+            item = Scalar(build.item(table, POSITION), weak=type == FLOATS)
+            return Tuple((Run(build.count(self._of_same_length(typed.expr) or table), item),))
         type = {"bool": BOOL, "float": FLOAT}.get(kind.name, INT)
         return Scalar(self.export(name, typed.expr, type, is_size), weak=type == FLOAT)
+
+    def _of_same_length(self, name: program.Expr) -> Var | None:
+        leader = self._lengths.leader(name)
+        match leader:
+            case program.Ref(scope="bound" | "let") if leader != name:
+                kinds = self.scope.lets[leader.name].value.kind if leader.scope == "let" else None
+                is_ints = kinds is None or kinds.is_shape
+                return self.export(leader.name, leader, INTS, kinds is None) if is_ints else None
+            case program.Primitive(args=(program.Ref(name=input),)) if leader != name:
+                spec = self.tensors[input]
+                if not (spec.optional or spec.variadic):
+                    return self._declared[Call("shape", (self._view(spec),), INTS)]
+        return None
+
+    def _view(self, spec: model.Tensor) -> Var:
+        view = self.tensor(spec).declared
+        assert view
+        return view
 
     def _is_known_given(self, name: str) -> bool:
         return self.b.decide(self.is_given(name)) == build.TRUE
@@ -192,7 +214,7 @@ class Interface:
 
     def _shape(self, spec: model.Tensor, dims: Var) -> Tuple:
         actual = tuples.of_table(dims)
-        if spec.value_dependent and not (
+        if spec.name in self.scope.value_ranks and not (
             spec.shape and isinstance(spec.shape.expression, ast.Tuple)
         ):
             rank = build.number(self.scope.value_ranks[spec.name])

@@ -9,6 +9,9 @@ from opsmith.ir.nodes import (
     Allocate,
     Block,
     Buffer,
+    Call,
+    Effect,
+    Expr,
     For,
     Forever,
     Stmt,
@@ -52,6 +55,8 @@ class CpuPrinter(Statements):
             case Zero():
                 buffer, count = self.expr(statement.buffer), self.expr(statement.count)
                 self.line(f"ops_zero(kernel, {buffer}, {count}, sizeof *{buffer});")
+            case Effect(call=Call(name="multiply")):
+                self.multiply(statement.call.args)
             case Task():
                 self.task(statement)
             case Tiles():
@@ -82,6 +87,17 @@ class CpuPrinter(Statements):
         name = self.expr(buffer)
         self.line(f"{target} = ops_reserve(kernel, {slot}, {count}, sizeof *{name});")
         return self.line(f"if (!{name})", "return OPS_MEMORY_ERROR;")
+
+    def multiply(self, args: tuple[Expr, ...]) -> None:
+        def typed(buffer: Expr) -> list[str]:
+            return [self.expr(buffer), f"OPS_TYPE({self.type(buffer.type)})"]
+
+        matrices = (
+            f"(ops_matrix){{{', '.join([*typed(buffer), *map(self.expr, layout)])}}}"
+            for buffer, *layout in (args[4:9], args[9:])
+        )
+        arguments = [*reversed(typed(args[0])), *map(self.expr, args[1:4]), *matrices]
+        self.line(f"OPS_TRY(ops_multiply(kernel, {', '.join(arguments)}));")
 
     def outline(self, stem: str, work: Task | Tiles, opening: Callable[[], str]) -> tuple[str, str]:
         """Prints the body as a function. Returns that, and the address of what it captures."""

@@ -41,8 +41,9 @@ _FORMS = {
 }
 # Runtime functions that take no type first.
 _UNTYPED = frozenset(
-    "in_range wrap range_length slice_edge size_times unravel strides spread is_dense_run "
-    "broadcast broadcasts_to broadcast_strides is_permutation part_edge parts_for pieces".split()
+    "in_range wrap range_length slice_edge size_times unravel strides spread tile_length "
+    "broadcast broadcasts_to broadcast_strides is_permutation part_edge parts_for pieces "
+    "holds_from holds_until is_short_walk".split()
 )
 _EXPORTS = {INTS: "ints", FLOATS: "floats", FLOAT: "float", INT: "int", BOOL: "int"}
 _NARROW = tuple(dtype for dtype in dtypes.ALL if dtypes.BITS[dtype] < 32)
@@ -122,8 +123,8 @@ class Expressions:
                     f"ops_view_of({self(buffer)}, OPS_TYPE({self.type(buffer.type)}), {tables})",
                     ATOM,
                 )
-            case "is_whole", (sample,):
-                return f"OPS_IS_WHOLE({self.type(sample.type)})", ATOM
+            case "is_whole" | "is_float", (sample,):
+                return f"OPS_{name.upper()}({self.type(sample.type)})", ATOM
         # The rest take the type that they work in first; an exact comparison takes both.
         typed = [each.type for each in args[: 2 if name in ("less", "equal") else 1]] or [call.type]
         return f"ops_{name}({', '.join([*map(self.type, typed), *map(self, args)])})", ATOM

@@ -1,8 +1,10 @@
 """The passes that every device starts with."""
 
 from opsmith.ir.nodes import Block
+from opsmith.schedule.checks import hoist_fixed_checks
+from opsmith.schedule.choices import flatten_choices
 from opsmith.schedule.fuse import fuse_maps
-from opsmith.schedule.hoist import hoist_checks, hoist_formulas
+from opsmith.schedule.hoist import hoist_formulas
 from opsmith.schedule.reductions import find_reductions
 from opsmith.schedule.tidy import remove_dead_code, structure_exits
 from opsmith.schedule.unswitch import unswitch
@@ -13,11 +15,12 @@ PLAIN = (structure_exits, remove_dead_code)
 
 COMMON = (
     hoist_formulas,
+    flatten_choices,
     unswitch,
     fuse_maps,
     find_reductions,
     remove_zeroing,
-    hoist_checks,
+    hoist_fixed_checks,
     remove_dead_code,
 )
 

@@ -1,13 +1,19 @@
 """The passes that make a kernel fast on the CPU, in order."""
 
 from opsmith.ir.nodes import Block
+from opsmith.schedule.checks import hoist_checks
 from opsmith.schedule.folds import expand_folds
+from opsmith.schedule.hoist import hoist_formulas
 from opsmith.schedule.packs import specialise_packs
 from opsmith.schedule.prefetch import prefetch_rows
+from opsmith.schedule.products import multiply_matrices
+from opsmith.schedule.ranges import cut_ranges
+from opsmith.schedule.rows import split_rows
 from opsmith.schedule.strips import make_strips
 from opsmith.schedule.threads import mark_independent, use_threads
 from opsmith.schedule.tidy import remove_dead_code
 from opsmith.schedule.tiles import tile_maps
+from opsmith.schedule.unswitch import lift_versions
 from opsmith.schedule.vector import vectorise
 
 SERIAL = (tile_maps, expand_folds)
@@ -16,8 +22,19 @@ SCHEDULED = (
     specialise_packs,
     remove_dead_code,
     mark_independent,
+    multiply_matrices,
+    hoist_formulas,
+    lift_versions,
+    remove_dead_code,
+    split_rows,
+    hoist_formulas,
     make_strips,
     use_threads,
+    hoist_formulas,
+    cut_ranges,
+    remove_dead_code,
+    hoist_formulas,
+    hoist_checks,
     prefetch_rows,
     tile_maps,
     vectorise,

@@ -1,44 +1,41 @@
-"""Moves work out of the loops in which it does not change."""
+"""Moves costly formulas out of the loops in which they do not change."""
 
 import dataclasses
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from opsmith.analysis.effects import Changes, definitions, escapes
-from opsmith.ir import build
-from opsmith.ir.linear import is_size, linear
+from opsmith.ir.linear import is_size
 from opsmith.ir.nodes import (
+    Allocate,
     Block,
     Call,
-    Check,
     Comment,
     Expr,
     Fold,
     For,
     Forever,
-    If,
     Let,
     Load,
     Map,
     Node,
     Stmt,
+    Task,
     Var,
 )
 from opsmith.ir.types import DIMS, INT, VIEW
 from opsmith.ir.walk import (
     contains,
-    declared,
-    expand,
-    find,
     free,
     map_blocks,
     map_children,
-    statements,
     substitute,
 )
 
-_COSTLY = ("floor_div", "mod", "ceil_div", "range_length", "size_times", "spread")
-_COSTLY_TESTS = ("broadcasts_to", "is_permutation", "is_dense_run")
+_COSTLY = (
+    *("floor_div", "mod", "ceil_div", "range_length", "size_times", "spread"),
+    *("pieces", "tile_length", "holds_from", "holds_until"),
+)
+_COSTLY_TESTS = ("broadcasts_to", "is_permutation")
 
 
 @dataclass
@@ -86,9 +83,13 @@ class _Hoister:
         else:
             statement = map_children(statement, self.expr, in_blocks=False)
             own = {statement.var} if isinstance(statement, For) else set()
+            own |= {statement.begin, statement.end} if isinstance(statement, Task) else set()
             is_loop = isinstance(statement, For | Forever)
             statement = map_blocks(statement, lambda body: self.block(body, own, is_loop=is_loop))
-        level.variables |= declared(statement)
+        if isinstance(statement, Let):
+            level.variables.add(statement.var)
+        elif isinstance(statement, Allocate):
+            level.variables.add(statement.buffer)
         level.statements.append(statement)
 
     def expr(self, node: Any) -> Any:
@@ -104,7 +105,7 @@ class _Hoister:
         if contains(Load, value) or any(var.mutable for var in variables):
             return None
         homes = [
-            next((at for at, level in enumerate(self.levels) if var in level.variables), None)
+            next((n for n, level in enumerate(self.levels) if var in level.variables), None)
             for var in variables
         ]
         return None if None in homes else max(cast(list[int], homes), default=0)
@@ -118,10 +119,12 @@ class _Hoister:
         var = dataclasses.replace(like) if like else var
         level.named[value] = var
         level.variables.add(var)
-        at = len(level.statements)
+        place = len(level.statements)
         # A quotation of the spec stays next to the code that it describes.
-        at -= at > 0 and isinstance(level.statements[-1], Comment) and level is not self.levels[-1]
-        level.statements.insert(at, Let(var, value))
+        place -= (
+            place > 0 and isinstance(level.statements[-1], Comment) and level is not self.levels[-1]
+        )
+        level.statements.insert(place, Let(var, value))
         return var
 
 
@@ -135,77 +138,11 @@ def _is_costly(node: Node) -> bool:
 
 def _describe(value: Expr) -> str:
     """A name for a formula, from what it does and the first variable that it reads."""
-    subject = next((var.name for var in free(value)), "")
+    source = value.body if isinstance(value, Fold) and free(value.body)[1:] else value
+    subject = next((var.name for var in free(source) if var in free(value)), "")
     subject = subject.removesuffix("_dims").removesuffix("_size")
     what = value.op if isinstance(value, Fold) else value.name if isinstance(value, Call) else ""
-    what = {"table": "dims", "size_times": "size", "spread": "offset"}.get(what, what)
+    what = {"table": "dims", "size_times": "size", "spread": "offset", "floor_div": "quotient"}.get(
+        what, what
+    )
     return f"{subject}_{what}".strip("_")
-
-
-def hoist_checks(block: Block) -> Block:
-    """Makes a check once if it cannot change, and at both ends if its subscript moves evenly.
-
-    A later iteration's error may thus come first, which the language allows.
-    """
-    return expand(block, lambda s: _lift_checks(s) if isinstance(s, For) else (s,))
-
-
-def _lift_checks(loop: For) -> Block:
-    changes, known = Changes.of(loop), definitions(loop.body)
-    lifted: list[Stmt] = []
-    kept: list[Stmt] = []
-    for at, statement in enumerate(loop.body):
-        if escapes(statement):
-            kept += loop.body[at:]
-            break
-        is_constant = isinstance(statement, Let) and not statement.var.mutable
-        # A load relies on the checks before it, so it may not pass one that stays.
-        is_blocked = contains(Load, statement) and any(_may_guard(s, statement) for s in kept)
-        if (
-            (is_constant or _only_checks(statement))
-            and changes.spares(statement)
-            and not is_blocked
-        ):
-            lifted.append(statement)
-            changes.variables -= declared(statement)
-        elif ends := _at_both_ends(loop, statement, changes, known):
-            lifted += ends
-        else:
-            kept.append(statement)
-    if not lifted:
-        return (loop,)
-    loop = dataclasses.replace(loop, body=tuple(kept))
-    runs = build.less(loop.start, loop.stop)
-    if any(isinstance(statement, Let) for statement in lifted):
-        return (If(runs, (*lifted, loop)),)
-    return If(runs, tuple(lifted)), loop
-
-
-def _may_guard(earlier: Stmt, statement: Stmt) -> bool:
-    offsets = {var for load in find(Load, statement) for var in free(load.offset)}
-    return any(offsets.intersection(free(check.ok)) for check in find(Check, earlier))
-
-
-def _only_checks(statement: Stmt) -> bool:
-    parts = list(statements([statement]))
-    is_harmless = all(isinstance(part, Check | Let | For | If | Comment) for part in parts)
-    return is_harmless and any(isinstance(part, Check) for part in parts)
-
-
-def _at_both_ends(
-    loop: For, statement: Stmt, changes: Changes, known: dict[Var, Expr]
-) -> list[Stmt]:
-    if not isinstance(statement, Check):
-        return []
-    inner = {var: value for var, value in known.items() if var in changes.variables}
-    check = substitute(statement, inner)
-    if not (isinstance(check.ok, Call) and check.ok.name == "in_range") or contains(Load, check):
-        return []
-    terms = dict(linear(check.ok.args[0]).terms)
-    step = abs(terms.pop(loop.var, 0))
-    # A longer step could wrap around, and land in range at both ends.
-    is_even = step == 1 or (0 < step < 2**8 and is_size(loop.start) and is_size(loop.stop))
-    if not (is_even and changes.spares(*terms, check.ok.args[1])):
-        return []
-    ends = loop.start, build.sub(loop.stop, build.ONE)
-    return [build.refold(substitute(check, {loop.var: end})) for end in ends]

@@ -4,10 +4,10 @@ An `axis` is usually the last, which leaves the pack after it empty; the loop be
 has unit stride, and becomes the one to vectorise.
 """
 
-from opsmith.analysis.effects import Changes, is_leaf
+from opsmith.analysis.effects import Changes, assigned, is_leaf
 from opsmith.ir import build
-from opsmith.ir.nodes import Block, For, If, Stmt, Var
-from opsmith.ir.walk import expand, find, map_blocks, substitute
+from opsmith.ir.nodes import Block, Call, For, If, Stmt, Var
+from opsmith.ir.walk import declared, expand, find, map_blocks, substitute
 from opsmith.schedule.strips import runs_across_columns
 
 
@@ -24,7 +24,12 @@ def _statement(nest: Stmt) -> Stmt:
         pack = inner[0] if inner else outer
         if pack is outer or pack.kind != "pack" or not isinstance(pack.stop, Var):
             continue
-        is_alone = len(inner) == 1 and is_leaf(pack)
+        if any(
+            call.name in ("unravel", "spread") and pack.var in call.args
+            for call in find(Call, pack)
+        ):
+            continue
+        is_alone = len(inner) == 1 and is_leaf(pack) and not set(assigned(pack)) - declared(pack)
         if changes.spares(pack.stop) and (is_alone or runs_across_columns(pack)):
             return If(build.call("eq", pack.stop, build.ONE), _without(nest, pack.stop), (nest,))
     return nest

@@ -7,7 +7,7 @@ import dataclasses
 import itertools
 
 from opsmith.analysis.dependence import stride
-from opsmith.analysis.effects import LOOPS, Changes, definitions, is_leaf
+from opsmith.analysis.effects import Changes, definitions, is_leaf
 from opsmith.ir import build, types
 from opsmith.ir.linear import tidy
 from opsmith.ir.nodes import (
@@ -17,6 +17,7 @@ from opsmith.ir.nodes import (
     Block,
     Buffer,
     Call,
+    Check,
     Comment,
     Expr,
     Fold,
@@ -30,22 +31,26 @@ from opsmith.ir.nodes import (
     Store,
     Var,
 )
-from opsmith.ir.types import INT
+from opsmith.ir.types import BOOL, INT
 from opsmith.ir.walk import (
     blocks,
     contains,
     declared,
+    expand,
     find,
     map_blocks,
     rewrite,
     statements,
     substitute,
     uses,
+    walk,
 )
 
 # Columns are read in long runs; with scratch for each lane, the strip must stay in cache.
 _WIDE, _NARROW = 256, 64
 _SHORT_ROW, _ENOUGH_ROWS = 24, 8
+_MOST_PLACES = 32
+_CHEAP = set("add sub mul neg item count cast in_range eq lt le not and or".split())
 
 
 def make_strips(block: Block) -> Block:
@@ -53,52 +58,27 @@ def make_strips(block: Block) -> Block:
 
 
 def _statement(loop: Stmt) -> Stmt:
-    if isinstance(loop, For) and loop.kind == "independent" and _can_strip(loop):
-        if runs_across_columns(loop):
-            return _strip(loop, _NARROW if contains(Allocate, loop) else _WIDE)
-        if length := _row_length(loop):
+    if isinstance(loop, For) and loop.kind == "independent" and not is_leaf(loop):
+        strip = _Strip(loop)
+        if strip.is_possible() and (loop.is_row or runs_across_columns(loop)):
+            return strip.made(_NARROW if contains(Allocate, loop) else _WIDE)
+        if strip.is_possible() and (length := _row_length(loop)):
             is_short = build.less(length, build.number(_SHORT_ROW))
             is_many = build.call("le", build.number(_ENOUGH_ROWS), build.sub(loop.stop, loop.start))
-            return If(build.both(is_short, is_many), (_strip(loop, _NARROW),), (loop,))
+            return If(build.both(is_short, is_many), (strip.made(_NARROW),), (loop,))
     return map_blocks(loop, make_strips)
 
 
-def _can_strip(loop: For) -> bool:
-    """Whether every iteration takes the same path through the inner loops."""
-    changes = Changes.of(loop)
-    changes.variables -= {inner.var for inner in find(For, *loop.body)}
-    for each in statements(loop.body):
-        if isinstance(each, For):
-            is_uniform = changes.spares(each.start, each.stop)
-        elif isinstance(each, If):
-            is_uniform = not contains((*LOOPS, Allocate), each) or changes.spares(each.condition)
-        elif isinstance(each, Allocate):
-            is_uniform = (
-                each in loop.body and not each.buffer.mutable and changes.spares(each.count)
-            )
-        elif isinstance(each, Let):
-            is_uniform = types.is_number(each.var.type) and not isinstance(each.var, Buffer)
-        else:
-            is_uniform = isinstance(each, Assign | Store | Accumulate | Comment)
-        if not is_uniform:
-            return False
-    return not is_leaf(loop) and not contains(Fold, loop)
-
-
-def _strides(loop: For) -> list[tuple[int | None, int | None]]:
-    """For each access in a leaf that moves with it: its stride in the loop, and in the leaf."""
+def runs_across_columns(loop: For) -> bool:
+    """Whether memory runs with the loop, where the loops inside it stride."""
     known, own = definitions(loop.body), declared(loop)
-    return [
+    strides = [
         (stride(offset, loop.var), stride(offset, leaf.var))
         for leaf in find(For, *loop.body)
         if is_leaf(leaf)
         for load in find(Load, *leaf.body)
         if load.buffer not in own and uses(leaf.var, offset := substitute(load.offset, known))
     ]
-
-
-def runs_across_columns(loop: For) -> bool:
-    strides = _strides(loop)
     gains = any(across == 1 and along != 1 for across, along in strides)
     return gains and all(across in (0, 1) for across, _ in strides)
 
@@ -109,69 +89,140 @@ def _row_length(loop: For) -> Expr | None:
     lengths = {tidy(build.sub(each.stop, each.start)) for each in inner}
     reduces = any(isinstance(step.target, Var) for step in find(Accumulate, *inner))
     is_plain = all(is_leaf(each) and each.kind == "independent" for each in inner)
-    if (
-        len(lengths) != 1
-        or not (reduces and is_plain)
-        or any(c.name == "spread" for c in find(Call, loop))
-    ):
+    if len(lengths) != 1 or not (reduces and is_plain) or contains(Check, *inner):
         return None
-    return lengths.pop()
+    length = lengths.pop()
+    return length if Changes.of(loop).spares(length) else None
 
 
-def _strip(loop: For, most: int) -> For:
-    number, first, width = (Var(name, INT) for name in ("strip", "first", "width"))
-    lane, size = Var("lane", INT), build.number(most)
+class _Strip:
+    def __init__(self, loop: For) -> None:
+        self.loop = dataclasses.replace(loop, body=_with_subscripts_inlined(loop))
+        self.changes = Changes.of(self.loop)
+        self.changes.variables -= {inner.var for inner in find(For, *self.loop.body)}
+        self.shared: set[Stmt] = set()
+        """The names that every lane would compute alike."""
+        self._find_shared(self.loop.body)
+        self.carried = self._carried()
 
-    def is_flat(statement: Stmt) -> bool:
+    def _find_shared(self, block: Block) -> None:
+        for each in block:
+            if isinstance(each, Let) and not each.var.mutable:
+                if self.changes.spares(each.value) and not contains(Load, each):
+                    self.shared.add(each)
+                    self.changes.variables.discard(each.var)
+            elif not self.is_flat(each):
+                for inner in blocks(each):
+                    self._find_shared(inner)
+
+    def is_flat(self, statement: Stmt) -> bool:
+        """Whether it goes, whole, inside a loop over the lanes."""
         return not contains((For, Allocate), statement)
 
-    groups = [
-        tuple(group)
-        for owner in (loop, *(s for s in statements(loop.body) if not is_flat(s)))
-        for block in blocks(owner)
-        for flat, group in itertools.groupby(block, is_flat)
-        if flat
-    ]
-    # A variable that one group sets and another reads needs a place for each lane.
-    places: dict[Var, Load] = {}
-    for group in groups:
-        for var in (each.var for each in group if isinstance(each, Let)):
-            if find(Var, loop).count(var) > find(Var, *group).count(var):
-                form, memory = "totals" if var.form == "total" else "buffer", Memory(var.name, True)
-                places[var] = Load(Buffer(var.name, var.type, form, memory=memory), lane, (lane,))
-    scratch = {each.buffer for each in find(Allocate, loop)}
+    def _groups(self, block: Block) -> list[tuple[bool, Block]]:
+        """The block with its shared names first, and its flat statements in runs."""
+        own = [each for each in block if not (isinstance(each, Let) and each in self.shared)]
+        shared = tuple(each for each in block if isinstance(each, Let) and each in self.shared)
+        return [
+            (False, shared),
+            *((flat, tuple(g)) for flat, g in itertools.groupby(own, self.is_flat)),
+        ]
 
-    def per_lane(node: Node) -> Node:
-        if isinstance(node, Load) and node.buffer in scratch:
-            return Load(node.buffer, build.add(build.mul(node.offset, size), lane), (lane,))
-        if isinstance(node, Let | Assign) and isinstance(node.var, Load):
-            return Store(node.var, node.value)
-        return places.get(node, node) if isinstance(node, Var) else node
+    def _carried(self) -> list[Var]:
+        """The variables that one run sets and another reads, which need a place for each lane."""
+        owners = [
+            self.loop,
+            *(each for each in statements(self.loop.body) if not self.is_flat(each)),
+        ]
+        everywhere = find(Var, self.loop)
+        return [
+            each.var
+            for owner in owners
+            for block in blocks(owner)
+            for flat, group in self._groups(block)
+            for each in group
+            if flat and isinstance(each, Let)
+            if everywhere.count(each.var) > find(Var, *group).count(each.var)
+        ]
 
-    def across(block: Block) -> Block:
-        result: list[Stmt] = []
-        for flat, group in itertools.groupby(block, is_flat):
-            if flat:
+    def is_possible(self) -> bool:
+        """Whether every iteration takes the same path through the inner loops."""
+        for each in statements(self.loop.body):
+            if isinstance(each, For):
+                is_uniform = self.changes.spares(each.start, each.stop)
+            elif isinstance(each, If):
+                is_uniform = self.is_flat(each) or self.changes.spares(each.condition)
+            elif isinstance(each, Allocate):
+                is_uniform = self.changes.spares(each.count) and not each.buffer.mutable
+            else:
+                is_uniform = isinstance(each, Let | Assign | Store | Accumulate | Check | Comment)
+            if not is_uniform:
+                return False
+        are_numbers = (types.is_number(v.type) and not isinstance(v, Buffer) for v in self.carried)
+        scratch = {each.buffer for each in find(Allocate, self.loop)}
+        elements = sum(load.buffer in scratch for load in find(Load, self.loop))
+        is_indexed = sum(var in scratch for var in find(Var, self.loop)) == elements + len(
+            find(Allocate, self.loop)
+        )
+        return all(are_numbers) and is_indexed and len(self.carried) <= _MOST_PLACES
+
+    def made(self, most: int) -> For:
+        loop, size = self.loop, build.number(most)
+        number, first, width, lane = (Var(n, INT) for n in ("strip", "first", "width", "lane"))
+        places: dict[Var, Load] = {}
+        for var in self.carried:
+            form, memory = "totals" if var.form == "total" else "buffer", Memory(var.name, True)
+            places[var] = Load(Buffer(var.name, var.type, form, memory=memory), lane, (lane,))
+        scratch = {each.buffer for each in find(Allocate, loop)}
+
+        def per_lane(node: Node) -> Node:
+            if isinstance(node, Load) and node.buffer in scratch:
+                return Load(node.buffer, build.add(build.mul(node.offset, size), lane), (lane,))
+            if isinstance(node, Let | Assign) and isinstance(node.var, Load):
+                return Store(node.var, node.value)
+            if node is loop.var:
+                return build.add(first, lane)
+            return places.get(node, node) if isinstance(node, Var) else node
+
+        def across(block: Block) -> Block:
+            result: list[Stmt] = []
+            for flat, group in self._groups(block):
+                if not flat:
+                    result += map(outside, group)
+                    continue
                 body = tuple(rewrite(each, per_lane) for each in group)
                 quote = body[-1:] if isinstance(body[-1], Comment) else ()
-                body = (Let(loop.var, build.add(first, lane)), *body[: len(body) - len(quote)])
-                result += [For(lane, build.ZERO, width, body, "independent"), *quote]
-                continue
-            for each in group:
-                if isinstance(each, Allocate):
-                    result.append(Allocate(each.buffer, build.call("size_times", each.count, size)))
-                else:
-                    each = (
-                        dataclasses.replace(each, kind="plain") if isinstance(each, For) else each
-                    )
-                    result.append(map_blocks(each, across))
-        return tuple(result)
+                body = body[: len(body) - len(quote)]
+                result += [For(lane, build.ZERO, width, body, "independent", loop.is_row), *quote]
+            return tuple(result)
 
-    body = (
-        Let(first, build.add(loop.start, build.mul(number, size))),
-        Let(width, build.call("minimum", size, build.sub(loop.stop, first))),
-        *(Allocate(place.buffer, size, on_stack=True) for place in places.values()),
-        *across(loop.body),
-    )
-    strips = Call("pieces", (tidy(build.sub(loop.stop, loop.start)), size), INT)
-    return For(number, build.ZERO, strips, body, "independent")
+        def outside(statement: Stmt) -> Stmt:
+            if isinstance(statement, Allocate):
+                return Allocate(statement.buffer, build.call("size_times", statement.count, size))
+            if isinstance(statement, For):
+                statement = dataclasses.replace(statement, kind="plain")
+            return map_blocks(statement, across)
+
+        body = (
+            Let(first, build.add(loop.start, build.mul(number, size))),
+            Let(width, build.call("minimum", size, build.sub(loop.stop, first))),
+            *(Allocate(place.buffer, size, on_stack=True) for place in places.values()),
+            *across(loop.body),
+        )
+        strips = Call("pieces", (tidy(build.sub(loop.stop, loop.start)), size), INT)
+        return For(number, build.ZERO, strips, body, "independent")
+
+
+def _with_subscripts_inlined(loop: For) -> Block:
+    """Cheap formulas of the lane are recomputed, not stored, so that they are seen to move evenly."""
+    formulas: dict[Var, Node] = {}
+    for let in find(Let, *loop.body):
+        value = substitute(let.value, formulas)
+        is_cheap = not contains((Load, Fold), value) and len(list(walk(value))) < 150
+        is_fixed = not any(var.mutable for var in (let.var, *find(Var, value)))
+        calls = {call.name for call in find(Call, value)}
+        if let.var.type in (INT, BOOL) and is_cheap and is_fixed and uses(loop.var, value):
+            if calls <= _CHEAP:
+                formulas[let.var] = value
+    body = expand(loop.body, lambda s: () if isinstance(s, Let) and s.var in formulas else (s,))
+    return tuple(substitute(each, formulas) for each in body)

@@ -49,6 +49,8 @@ class _Threader:
 
     def statement(self, statement: Stmt, in_loop: bool) -> Block:
         # A lone inner loop is seldom worth the call; one that holds loops may be.
+        if isinstance(statement, For) and statement.kind == "rare":
+            return (statement,)
         if isinstance(statement, For) and not (in_loop and is_leaf(statement)):
             if shared := self.loop(statement, in_loop):
                 return shared
@@ -133,7 +135,7 @@ def _collapsed(outer: For) -> For:
         return outer
     if set(assigned(inner)) - declared(inner):
         return outer
-    flat = Var(f"{outer.var.name}_{inner.var.name}", INT)
+    flat = Var("flat", INT)
     rows, columns = (
         build.call("maximum", build.sub(e.stop, e.start), build.ZERO) for e in (outer, inner)
     )

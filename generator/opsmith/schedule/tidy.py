@@ -1,15 +1,12 @@
 """Removes needless jumps and dead code."""
 
-import dataclasses
-from collections import Counter
-from collections.abc import Iterator
-
 from opsmith.ir import build
 from opsmith.ir.nodes import (
     Accumulate,
     Allocate,
     Assign,
     Block,
+    Check,
     Comment,
     Const,
     Exit,
@@ -17,11 +14,13 @@ from opsmith.ir.nodes import (
     If,
     Label,
     Let,
+    Map,
     Scope,
     Stmt,
+    Task,
     Var,
 )
-from opsmith.ir.walk import expand, find, statements
+from opsmith.ir.walk import blocks, expand, find, map_blocks, own_parts
 
 
 def structure_exits(block: Block) -> Block:
@@ -69,36 +68,57 @@ def _defined(statement: Stmt) -> Var | None:
 
 
 def remove_dead_code(block: Block) -> Block:
-    while True:
-        reads = Counter(find(Var, *block))
-        for statement in statements(block):
-            if var := _defined(statement):
-                reads[var] -= find(Var, statement).count(var)
-        smaller = _without(block, reads)
-        if smaller == block:
-            return block
+    while (smaller := _without_dead(block)) != block:
         block = smaller
+    return block
 
 
-def _without(block: Block, reads: Counter[Var]) -> Block:
-    def rule(statement: Stmt) -> Iterator[Stmt]:
-        if (var := _defined(statement)) and not reads[var]:
-            return
-        if isinstance(statement, If):
-            then, otherwise = _quoted(statement.then), _quoted(statement.otherwise)
-            if isinstance(statement.condition, Const):
-                yield from then if statement.condition.value else otherwise
-            elif then:
-                yield If(statement.condition, then, otherwise)
-            elif otherwise:
-                yield If(build.negate(statement.condition), otherwise)
-        elif isinstance(statement, For):
-            if body := _quoted(statement.body):
-                yield dataclasses.replace(statement, body=body)
-        else:
-            yield statement
+def _reads(statement: Stmt) -> set[Var]:
+    """What it reads from outside, other than to update the variable itself."""
+    found = set(find(Var, *own_parts(statement))) - {_defined(statement)}
+    for inner in blocks(statement):
+        later: set[Var] = set()
+        for each in reversed(inner):
+            later = (later - {_declared(each)}) | _reads(each)
+        found |= later
+    return found - {statement.var} if isinstance(statement, For) else found
 
-    return _quoted(expand(block, rule))
+
+def _declared(statement: Stmt) -> Var | None:
+    is_new = isinstance(statement, Let) or (isinstance(statement, Allocate) and not statement.again)
+    return _defined(statement) if is_new else None
+
+
+def _without_dead(block: Block) -> Block:
+    """Copies of one loop declare the same variables, so each block is judged alone."""
+    kept: Block = ()
+    later: set[Var] = set()
+    for statement in reversed(block):
+        if (var := _declared(statement)) and var not in later:
+            kept = _without_updates(kept, var) if var.mutable else kept
+            continue
+        if not isinstance(statement, Map):
+            statement = map_blocks(statement, _without_dead)
+        remains = _simplified(statement)
+        later = (later - {var}).union(*map(_reads, remains))
+        kept = remains + kept
+    return _quoted(kept)
+
+
+def _without_updates(block: Block, var: Var) -> Block:
+    return expand(block, lambda each: () if _defined(each) is var else (each,))
+
+
+def _simplified(statement: Stmt) -> Block:
+    if isinstance(statement, If):
+        if isinstance(statement.condition, Const):
+            return statement.then if statement.condition.value else statement.otherwise
+        if not statement.then:
+            otherwise = If(build.negate(statement.condition), statement.otherwise)
+            return (otherwise,) if statement.otherwise else ()
+    if isinstance(statement, Check) and statement.ok == build.TRUE:
+        return ()
+    return () if isinstance(statement, For | Task) and not statement.body else (statement,)
 
 
 def _quoted(block: Block) -> Block:

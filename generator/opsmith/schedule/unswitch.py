@@ -1,7 +1,9 @@
 """Gives each side of a branch its own copy of the loop, when the branch never changes in it."""
 
+import dataclasses
+
 from opsmith.analysis.effects import LOOPS, Changes, is_leaf
-from opsmith.ir.nodes import Block, Expr, For, If, Load, Stmt
+from opsmith.ir.nodes import Block, Comment, Expr, For, If, Let, Load, Stmt
 from opsmith.ir.walk import contains, expand, find, map_blocks
 
 # Each split doubles the code.
@@ -29,6 +31,26 @@ def _fixed_condition(loop: For) -> Expr | None:
         if matters and changes.spares(branch.condition) and not contains(Load, branch.condition):
             return branch.condition
     return None
+
+
+def lift_versions(block: Block) -> Block:
+    """Moves a branch that is all of a loop's body outside it, so that the nest is perfect again."""
+
+    def rule(loop: Stmt) -> Block:
+        if not (isinstance(loop, For) and loop.body and isinstance(branch := loop.body[-1], If)):
+            return (loop,)
+        lets = loop.body[:-1]
+        is_fixed = Changes.of(loop).spares(branch.condition) and not contains(
+            Load, branch.condition
+        )
+        if not (is_fixed and branch.otherwise and all(isinstance(e, Let | Comment) for e in lets)):
+            return (loop,)
+        arms = (
+            dataclasses.replace(loop, body=lets + arm) for arm in (branch.then, branch.otherwise)
+        )
+        return (If(branch.condition, *map(rule, arms)),)
+
+    return expand(block, rule)
 
 
 def assuming(block: Block, condition: Expr, holds: bool) -> Block:

@@ -3,8 +3,9 @@
 import dataclasses
 
 from opsmith import dtypes
+from opsmith.analysis.affine import at, slope
 from opsmith.analysis.dependence import links, stride
-from opsmith.analysis.effects import Changes, accesses, is_leaf, written
+from opsmith.analysis.effects import Changes, accesses, definitions, is_leaf, written
 from opsmith.ir import build, types
 from opsmith.ir.linear import tidy
 from opsmith.ir.nodes import (
@@ -44,8 +45,8 @@ def vectorise(block: Block) -> Block:
 def _statement(loop: Stmt) -> Block:
     if not (isinstance(loop, For) and loop.kind == "independent" and is_leaf(loop)):
         return (loop,)
-    if dense := _assuming_dense_views(loop):
-        return (If(dense[0], _statement(dense[1]), (loop,)),)
+    if loop.is_row and (unit := _assuming_unit_strides(loop)):
+        return (If(unit[0], _statement(unit[1]), (loop,)),)
     has_tuples = contains(Fold, loop) or not all(
         types.is_number(v.var.type) for v in find(Let, loop)
     )
@@ -59,20 +60,28 @@ def _statement(loop: Stmt) -> Block:
     return _speculate(loop)
 
 
-def _assuming_dense_views(loop: For) -> tuple[Expr, For] | None:
-    """A strided view is often dense in the pack that the loop runs over."""
-    changes = Changes.of(loop)
-    spreads = [
-        call
-        for call in dict.fromkeys(find(Call, loop))
-        if call.name == "spread" and changes.spares(*call.args[1:])
-    ]
-    if not spreads:
-        return None
-    tests = (Call("is_dense_run", call.args[1:], BOOL) for call in spreads)
-    return build.both(*tests), rewrite(
-        loop, lambda n: n.args[0] if isinstance(n, Call) and n in spreads else n
-    )
+def _assuming_unit_strides(loop: For) -> tuple[Expr, For] | None:
+    """A stride that is known only at the call is often 1."""
+    changes, known = Changes.of(loop), definitions(loop.body)
+    tests: list[Expr] = []
+
+    def rule(node: Node) -> Node:
+        if not isinstance(node, Load):
+            return node
+        offset = substitute(node.offset, known)
+        step, base = slope(offset, loop.var), at(offset, loop.var, build.ZERO)
+        if (
+            not step
+            or isinstance(step, Const)
+            or not changes.spares(step, base)
+            or find(Load, step)
+        ):
+            return node
+        tests.append(build.call("eq", step, build.ONE))
+        return dataclasses.replace(node, offset=build.add(base, loop.var))
+
+    unit = dataclasses.replace(rewrite(loop, rule), is_row=False)
+    return (build.both(*tests), unit) if tests else None
 
 
 def _speculate(loop: For) -> Block:

@@ -2,6 +2,8 @@
 
 import functools
 import importlib
+import importlib.util
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +23,19 @@ else:
         ) from None
 
 __all__ = ["extension", "native"]
+
+
+def _offer_blas() -> None:
+    """Finds the library without importing its package, which would load it at once."""
+    package = importlib.util.find_spec("scipy_openblas32")
+    if package and package.origin:
+        folder = os.path.join(os.path.dirname(package.origin), "lib")
+        for name in os.listdir(folder):
+            if name.startswith("libscipy_openblas."):
+                extension.offer_blas(os.path.join(folder, name))
+
+
+_offer_blas()
 
 
 def native(name: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

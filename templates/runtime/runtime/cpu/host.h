@@ -40,6 +40,18 @@ const char *ops_cpu_isa_name(void);
 void ops_set_num_threads(int count);
 int ops_get_num_threads(void);
 
+/* cblas_sgemm and cblas_dgemm, of a BLAS that is thread-safe and itself uses one thread. */
+typedef struct ops_blas {
+  void (*sgemm)(int, int, int, int, int, int, float, const float *, int, const float *, int, float,
+                float *, int);
+  void (*dgemm)(int, int, int, int, int, int, double, const double *, int, const double *, int,
+                double, double *, int);
+} ops_blas;
+
+/* Call it before any kernel. `open` runs once, at the first large sum of products; without it, or
+ * if it gives NULLs, the runtime's own loops do the work. */
+void ops_offer_blas(ops_blas (*open)(void));
+
 /* A bounded cache of large buffers, which saves the page faults of fresh ones. A buffer is 64-byte
  * aligned and not cleared, or NULL if there is no such room. Give it back with the same size. */
 void *ops_buffer_take(size_t size);

@@ -21,6 +21,4 @@ struct ops_kernel {
   } slots[OPS_SLOTS];
 };
 
-extern const ops_view ops_absent_view;
-
 #endif

@@ -17,6 +17,8 @@ typedef struct ops_view {
   int64_t shape[OPS_MAX_RANK], strides[OPS_MAX_RANK];
 } ops_view;
 
+extern const ops_view ops_absent_view;
+
 /* A short tuple that a kernel builds for itself: a shape, strides or an index. */
 #define OPS_MAX_ITEMS 16
 typedef struct ops_dims {

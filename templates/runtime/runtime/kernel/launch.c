@@ -2,6 +2,8 @@
 
 #include "kernel/message.h"
 
+const ops_view ops_absent_view = {0};
+
 /* What an empty tensor without data points to, so that only an absent one has NULL. */
 static _Alignas(64) char nothing[64];
 

@@ -108,6 +108,9 @@ bool py_take_out(py_call *call, PyObject *out);
 bool py_provide_outputs(py_call *call);
 PyObject *py_result(py_call *call);
 
+/* sizes.c */
+bool py_cut_outputs(py_call *call);
+
 /* buffers.c */
 bool py_init_buffers(void);
 PyObject *py_new_array(py_call *call, const ops_tensor *tensor, const char *name);
@@ -115,5 +118,8 @@ PyObject *py_new_array(py_call *call, const ops_tensor *tensor, const char *name
 /* function.c, inference.c */
 extern PyTypeObject py_function_type;
 PyObject *py_infer(PyObject *function, PyObject *args);
+
+/* blas.c */
+PyObject *py_offer_blas(PyObject *module, PyObject *path);
 
 #endif

@@ -1,0 +1,266 @@
+"""Computes sums of products a tile at a time, as matrix products, ahead of the loops that use them."""
+
+import dataclasses
+import functools
+
+from opsmith import dtypes
+from opsmith.analysis.affine import at, same_value, slope
+from opsmith.analysis.effects import Changes, definitions
+from opsmith.analysis.products import Factor, Product, find_product
+from opsmith.ir import build, types
+from opsmith.ir.nodes import (
+    Accumulate,
+    Allocate,
+    Block,
+    Buffer,
+    Call,
+    Check,
+    Comment,
+    Const,
+    Effect,
+    Expr,
+    For,
+    If,
+    Let,
+    Load,
+    Memory,
+    Stmt,
+    Store,
+    Var,
+    Zero,
+)
+from opsmith.ir.types import BOOL, INT, NOTHING
+from opsmith.ir.walk import contains, find, map_blocks, replace, rewrite, substitute
+from opsmith.schedule.split import sizes_of_buffers
+
+
+def multiply_matrices(block: Block) -> Block:
+    sizes = sizes_of_buffers(block)
+
+    def statement(loop: Stmt) -> Stmt:
+        if isinstance(loop, For) and not any(map(_has_product, find(For, *loop.body))):
+            if product := find_product(loop):
+                return _for_floats(product, _tiled(product, sizes), loop)
+            if (grouped := _in_groups(loop)) and (product := find_product(grouped[1])):
+                groups, inner, size = grouped
+                tiled = replace(groups, inner, _tiled(product, sizes))
+                is_even = build.call("eq", build.call("mod", loop.stop, size), build.ZERO)
+                is_even = build.both(build.less(build.ZERO, size), is_even)
+                return _for_floats(product, tiled, _as_written(loop), is_even)
+        return map_blocks(loop, lambda body: map(statement, body))
+
+    return tuple(map(statement, block))
+
+
+def _has_product(loop: For) -> bool:
+    grouped = _in_groups(loop)
+    return bool(find_product(loop) or (grouped and find_product(grouped[1])))
+
+
+def _for_floats(product: Product, fast: Stmt, plain: For, condition: Expr = build.TRUE) -> Stmt:
+    if not all(dtype in dtypes.FLOAT for dtype in product.total.type):
+        condition = build.both(Call("is_float", (Const(0, product.total.type),), BOOL), condition)
+    return fast if condition == build.TRUE else If(condition, (fast,), (plain,))
+
+
+def _in_groups(loop: For) -> tuple[Stmt, For, Expr] | None:
+    """Splits a loop whose variable is divided by a constant, so the quotient is fixed in each."""
+    quotients = [
+        call
+        for call in find(Call, loop)
+        if call.name == "floor_div"
+        and call.args[0] is loop.var
+        and Changes.of(loop).spares(call.args[1])
+    ]
+    if not quotients or loop.start != build.ZERO or loop.kind != "independent":
+        return None
+    size, group, member = quotients[0].args[1], Var("group", INT), Var("member", INT)
+    whole = build.add(build.mul(group, size), member)
+    body = tuple(
+        substitute(replace(each, quotients[0], group), {loop.var: whole}) for each in loop.body
+    )
+    inner = For(member, build.ZERO, size, body, "independent")
+    groups = For(group, build.ZERO, Call("pieces", (loop.stop, size), INT), (inner,), "independent")
+    return groups, inner, size
+
+
+@dataclasses.dataclass(frozen=True)
+class _Tile:
+    """One side of a tile of the product."""
+
+    loop: For
+    number: Var
+    first: Var
+    count: Var
+    length: Expr
+
+    @classmethod
+    def of(cls, loop: For, name: str, length: Expr) -> "_Tile":
+        number, first, count = (Var(n, INT) for n in (f"{name}_tile", f"first_{name}", f"{name}s"))
+        return cls(loop, number, first, count, length)
+
+    @property
+    def position(self) -> Expr:
+        return build.sub(self.loop.var, self.first)
+
+    def each(self, body: Block) -> For:
+        stop = build.add(self.first, self.count)
+        return For(self.loop.var, self.first, stop, body, "independent")
+
+    def all(self, body: Block) -> For:
+        edges = (
+            Let(self.first, build.mul(self.number, self.length)),
+            Let(
+                self.count,
+                build.call("minimum", self.length, build.sub(self.loop.stop, self.first)),
+            ),
+        )
+        tiles = Call("pieces", (self.loop.stop, self.length), INT)
+        return For(self.number, build.ZERO, tiles, (*edges, *body), "independent")
+
+
+def _scratch(name: str, type: types.Type) -> Buffer:
+    return Buffer(name, type, memory=Memory(name, writable=True))
+
+
+def _tiled(product: Product, sizes: dict[Buffer, Expr]) -> Stmt:
+    rows, columns, total = product.rows, product.columns, product.total
+    extents = [build.call("maximum", loop.stop, build.ZERO) for loop in product.depth]
+    depth = functools.reduce(functools.partial(build.combine, "size"), extents)
+    others = [each for each in rows.body if each is not columns]
+    # Statements beside the column loop run once a row, so they need the whole row at once.
+    is_perfect = all(isinstance(each, Check | Comment) or _is_constant(each) for each in others)
+    height = Call("tile_length", (rows.stop, columns.stop, depth), INT)
+    width: Expr = Call("tile_length", (columns.stop, rows.stop, depth), INT)
+    down = _Tile.of(rows, "row", height)
+    across = _Tile.of(
+        columns, "column", width if is_perfect else build.call("maximum", columns.stop, build.ONE)
+    )
+
+    products = _scratch("products", total.type)
+    first = _matrix(product, product.left, down, depth, sizes)
+    second = _matrix(product, product.right, across, depth, sizes)
+    if not (first and second):
+        return rows
+    (left_steps, left), (right_steps, right) = first, second
+    # The runtime takes the right matrix with its depth first.
+    right = (*right[:3], right[4], right[3])
+    multiply = Call("multiply", (products, down.count, across.count, depth, *left, *right), NOTHING)
+    offset = build.add(build.mul(down.position, across.count), across.position)
+    result = Load(products, offset, (rows.var, columns.var))
+    use = tuple(
+        across.each(_using(product, result)) if each is columns else each for each in rows.body
+    )
+    steps = (
+        *right_steps,
+        *left_steps,
+        Allocate(products, build.call("size_times", down.count, across.count)),
+        Effect(multiply, (products,)),
+        *_mending(product, down, across, result),
+        down.each(use),
+    )
+    tiled = down.all((across.all(steps),))
+    if contains((Check, Store, Accumulate), *others):
+        # With no columns there would be no tile, and the rest of each row would not run.
+        alone = dataclasses.replace(rows, body=tuple(others), kind="plain")
+        return If(build.less(build.ZERO, columns.stop), (tiled,), (alone,))
+    return tiled
+
+
+def _is_constant(statement: Stmt) -> bool:
+    return isinstance(statement, Let) and not statement.var.mutable
+
+
+def _using(product: Product, result: Load) -> Block:
+    """The column loop's body, with the sum taken from the tile."""
+    total, body = product.total, product.columns.body
+    if find(Var, *body).count(total) == 3:
+        value = build.call("total_value", total)
+        return tuple(replace(each, value, result) for each in body if each is not product.nest)
+    return tuple(
+        Accumulate("sum", total, result) if each is product.nest else each for each in body
+    )
+
+
+def _mending(product: Product, down: _Tile, across: _Tile, result: Load) -> Block:
+    """A term that is left out counts as 0, which an infinite partner turns into NaN."""
+    if product.left.condition == product.right.condition == build.TRUE:
+        return ()
+    total = product.total
+    again = (
+        *product.preparation,
+        Let(total, Call("empty", (), total.type)),
+        product.nest,
+        Store(result, build.call("total_value", total)),
+    )
+    redo = across.each((If(Call("isnan", (result,), BOOL), again),))
+    count = build.mul(down.count, across.count)
+    any_nan = Call("isnan", (Call("sum_over", (result.buffer, count), total.type),), BOOL)
+    return (If(any_nan, (_as_written(down.each((redo,))),)),)
+
+
+def _as_written(loop: For) -> For:
+    return rewrite(
+        loop, lambda node: dataclasses.replace(node, kind="rare") if isinstance(node, For) else node
+    )
+
+
+def _matrix(
+    product: Product, factor: Factor, tile: _Tile, depth: Expr, sizes: dict[Buffer, Expr]
+) -> tuple[Block, tuple[Expr, ...]] | None:
+    """The steps that prepare a factor; then its buffer, size, offset, and steps along and down."""
+    known = {let.var: let.value for let in factor.steps if isinstance(let, Let)}
+    value = known.get(factor.value, factor.value) if isinstance(factor.value, Var) else factor.value
+    load = value.args[0] if isinstance(value, Call) and value.name == "cast" else value
+    if isinstance(load, Load) and factor.condition == build.TRUE and load.buffer in sizes:
+        steps = _direct(product, factor, tile, load)
+        if steps and types.computing(load.type) == value.type:
+            body = (*factor.steps, *factor.guarded)
+            checks = (_over_depth(product.depth, tile, body),) * contains(Check, *body)
+            return checks, (load.buffer, sizes[load.buffer], *steps)
+
+    if factor.needs_guard:
+        return None
+    panel, size = _scratch("panel", value.type), build.call("size_times", tile.count, depth)
+    level: Expr = build.ZERO
+    for loop in product.depth:
+        level = build.add(build.mul(level, loop.stop), loop.var)
+    slots = (*(loop.var for loop in product.depth), tile.loop.var)
+    place = Load(panel, build.add(build.mul(level, tile.count), tile.position), slots)
+    store: Block = (*factor.guarded, Store(place, factor.value))
+    steps_before: Block = (Allocate(panel, size),)
+    if factor.condition != build.TRUE:
+        store, steps_before = (If(factor.condition, store),), (*steps_before, Zero(panel, size))
+    fill = _over_depth(product.depth, tile, (*factor.steps, *store))
+    return (*steps_before, fill), (panel, size, build.ZERO, build.ONE, tile.count)
+
+
+def _over_depth(depth: tuple[For, ...], tile: _Tile, body: Block) -> For:
+    """Loops whose index is unravelled go outside, so that their tuple arithmetic is shared."""
+    unravelled = {call.args[0] for call in find(Call, *body) if call.name == "unravel"}
+    is_pack = tile.loop.var in unravelled
+    outer = [loop for loop in depth if loop.var in unravelled or not is_pack]
+    for loop in reversed([loop for loop in depth if loop not in outer]):
+        body = (For(loop.var, loop.start, loop.stop, body),)
+    nest = tile.each(body)
+    for loop in reversed(outer):
+        nest = For(loop.var, loop.start, loop.stop, (nest,))
+    return nest
+
+
+def _direct(product: Product, factor: Factor, tile: _Tile, load: Load) -> tuple[Expr, ...] | None:
+    """The offset and the two steps, if the factor already lies in memory as a matrix."""
+    offset = substitute(load.offset, definitions(factor.steps))
+    variables = [tile.loop.var, *(loop.var for loop in product.depth)]
+    steps = [step for var in variables if (step := slope(offset, var))]
+    for var in variables:
+        offset = at(offset, var, tile.first if var is tile.loop.var else build.ZERO)
+    is_fixed = Changes.of(product.rows).spares(offset, *steps) and not contains(
+        Load, offset, *steps
+    )
+    if len(steps) < len(variables) or not is_fixed:
+        return None
+    for loop, step, outer_step in zip(product.depth[1:], steps[2:], steps[1:], strict=False):
+        if not same_value(outer_step, build.mul(step, loop.stop)):
+            return None
+    return offset, steps[0], steps[-1]
