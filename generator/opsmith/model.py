@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from opsmith import dtypes
@@ -10,6 +10,8 @@ from opsmith.errors import Location
 from opsmith.load.code import Code
 
 MAX_RANK = 8
+# The last output of an op with `sizes`. Its kernel writes the others' shapes there, one a row.
+TRUE_SHAPES = "true_shapes"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,11 @@ class DtypeRow:
         return [{name: pick[self.leader(name)] for name in self.choices} for pick in picks]
 
 
+def dtypes_of(variable: str, rows: tuple[DtypeRow, ...]) -> tuple[str, ...]:
+    found = {dtype for row in rows for dtype in row.choices[row.leader(variable)]}
+    return tuple(dtype for dtype in dtypes.ALL if dtype in found)
+
+
 @dataclass(frozen=True)
 class Attr:
     name: str
@@ -39,6 +46,8 @@ class Attr:
     values: tuple[str, ...]
     required: bool
     default: Any
+    binds: str | None = None
+    """The type variable that a dtype attr decides, as an input would."""
 
     @property
     def optional(self) -> bool:
@@ -90,6 +99,8 @@ class Op:
     grads: Mapping[tuple[str, ...], Code]
     data: Mapping[str, Any]
     """The merged spec as plain data, for the generated tests and docs."""
+    sizes: Mapping[str, Code] = field(default_factory=dict)
+    """The bound of each dimension that only `compute` finds."""
 
     @property
     def id(self) -> str:
@@ -113,12 +124,27 @@ class Op:
         return self.inputs + self.outputs
 
     @property
+    def results(self) -> tuple[Tensor, ...]:
+        """The outputs that the spec declares, which are those that Python sees."""
+        return self.outputs[:-1] if self.sizes else self.outputs
+
+    @property
+    def takes_out(self) -> bool:
+        return bool(self.outputs) and not self.sizes
+
+    @property
+    def shape_code(self) -> list[Code]:
+        """Every shape expression but the outputs' shapes."""
+        patterns = [code for t in self.inputs for code in (t.shape, t.axis, t.index_into) if code]
+        return [*patterns, *self.lets.values(), *(check.that for check in self.checks)]
+
+    @property
     def type_variables(self) -> tuple[str, ...]:
         return tuple(self.dtype_rows[0].choices)
 
     @property
     def dtype_attrs(self) -> tuple[Attr, ...]:
-        return tuple(attr for attr in self.attrs if attr.type == "dtype")
+        return tuple(attr for attr in self.attrs if attr.type == "dtype" and not attr.binds)
 
     @property
     def dtype_keys(self) -> tuple[str, ...]:
@@ -136,6 +162,4 @@ class Op:
                 return attr.values
         if tensor.dtype not in self.type_variables:
             return (tensor.dtype,)
-        rows = self.dtype_rows
-        found = {dtype for row in rows for dtype in row.choices[row.leader(tensor.dtype)]}
-        return tuple(dtype for dtype in dtypes.ALL if dtype in found)
+        return dtypes_of(tensor.dtype, self.dtype_rows)

@@ -26,9 +26,9 @@ def parameters(op: Op) -> list[tuple[Tensor | Attr, str | None]]:
 def signature(op: Op) -> str:
     written = [f"{p.name}={default}" if default else p.name for p, default in parameters(op)]
     keywords = written[len(op.inputs) :]
-    if op.outputs:
+    if op.takes_out:
         keywords.append("out=None")
-    if any(tensor.optional for tensor in op.outputs):
+    if any(tensor.optional for tensor in op.results):
         keywords.append("outputs=None")
     return ", ".join(written[: len(op.inputs)] + (["*", *keywords] if keywords else []))
 
@@ -46,7 +46,7 @@ def tensor_facts(tensor: Tensor) -> str:
 
 def attr_facts(attr: Attr) -> str:
     if attr.type == "dtype":
-        kind = f"a dtype: {_dtype_set(attr.values)}"
+        kind = f"the dtype `{attr.binds}`" if attr.binds else f"a dtype: {_dtype_set(attr.values)}"
     elif attr.type == "enum":
         kind = _either(f"`{value!r}`" for value in attr.values)
     else:

@@ -23,13 +23,13 @@ def function_files(op: Op, library: str, render: Render) -> dict[str, str]:
 def _doc(op: Op) -> str:
     arguments = [_entry(t.name, describe.tensor_facts(t), t.doc) for t in op.inputs]
     arguments += [_entry(a.name, describe.attr_facts(a), a.doc) for a in op.attrs]
-    if op.outputs:
+    if op.takes_out:
         arguments.append("out: Arrays to write the results into, grouped as they are returned.")
-    if any(tensor.optional for tensor in op.outputs):
+    if any(tensor.optional for tensor in op.results):
         arguments.append("outputs: The names of the outputs to return, as a tuple in that order.")
     sections = {
         "Args": arguments,
-        "Returns": [_entry(t.name, describe.tensor_facts(t), t.doc) for t in op.outputs],
+        "Returns": [_entry(t.name, describe.tensor_facts(t), t.doc) for t in op.results],
         "Dtypes": [describe.row_facts(row) for row in op.dtype_rows if row.choices],
     }
     lines = (op.doc or f"The op {op.name}.").split("\n")
@@ -59,15 +59,15 @@ def _overloads(op: Op) -> list[tuple[str, str]]:
         for parameter, default in describe.parameters(op)
     ]
     inputs, keywords = written[: len(op.inputs)], written[len(op.inputs) :]
-    if op.outputs:
+    if op.takes_out:
         keywords.append("out: _t.Out = ...")
-    results = ["_t.Arrays" if t.variadic else "_t.Array" for t in op.outputs if not t.optional]
+    results = ["_t.Arrays" if t.variadic else "_t.Array" for t in op.results if not t.optional]
     result = f"_t.Tuple[{', '.join(results)}]" if len(results) > 1 else (*results, "None")[0]
     overloads = [(keywords, result)]
-    if any(tensor.optional for tensor in op.outputs):
-        names = ", ".join(python_literal(tensor.name) for tensor in op.outputs)
+    if any(tensor.optional for tensor in op.results):
+        names = ", ".join(python_literal(tensor.name) for tensor in op.results)
         chosen = f"outputs: _t.Sequence[Literal[{names}]]"
-        several = "_t.Any" if any(tensor.variadic for tensor in op.outputs) else "_t.Arrays"
+        several = "_t.Any" if any(tensor.variadic for tensor in op.results) else "_t.Arrays"
         overloads = [
             ([*keywords, "outputs: None = ..."], result),
             ([*keywords, chosen], several),

@@ -5,7 +5,7 @@ from typing import Any
 from opsmith import dtypes
 from opsmith.errors import Location, SpecError, suggest
 from opsmith.load.document import Node
-from opsmith.model import Attr, DtypeRow
+from opsmith.model import Attr, DtypeRow, dtypes_of
 
 
 def read_dtype_rows(node: Node | None) -> tuple[DtypeRow, ...]:
@@ -38,10 +38,12 @@ def _dtype_set(node: Node, variables: list[str]) -> tuple[str, ...]:
     return tuple(found)
 
 
-def read_attr(name: str, at: Location, node: Node) -> Attr:
+def read_attr(name: str, at: Location, node: Node, rows: tuple[DtypeRow, ...]) -> Attr:
     kind, listed = node.get("type"), node.value.get("values")
     values: tuple[str, ...] = ()
-    if kind == "dtype":
+    if "binds" in node.value:
+        values = _bound_dtypes(node, rows)
+    elif kind == "dtype":
         values = _dtype_set(listed, []) if listed else dtypes.ALL
     elif kind == "enum":
         if listed is None:
@@ -51,7 +53,20 @@ def read_attr(name: str, at: Location, node: Node) -> Attr:
         raise SpecError(node.keys["values"], "only an enum or a dtype attr has `values`")
     given = node.value.get("default")
     default = None if given is None or given.value is None else _default(kind, values, given)
-    return Attr(name, at, node.get("doc", "").strip(), kind, values, given is None, default)
+    doc = node.get("doc", "").strip()
+    return Attr(name, at, doc, kind, values, given is None, default, node.get("binds"))
+
+
+def _bound_dtypes(attr: Node, rows: tuple[DtypeRow, ...]) -> tuple[str, ...]:
+    variable = attr.value["binds"]
+    if attr.get("type") != "dtype":
+        raise SpecError(attr.keys["binds"], "only a dtype attr has `binds`")
+    if "values" in attr.value:
+        raise SpecError(attr.keys["values"], "with `binds`, the values are the type variable's")
+    if variable.value not in rows[0].choices:
+        advice = suggest(variable.value, rows[0].choices)
+        raise SpecError(variable.at, f"`{variable.value}` is not a type variable", advice)
+    return dtypes_of(variable.value, rows)
 
 
 def _default(kind: str, values: tuple[str, ...], node: Node) -> Any:

@@ -86,7 +86,7 @@ class Functions:
             return self._comprehension(node, names)
         result = copy.copy(node)
         for field, value in ast.iter_fields(node):
-            if field != "func":
+            if not (field == "func" and isinstance(value, ast.Name)):
                 setattr(result, field, self._rewrite(value, names))
         if isinstance(result, ast.Call) and ast.unparse(result.func) in self._defs:
             return self._inline(self._defs[ast.unparse(result.func)], result)

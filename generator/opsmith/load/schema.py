@@ -11,6 +11,8 @@ import jsonschema
 from opsmith.errors import SpecError, SpecErrors, suggest
 from opsmith.load.document import Node
 
+SCHEMA_FILE = Path(__file__).with_name("spec.schema.json")
+
 _TYPE_WORDS = {
     "object": "a mapping",
     "array": "a list",
@@ -23,7 +25,7 @@ _TYPE_WORDS = {
 
 @functools.cache
 def _validator() -> jsonschema.Draft202012Validator:
-    schema = json.loads(Path(__file__).with_name("spec.schema.json").read_text(encoding="utf-8"))
+    schema = json.loads(SCHEMA_FILE.read_text(encoding="utf-8"))
     return jsonschema.Draft202012Validator(schema)
 
 

@@ -15,7 +15,8 @@ from opsmith.load.grads import read_grads
 from opsmith.load.names import Scope
 from opsmith.load.reader import CodeReader
 from opsmith.load.schema import check_structure
-from opsmith.model import Check, Op, Tensor
+from opsmith.load.sizes import bound_name, with_sizes
+from opsmith.model import TRUE_SHAPES, Check, Op, Tensor
 
 # The runtime keeps one bit for each tensor, and a fixed table of dtypes.
 MAX_TENSORS = 64
@@ -25,7 +26,10 @@ MAX_ATTRS = 64
 
 def load_op(path: Path, specs: Path, root: Path) -> Op:
     """Loads the spec at `path`, in the folder `specs` of the project at `root`."""
-    spec = read_merged(path, root)
+    return read_op(read_merged(path, root), path, specs)
+
+
+def read_op(spec: Node, path: Path, specs: Path) -> Op:
     check_structure(spec)
     *namespace, function = path.relative_to(specs).with_suffix("").parts
     top = Location(spec.at.source, 1, 1)
@@ -39,8 +43,11 @@ def load_op(path: Path, specs: Path, root: Path) -> Op:
     rows = read_dtype_rows(spec.value.get("dtypes"))
     scope = _declare_names(spec)
     reader = CodeReader(spec)
-    checks = spec.value["checks"].value if "checks" in spec.value else []
+    checks = _checks_as_list(spec)
     inputs = tuple(_tensor(reader, *entry) for entry in spec.entries("inputs"))
+    bounds = {
+        key: reader.expression(node.value["at_most"]) for key, _, node in spec.entries("sizes")
+    }
     op = Op(
         name=".".join((*namespace, name.value)),
         namespace=tuple(namespace),
@@ -49,7 +56,7 @@ def load_op(path: Path, specs: Path, root: Path) -> Op:
         at=name.at,
         doc=spec.get("doc", "").strip(),
         dtype_rows=rows,
-        attrs=tuple(read_attr(*entry) for entry in spec.entries("attrs")),
+        attrs=tuple(read_attr(*entry, rows) for entry in spec.entries("attrs")),
         inputs=inputs,
         lets={key: reader.expression(node) for key, _, node in spec.entries("let")},
         checks=tuple(_check(reader, node) for node in checks),
@@ -64,7 +71,7 @@ def load_op(path: Path, specs: Path, root: Path) -> Op:
     _check_tensors(op, spec)
     for example in spec.value["examples"].value if "examples" in spec.value else []:
         check_example(op, example)
-    return op
+    return with_sizes(op, bounds)
 
 
 def _check_file_name(parts: list[str], at: Location) -> None:
@@ -86,6 +93,11 @@ def _declare_names(spec: Node) -> Scope:
     for section, what in sections.items():
         for name, at, _ in spec.entries(section):
             scope.declare(name, at, what)
+    for number, (name, at, _) in enumerate(spec.entries("sizes")):
+        scope.declare(name, at, "a size")
+        scope.declare(bound_name(name), at, "a size's bound")
+        if number == 0:
+            scope.declare(TRUE_SHAPES, at, "the output that `sizes` adds")
     return scope
 
 
@@ -109,6 +121,16 @@ def _tensor(reader: CodeReader, name: str, at: Location, node: Node) -> Tensor:
     )
 
 
+def _checks_as_list(spec: Node) -> list[Node]:
+    """Their names, if they have any, serve only `extends`."""
+    if "checks" not in spec.value:
+        return []
+    node = spec.value["checks"]
+    if isinstance(node.value, dict):
+        node = spec.value["checks"] = Node(list(node.value.values()), node.at)
+    return node.items()
+
+
 def _check(reader: CodeReader, node: Node) -> Check:
     that = reader.expression(node.value["that"] if isinstance(node.value, dict) else node)
     message = node.get("message") if isinstance(node.value, dict) else None
@@ -119,12 +141,16 @@ def _check_tensors(op: Op, spec: Node) -> None:
     if not op.outputs and not any(tensor.mutable for tensor in op.inputs):
         raise SpecError(op.at, "the op needs `outputs`, or a mutable input")
     for count, limit, what in (
-        (len(op.tensors), MAX_TENSORS, "inputs and outputs"),
+        (len(op.tensors) + ("sizes" in spec.value), MAX_TENSORS, "inputs and outputs"),
         (len(op.attrs), MAX_ATTRS, "attrs"),
         (len(op.dtype_keys), MAX_DTYPE_KEYS, "type variables and dtype attrs"),
     ):
         if count > limit:
             raise SpecError(op.at, f"the op has {count} {what}; the limit is {limit}")
+    binders: dict[str, str] = {}
+    for attr in op.attrs:
+        if attr.binds and binders.setdefault(attr.binds, attr.name) != attr.name:
+            raise SpecError(attr.at, f"`{binders[attr.binds]}` already binds `{attr.binds}`")
     known = (*op.dtype_keys, *dtypes.ALL)
     may_be_absent = {attr.name for attr in op.dtype_attrs if attr.optional}
     for tensor in op.tensors:
@@ -146,6 +172,7 @@ def _check_tensors(op: Op, spec: Node) -> None:
 
 def _is_decided(op: Op, dtype: str) -> bool:
     bound = [tensor.dtype for tensor in op.inputs if tensor.dtype in op.type_variables]
+    bound += [attr.binds for attr in op.attrs if attr.binds]
     return dtype not in op.type_variables or all(
         row.leader(dtype) in map(row.leader, bound) or len(row.choices[row.leader(dtype)]) == 1
         for row in op.dtype_rows

@@ -15,6 +15,7 @@ from opsmith.ir.linear import tidy
 from opsmith.ir.nodes import Call, Effect, Expr, Zero
 from opsmith.ir.types import BOOL, FLOAT, INT, MAX_ITEMS, NOTHING, Type
 from opsmith.lower import arithmetic, fields, reductions, sequences, tensors, tuples
+from opsmith.lower.bitcast import bitcast
 from opsmith.lower.values import (
     POSITION,
     Function,
@@ -109,6 +110,11 @@ def _convert(e: Expressions, value: Value, dtype: Type) -> Value:
 def _cast(e: Expressions, node: ast.Call) -> Value:
     value, dtype = _required(e, node, "value", "dtype")
     return _convert(e, e.lower(value), _dtype(e, dtype))
+
+
+def _bitcast(e: Expressions, node: ast.Call) -> Value:
+    tensor, dtype = _required(e, node, "tensor", "dtype")
+    return bitcast(e.b, e.tensor(tensor), _dtype(e, dtype))
 
 
 def zeros(e: Expressions, node: ast.Call, name: str = "scratch") -> Tensor:
@@ -235,6 +241,7 @@ def _enumerate(e: Expressions, node: ast.Call) -> Value:
 
 _FUNCTIONS: dict[str, Callable[[Expressions, ast.Call], Value]] = {
     "argsort": _argsort,
+    "bitcast": _bitcast,
     "broadcast": _broadcast,
     "broadcast_to": _broadcast_to,
     "cast": _cast,

@@ -41,6 +41,8 @@ def _type(dtype: str) -> str:
 
 def _tensor(op: Op, tensor: Tensor) -> str:
     flags = " | ".join(f"OPS_{flag.upper()}" for flag in _FLAGS if getattr(tensor, flag))
+    if tensor not in (*op.inputs, *op.results):
+        flags = "OPS_TRUE_SHAPES"
     keyed = tensor.dtype in op.dtype_keys
     key = str(op.dtype_keys.index(tensor.dtype)) if keyed else "-1"
     fixed = "OPS_TYPE_COUNT" if keyed else _type(tensor.dtype)
@@ -55,6 +57,8 @@ def _attr(attr: Attr) -> str:
     if attr.values:
         words = _braces([*map(c_string, attr.values), "NULL"])
         fields.append(f".words = (const ops_name[]){words}")
+    if attr.binds:
+        fields.append(f".binds = {c_string(attr.binds)}")
     return _braces(fields + [f".{flag} = true" for flag, is_set in flags.items() if is_set])
 
 

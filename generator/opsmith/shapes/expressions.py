@@ -88,6 +88,8 @@ class Expressions:
             case ast.GeneratorExp() | ast.ListComp():
                 fold, item = comprehensions.fold(self, "tuple", node)
                 return Typed(fold, tuple_of(item))
+            case ast.Call(func=ast.Attribute(value=owner, attr="item"), args=[], keywords=[]):
+                return self.scope.values(self.lower(owner), node, as_item=True)
             case ast.Call():
                 return functions.lower_call(self, node)
         raise mistake(node, "a shape expression cannot use this")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from opsmith.errors import suggest
 from opsmith.load.code import mistake
+from opsmith.load.sizes import BOUNDED
 from opsmith.shapes import comprehensions
 from opsmith.shapes.choices import is_at_hand
 from opsmith.shapes.comprehensions import Comprehension, fold_items
@@ -42,6 +43,8 @@ def build_tuple(parts: list[tuple[Expr, bool]]) -> Expr:
 
 def lower_call(lowerer: Expressions, node: ast.Call) -> Typed:
     name = ast.unparse(node.func)
+    if name == BOUNDED:
+        return Typed(call("at_most", lowerer.integer(node.args[0])), INT)
     if name not in _ARGUMENT_COUNTS:
         message = f"`{name}` is not a function that shape expressions have"
         raise mistake(node, message, suggest(name, _ARGUMENT_COUNTS))

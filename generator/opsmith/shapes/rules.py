@@ -9,6 +9,7 @@ from opsmith.errors import SpecError
 from opsmith.load.code import mistake
 from opsmith.load.guards import proved_given
 from opsmith.model import Op, Tensor
+from opsmith.shapes.comprehensions import fold_items
 from opsmith.shapes.expressions import Expressions
 from opsmith.shapes.patterns import Patterns, pattern_items
 from opsmith.shapes.program import (
@@ -83,7 +84,8 @@ def _prune(steps: tuple[Step, ...], later: set[Ref]) -> tuple[Step, ...]:
 
 def lower_rules(op: Op) -> Rules:
     """A value-dependent input whose pattern leaves its rank open has the rank its use needs."""
-    readable = [tensor for tensor in op.inputs if tensor.value_dependent]
+    singles = _read_as_items(op)
+    readable = [t for t in op.inputs if t.value_dependent and t.name not in singles]
     choices = [_possible_ranks(op, tensor) for tensor in readable]
     failures = []
     for ranks in itertools.islice(itertools.product(*choices), MAX_RANK_GUESSES):
@@ -92,6 +94,17 @@ def lower_rules(op: Op) -> Rules:
         except SpecError as failure:
             failures.append(failure)
     raise failures[0]
+
+
+def _read_as_items(op: Op) -> set[str]:
+    """The inputs read with `.item()`, which hold one value at any rank."""
+    found = set()
+    for code in (*op.shape_code, *(tensor.shape for tensor in op.outputs if tensor.shape)):
+        for node in ast.walk(code.tree):
+            match node:
+                case ast.Attribute(value=ast.Name(id=name), attr="item"):
+                    found.add(name)
+    return found
 
 
 def _fixed_rank(op: Op, tensor: Tensor) -> int | None:
@@ -147,7 +160,10 @@ def _conjuncts(node: ast.expr) -> list[ast.expr]:
 def _value_checks(lowerer: Expressions, tensor: Tensor, subject: Ref) -> list[Step]:
     checks: list[Step] = []
     name = Plain(tensor.name)
-    if tensor.value_dependent and _fixed_rank(lowerer.scope.op, tensor) is None:
+    if tensor.value_dependent and tensor.name not in lowerer.scope.value_ranks:
+        is_single = call("equal", fold_items("prod", call("shape", subject)), Literal(1))
+        checks.append(Do(call("require", is_single, Plain(f"{tensor.name} must hold one value"))))
+    elif tensor.value_dependent and _fixed_rank(lowerer.scope.op, tensor) is None:
         rank = lowerer.scope.value_ranks[tensor.name]
         pattern = Plain("(_,)" if rank else "()")
         checks.append(Do(call("ranked", subject, Literal(rank), Plain(True), name, pattern)))

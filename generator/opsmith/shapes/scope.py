@@ -135,7 +135,7 @@ class Scope:
             return refined(shape, self.part_shapes[tensor.name])
         return shape
 
-    def values(self, value: Typed, use: ast.AST) -> Typed:
+    def values(self, value: Typed, use: ast.AST, as_item: bool = False) -> Typed:
         """Reads a tensor as its values: a number, or a tuple."""
         tensor: Tensor | None = value.kind.tensor
         if tensor is None:
@@ -146,6 +146,8 @@ class Scope:
             raise mistake(use, message, advice)
         self.values_read.add(tensor.name)
         number = INT if all(map(dtypes.is_whole, self.op.possible_dtypes(tensor))) else FLOAT
-        if self.value_ranks[tensor.name] == 0:
+        if as_item == (tensor.name in self.value_ranks):
+            raise mistake(use, f"write `{tensor.name}.item()` wherever it is read, or nowhere")
+        if as_item or self.value_ranks[tensor.name] == 0:
             return Typed(call("value_of", value.expr), number)
         return Typed(call("values_of", value.expr, self.shape_of(value)), tuple_of(number))

@@ -97,7 +97,12 @@ typedef struct ops_call {
   /* Inference writes each tensor's dtype, ndim and shape, which needs room for OPS_MAX_RANK.
    * A kernel checks the same three, and writes the data. An optional output is asked for by a
    * `count` above zero. A variadic one's `count` is the room it has; inference changes that to the
-   * number of tensors, or to -1 when the number cannot be known yet. */
+   * number of tensors, or to -1 when the number cannot be known yet.
+   *
+   * An op whose spec has `sizes` has one more output than the spec lists: int64, with a row of
+   * OPS_MAX_RANK for each of the others. Its kernel takes those others at their bounds, as it tells
+   * `provide_outputs`, fills the leading corner of each, and writes that corner's shape to its row.
+   */
   ops_arg *outputs;
   int32_t output_count;
 

@@ -27,6 +27,8 @@ class Attr:
     type: str
     words: tuple[str, ...] = ()
     optional: bool = False
+    binds: str | None = None
+    """The type variable that it decides, unless it is absent."""
 
     def read(self, value: Any) -> Any:
         """The value in its normal form, or a ValueError that says what was expected."""
@@ -172,8 +174,8 @@ class Signature:
     def match_dtypes(self, inputs: Sequence[Any], attrs: Mapping[str, str]) -> dict[str, str]:
         """The dtype that each word in a tensor's `dtype` stands for."""
         variables = self.rows[0].choices
-        bound: dict[str, str] = {}
-        binders: dict[str, str] = {}
+        binders = {a.binds: a.name for a in self.attrs if a.binds and attrs[a.name]}
+        bound = {variable: attrs[name] for variable, name in binders.items()}
         fixed = {name: name for name in NAMES} | dict(attrs)
         pairs = list(zip(self.inputs, inputs, strict=True))
         for tensor, entry in pairs:

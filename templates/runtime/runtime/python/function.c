@@ -71,7 +71,7 @@ static PyObject *call_function(PyObject *self, PyObject *const *args, size_t fla
   py_call call;
   py_begin(&call, (py_function *)self);
   bool done = read_arguments(&call, args, PyVectorcall_NARGS(flags), names) &&
-              py_run(&call, run_kernel) && py_copy_back(&call);
+              py_run(&call, run_kernel) && py_copy_back(&call) && py_cut_outputs(&call);
   PyObject *result = done ? py_result(&call) : NULL;
   py_end(&call);
   return result;

@@ -46,7 +46,7 @@ static PyObject *dtype_attrs(const py_call *call) {
   PyObject *words = PyTuple_New(signature->key_count - signature->variable_count);
   for (int a = 0, slot = 0; words && a < signature->attr_count; a++) {
     const ops_attr *attr = &signature->attrs[a].fallback;
-    if (!signature->attrs[a].is_dtype)
+    if (!signature->attrs[a].is_dtype || signature->attrs[a].binds)
       continue;
     for (int given = 0; given < call->call.attr_count; given++)
       if (call->attrs[given].name == attr->name)

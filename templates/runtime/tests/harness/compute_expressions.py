@@ -290,6 +290,8 @@ class ComputeEvaluator(Evaluator):
         match name, arguments:
             case "cast", [value, dtype]:
                 return self.apply(partial(convert, dtype=dtype), value)
+            case "bitcast", [tensor, dtype]:
+                return as_tensor(tensor).bitcast(dtype)
             case "zeros", [shape, *dtype]:
                 return self.zeros(self.integers(shape), dtype[0] if dtype else "float64")
             case "range", _:

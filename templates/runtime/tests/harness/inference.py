@@ -52,7 +52,7 @@ def infer(spec: Spec, call: Call, evaluator: ShapeEvaluator | None = None) -> In
 
 def new_scope(spec: Spec, evaluator: ShapeEvaluator) -> Scope:
     scope = Scope(_CONSTANTS)
-    for name, node in spec.lets.items():
+    for name, node in (spec.lets | spec.sizes).items():
         scope.deferred[name] = partial(evaluator.value, node, scope)
     return scope
 
@@ -73,7 +73,7 @@ def match_dtypes(
 ) -> tuple[dict[str, str], bool]:
     """The type variables by the first row that fits, and whether that row is `infer_only`."""
     given = {name: name for name in dtypes.ALL}
-    given |= {a.name: attrs.get(a.name, a.default) for a in spec.attrs.values() if a.values}
+    given |= spec.words(attrs)
     for tensor in spec.inputs:
         for operand in parts(inputs.get(tensor.name)):
             if given.setdefault(tensor.dtype, operand.dtype) != operand.dtype:
@@ -117,6 +117,8 @@ def _check_values(spec: Spec, scope: Scope, evaluator: ShapeEvaluator) -> None:
     broken: dict[str, type[Exception]] = {}
     for tensor in spec.inputs:
         for operand in parts(scope[tensor.name]):
+            if tensor.name in spec.singles and operand.size != 1:
+                broken[f"size of {tensor.name}"] = ValueError
             if operand.array is None or not tensor.inference_reads_values or not operand.size:
                 continue
             values = dtypes.widen(operand.array).ravel()

@@ -13,6 +13,7 @@ from .compute import Interpreter
 from .expressions import Scope
 from .inference import Inferred, infer
 from .scalars import FLOAT_CONSTANT, FLOAT_LITERAL, UNKNOWN, Number, computing_type, convert
+from .sizes import corners
 from .spec import Spec
 from .static_types import Kind, StaticTypes, join
 from .tensors import Tensor
@@ -62,6 +63,10 @@ def run_reference(spec: Spec, call: Call, step_limit: int = STEP_LIMIT) -> Outco
     if interpreter.errors:
         return Outcome(errors=tuple(interpreter.errors), path_in_doubt=doubt, steps=steps)
     outputs = {name: map_parts(_expected, scope[name]) for name in inferred.outputs}
+    if spec.sizes:
+        if (kept := corners(spec, inferred.scope, scope, list(outputs))) is None:
+            return Outcome(errors=(ValueError,), path_in_doubt=doubt, steps=steps)
+        outputs = {n: Expected(e.values[kept[n]], e.tolerance[kept[n]]) for n, e in outputs.items()}
     mutated = {t.name: map_parts(_expected, scope[t.name]) for t in spec.inputs if t.mutable}
     return Outcome((), outputs, mutated, doubt, steps)
 

@@ -213,7 +213,7 @@ class StaticTypes:
         if name in REDUCTIONS:
             terms = join([element_type(kinds[0]), keywords.get("default")])
             return reduction_type(name, element_type(terms) or "int64")
-        if name in ("cast", "zeros"):
+        if name in ("cast", "bitcast", "zeros"):
             return keywords.get("dtype") or (kinds[1] if len(kinds) > 1 else "float64")
         if name in ("zip", "enumerate"):
             row = tuple(map(item_kind, kinds))
@@ -225,7 +225,7 @@ class StaticTypes:
 
 def makes_tensor(node: ast.expr) -> bool:
     """Whether a name assigned `node` is that tensor, and not a temporary."""
-    return isinstance(node, ast.Call) and getattr(node.func, "id", None) in (*VIEWS, "zeros")
+    return isinstance(node, ast.Call) and getattr(node.func, "id", None) in (*VIEWS, "bitcast", "zeros")
 
 
 def _operate(name: str, kinds: Sequence[Kind]) -> Kind:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .calls import Shape
-from .dtypes import Array, widen
+from .dtypes import Array, make_array, widen
 from .scalars import Number, computing_type, convert
 from .shape_expressions import broadcast
 
@@ -60,6 +60,10 @@ class Tensor:
             raise ValueError(f"{shape} is not a shape")
         source = self.snapshot() if self.is_transposed else self
         return replace(source, offsets=source.offsets.reshape(shape))
+
+    def bitcast(self, dtype: str) -> "Tensor":
+        array = make_array([number.value for number in self.numbers()], self.dtype, self.shape)
+        return Tensor.from_array(array.view(make_array([], dtype, (0,)).dtype), False)
 
     def transpose(self, order: Shape | None = None) -> "Tensor":
         try:

@@ -38,7 +38,7 @@ from .numbers import (
     to_float,
     to_int,
 )
-from .shapes import axis_at, broadcast, output, outputs, ranked, refine, settled, unify
+from .shapes import at_most, axis_at, broadcast, output, outputs, ranked, refine, settled, unify
 from .tensors import require_indices, require_int64, require_sorted, shape, value_of, values_of
 from .tuples import apply, at, counting, each, join, length, part, span, wrap
 
@@ -50,6 +50,7 @@ __all__ = [
     "add",
     "apply",
     "at",
+    "at_most",
     "axis_at",
     "bit_and",
     "bit_or",

@@ -1,0 +1,30 @@
+/* Cuts outputs from their bounds down to the shapes that the kernel found. */
+#include "python/binding.h"
+
+/* A copy, so that a small result does not keep all the room of its bound. */
+static PyObject *leading_corner(py_call *call, PyArrayObject *array, const int64_t *shape) {
+  int ndim = PyArray_NDIM(array);
+  npy_intp dims[OPS_MAX_RANK];
+  for (int d = 0; d < ndim; d++)
+    dims[d] = (npy_intp)shape[d];
+  if (PyArray_CompareLists(dims, PyArray_DIMS(array), ndim))
+    return (PyObject *)array;
+  PyArray_Descr *descr = (PyArray_Descr *)Py_NewRef((PyObject *)PyArray_DESCR(array));
+  PyObject *view =
+      py_hold(call, PyArray_NewFromDescr(&PyArray_Type, descr, ndim, dims, PyArray_STRIDES(array),
+                                         PyArray_DATA(array), 0, NULL));
+  return view ? py_hold(call, PyArray_NewCopy((PyArrayObject *)view, NPY_CORDER)) : NULL;
+}
+
+bool py_cut_outputs(py_call *call) {
+  if (!ops_finds_sizes(call->signature))
+    return true;
+  const int64_t *shapes = call->outputs[call->signature->output_count - 1].tensors->data;
+  for (int r = 0; r < call->returned_count; r++) {
+    int o = call->returned[r];
+    PyArrayObject *array = (PyArrayObject *)call->results[o];
+    if (!(call->results[o] = leading_corner(call, array, shapes + o * OPS_MAX_RANK)))
+      return false;
+  }
+  return true;
+}
