@@ -1,0 +1,79 @@
+op: DFT
+extends: _fourier.yaml
+doc: The discrete Fourier transform along one dimension, or the inverse of a one-sided one. It is summed directly, so a length `n` costs `n * n` steps.
+attrs:
+  inverse:
+    doc: Transform from frequencies back to the signal.
+    type: bool
+    default: false
+  onesided:
+    doc: The signal is real, and the spectrum holds only its first `n // 2 + 1` frequencies.
+    type: bool
+    default: false
+inputs:
+  input:
+    doc: The values. The last dimension holds the real part, and the imaginary part if there is one.
+    dtype: T
+    shape: (*dims, parts)
+  dft_length:
+    doc: The length `n` of the signal. The input is cut or padded with zeros to suit. If absent, the input decides, and a one-sided spectrum gives an even length.
+    dtype: I
+    shape: []
+    optional: true
+    value_dependent: true
+  axis:
+    doc: The dimension to transform. A negative one counts from the end of `input`. -2 if absent.
+    dtype: int64
+    shape: []
+    optional: true
+    value_dependent: true
+let:
+  at: wrap(-2 if axis is None else axis, len(dims) + 1)
+  outer: dims[:at]
+  given: dims[at]
+  inner: dims[at + 1:]
+  to_real: inverse and onesided
+  n: dft_length if dft_length is not None else 2 * (given - 1) if to_real else given
+  bins: n // 2 + 1 if onesided and not inverse else n
+checks:
+  - parts in (1, 2)
+  - that: parts == 1 or inverse or not onesided
+    message: a one-sided spectrum needs a real signal
+  # ONNX's cases for this mode expect the rounding noise of one float32 FFT, so exact sums fail them.
+  - that: onesided or not inverse
+    message: inverse without onesided is not implemented
+  - at < len(dims) and n > 0
+outputs:
+  output:
+    doc: The transform, which is complex unless it is the inverse of a one-sided spectrum.
+    dtype: T
+    shape: (*(bins if d == at else size for d, size in enumerate(dims)), 1 if to_real else 2)
+compute: |
+  rows, columns = prod(outer), prod(inner)
+  x = reshape(input, (rows, given, columns, parts))
+  y = reshape(output, (rows, bins, columns, 1 if to_real else 2))
+
+  def sample(p, q, j, part):
+      # A one-sided frequency stands for its mirror image too.
+      return x[p, j, q, part] * (2 if to_real and 0 < 2 * j < n else 1)
+
+  cosines, sines = circle(n, 1 if inverse else -1)
+  count = min(given, n // 2 + 1 if to_real else n)
+  divisor = n if inverse else 1
+  for p in range(rows):
+      for k in range(bins):
+          for q in range(columns):
+              real, imaginary = harmonic(p, q, count, k, cosines, sines)
+              y[p, k, q, 0] = real / divisor
+              if not to_real:
+                  y[p, k, q, 1] = imaginary / divisor
+examples:
+  - inputs:
+      input: {dtype: float32, data: [[1], [2], [0], [0]]}
+    outputs:
+      output: [[3, 0], [1, -2], [-1, 0], [1, 2]]
+  - inputs:
+      input: {dtype: float32, data: [[10, 0], [-2, 2], [-2, 0]]}
+    attrs: {inverse: true, onesided: true}
+    outputs:
+      output: [[1], [2], [3], [4]]
