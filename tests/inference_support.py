@@ -75,8 +75,7 @@ class Library:
         files |= inference_registry_files([*self.ops.values()], self.name, renderer(project))
         for op in self.ops.values():
             rules = lower_rules(op)
-            program = rules.program(exports(rules))
-            files |= inference_files(op, program, self.name, renderer(project, op))
+            files |= inference_files(op, rules, exports(rules), self.name, renderer(project, op))
         for path, text in files.items():
             (self.root / path).parent.mkdir(parents=True, exist_ok=True)
             (self.root / path).write_text(text, encoding="utf-8")

@@ -5,8 +5,8 @@ import textwrap
 import pytest
 from support import write_project
 
-from opsmith.catalogue import compile_project
 from opsmith.errors import SpecErrors
+from opsmith.generate import check
 from opsmith.load.spec import load_op
 
 HEAD = "op: Probe\n"
@@ -102,7 +102,7 @@ MISTAKES = {
 
 def mistakes_in(tmp_path, specs):
     with pytest.raises(SpecErrors) as caught:
-        compile_project(write_project(tmp_path, specs))
+        check(write_project(tmp_path, specs))
     return caught.value.errors
 
 
@@ -151,7 +151,7 @@ def test_text_that_is_not_utf8(tmp_path):
     project = write_project(tmp_path, {})
     (project.specs / "probe.yaml").write_bytes(VALID.encode("utf-16"))
     with pytest.raises(SpecErrors, match="probe.yaml:1:1: error: the file is not UTF-8"):
-        compile_project(project)
+        check(project)
 
 
 @pytest.mark.parametrize(
@@ -210,5 +210,4 @@ def test_extends_merges_mappings_by_name(tmp_path):
 
 def test_bases_and_hidden_files_are_not_ops(tmp_path):
     others = dict.fromkeys(["_base.yaml", "_parts/a.yaml", ".#probe.yaml", "notes.txt"], "[")
-    compiled = compile_project(write_project(tmp_path, {"probe.yml": VALID, **others}))
-    assert [each.op.name for each in compiled] == ["Probe"]
+    assert check(write_project(tmp_path, {"probe.yml": VALID, **others})) == 1

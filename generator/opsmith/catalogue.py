@@ -1,45 +1,40 @@
-"""Loads and compiles a project's ops, and finds the mistakes that lie between them."""
+"""Finds, loads and compiles a project's ops."""
 
 import ast
 import dataclasses
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from opsmith.cache import Summary
 from opsmith.errors import Location, Source, SpecError, SpecErrors, UserError, suggest
 from opsmith.kernel import Kernel, compile_kernel
-from opsmith.load.grads import check_grads
-from opsmith.load.spec import load_op
+from opsmith.load.document import Node
+from opsmith.load.extends import read_merged
+from opsmith.load.spec import read_op
 from opsmith.model import Op
 from opsmith.project import Project
-from opsmith.shapes.program import Program
-from opsmith.shapes.rules import lower_rules
-
-# What the generated package holds beside its ops.
-PACKAGE_NAMES = (
-    "get_num_threads",
-    "infer",
-    "instruction_set",
-    "release_buffers",
-    "set_num_threads",
-    "testing",
-    "torch",
-)
+from opsmith.recovery import all_mistakes
+from opsmith.shapes.rules import Rules, lower_rules
 
 
 @dataclass(frozen=True)
 class CompiledOp:
     op: Op
-    program: Program
+    rules: Rules
     kernel: Kernel | None
 
 
 def load(project: Project, spec: str) -> Op:
     """`spec` is a path from the project's root."""
-    op = load_op(project.root / spec, project.specs, project.root)
+    return _read(project, spec, read_merged(project.root / spec, project.root))
+
+
+def _read(project: Project, spec: str, document: Node) -> Op:
+    op = read_op(document, project.root / spec, project.specs)
     if "cpu" in project.targets:
         return op
     data = {key: value for key, value in op.data.items() if key != "compute"}
@@ -48,26 +43,18 @@ def load(project: Project, spec: str) -> Op:
 
 def compile_op(project: Project, op: Op) -> CompiledOp:
     rules = lower_rules(op)
-    kernel = compile_kernel(op, rules, scheduled=project.scheduled)
-    return CompiledOp(op, rules.program(kernel.exports if kernel else ()), kernel)
+    return CompiledOp(op, rules, compile_kernel(op, rules, scheduled=project.scheduled))
 
 
-def compile_project(project: Project) -> list[CompiledOp]:
-    """Every op, without the cache."""
-    mistakes: list[SpecError] = []
-    compiled = []
-    specs = [project.relative(path) for path in project.spec_files()]
-    for spec in specs:
-        with gathering(mistakes, spec):
-            compiled.append(compile_op(project, load(project, spec)))
-    ops = {each.op.name: each.op for each in compiled}
-    mistakes += clashes(project, [summary(each.op) for each in compiled])
-    for op in ops.values() if len(compiled) == len(specs) else ():
-        with gathering(mistakes, op.spec_path):
-            check_grads(op, ops)
-    if mistakes:
-        raise SpecErrors(mistakes)
-    return compiled
+def compile_spec(project: Project, spec: str) -> CompiledOp:
+    """Raises all the mistakes that it can find, not just the first."""
+    try:
+        return compile_op(project, load(project, spec))
+    except (SpecError, SpecErrors) as first:
+        document = read_merged(project.root / spec, project.root)
+        found = all_mistakes(document, partial(_read, project, spec), partial(compile_op, project))
+        found += first.errors if isinstance(first, SpecErrors) else [first]
+        raise SpecErrors(found) from None
 
 
 def find_op(project: Project, name: str) -> Op:
@@ -135,32 +122,7 @@ def gathering(mistakes: list[SpecError], spec: str) -> Iterator[None]:
         raise
 
 
-def clashes(project: Project, ops: Sequence[Summary]) -> Iterator[SpecError]:
-    """Two ops, or an op and a namespace or the package, that would share a name."""
+def compile_project(project: Project) -> int:
+    from opsmith.generate import check
 
-    def name_at(op: Summary) -> Location:
-        return load(project, op.spec_path).at
-
-    def top(op: Summary) -> Location:
-        return Location(name_at(op).source, 1, 1)
-
-    namespaces = {op.namespace[:n] for op in ops for n in range(1, len(op.namespace) + 1)}
-    by_name: dict[str, Summary] = {}
-    by_id: dict[str, Summary] = {}
-    for op in ops:
-        path = (*op.namespace, op.function)
-        if path[0] in PACKAGE_NAMES:
-            what = "folder" if op.namespace else "file"
-            message = f"the generated package has its own `{path[0]}`"
-            yield SpecError(top(op), message, f"rename the {what} to `{path[0]}_`")
-        elif path in namespaces:
-            message = f"`{op.function_path}` is both this op's function and a folder of specs"
-            yield SpecError(top(op), message, "rename one of them")
-        elif (other := by_id.setdefault(op.id, op)) is not op:
-            message = (
-                f"this op and {other.spec_path} would both be `{op.id}` in C and in file names"
-            )
-            yield SpecError(top(op), message, "rename one of the files")
-        elif (other := by_name.setdefault(op.name, op)) is not op:
-            message = f"`{op.name}` is already the name of the op at {name_at(other)}"
-            yield SpecError(name_at(op), message)
+    return check(project)

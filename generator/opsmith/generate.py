@@ -93,14 +93,14 @@ def _records(
     if shared and shared.key == key and not mistakes:
         return ops, shared
 
-    from opsmith import catalogue, produce
+    from opsmith import between, produce
 
-    checked = []
-    # An op with a mistake would look like one that does not exist.
-    if is_whole and not mistakes:
+    checked: list[str] = []
+    if is_whole:
+        faulty = sorted(set(specs) - {record.op.spec_path for record in ops})
         known = set(shared.checked if shared else ())
-        checked = produce.check_gradients(cache.project, ops, known, mistakes)
-    mistakes += catalogue.clashes(cache.project, [record.op for record in ops])
+        checked, more = between.check_together(cache.project, ops, faulty, known)
+        mistakes += more
     if mistakes:
         raise SpecErrors(mistakes)
     shared = produce.produce_shared(cache.project, key, ops, checked)

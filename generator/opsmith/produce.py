@@ -10,14 +10,12 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 
 from opsmith import catalogue
-from opsmith.cache import Cache, Record, digest, source_digest
+from opsmith.cache import Cache, Record, source_digest
 from opsmith.emit.formatting import draft_names, format_drafts
 from opsmith.emit.layout import op_files, shared_files
 from opsmith.errors import SpecError, UserError
 from opsmith.load.document import read_document
 from opsmith.load.extends import base_names
-from opsmith.load.grads import check_grads
-from opsmith.model import Op
 from opsmith.project import Project
 
 # A batch shares one run of clang-format. Fewer ops than this are not worth another process.
@@ -58,12 +56,12 @@ def _produce_batch(cache: Cache, formatted: bool, specs: Sequence[str]) -> Batch
         with catalogue.gathering(batch.mistakes, spec):
             # First, so that an edit made meanwhile counts as a change.
             sources = _sources(project, spec)
-            op = catalogue.load(project, spec)
-            files = op_files(project, catalogue.compile_op(project, op))
+            compiled = catalogue.compile_spec(project, spec)
+            op, files = compiled.op, op_files(project, compiled)
             batch.records[spec] = Record(
                 key=cache.op_key(sources),
                 files=files,
-                drafts=draft_names(files),
+                drafts=_drafts(project, files),
                 summary=catalogue.summary(op),
                 sources=tuple(sources),
                 callees=catalogue.callees(op),
@@ -90,6 +88,11 @@ def _sources(project: Project, spec: str) -> dict[str, str]:
     return found
 
 
+def _drafts(project: Project, files: Mapping[str, str]) -> dict[str, str]:
+    """A project's own targets keep the style that their templates give them."""
+    return draft_names({path: text for path, text in files.items() if not project.is_custom(path)})
+
+
 def format_records(cache: Cache, records: Mapping[str, Record]) -> dict[str, Record]:
     earlier = filter(None, map(cache.read, records))
     done = {draft: text for record in earlier for draft, text in record.formatted().items()}
@@ -109,35 +112,4 @@ def format_records(cache: Cache, records: Mapping[str, Record]) -> dict[str, Rec
 
 def produce_shared(project: Project, key: str, ops: Sequence[Record], checked: list[str]) -> Record:
     files = shared_files(project, [record.op for record in ops])
-    return Record(key, files, draft_names(files), checked=tuple(checked))
-
-
-def check_gradients(
-    project: Project, records: Sequence[Record], known: set[str], mistakes: list[SpecError]
-) -> list[str]:
-    """Returns a digest for each op with its callees. Those `known` to fit are not read again."""
-    by_name = {record.op.name: record for record in records}
-    ops = _LazyOps(project, by_name)
-    checked = []
-    for record in (record for record in records if record.callees):
-        called = (by_name[name].key for name in record.callees if name in by_name)
-        checked.append(digest(record.key, *called))
-        if checked[-1] not in known:
-            with catalogue.gathering(mistakes, record.op.spec_path):
-                check_grads(catalogue.load(project, record.op.spec_path), ops)
-    return checked
-
-
-@dataclass
-class _LazyOps(Mapping[str, Op]):
-    project: Project
-    records: Mapping[str, Record]
-
-    def __getitem__(self, name: str) -> Op:
-        return catalogue.load(self.project, self.records[name].op.spec_path)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.records)
-
-    def __len__(self) -> int:
-        return len(self.records)
+    return Record(key, files, _drafts(project, files), checked=tuple(checked))

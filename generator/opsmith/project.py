@@ -18,11 +18,8 @@ CONFIGURATION = "opsmith.toml"
 SCHEDULES = ("auto", "serial")
 FOLDERS = ("specs", "generated", "templates", "kernels")
 
-# Folders of generated/, and packages that the library or its tests import.
-_TAKEN_LIBRARY_NAMES = {
-    *("build", "dist", "docs", "include", "ops", "runtime", "tests"),
-    *("conftest", "harness", "ml_dtypes", "numpy", "opsmith", "pytest", "torch"),
-}
+_GENERATED_FOLDERS = ("build", "dist", "docs", "include", "ops", "runtime", "tests")
+_IMPORTED_PACKAGES = ("conftest", "harness", "ml_dtypes", "numpy", "opsmith", "pytest", "torch")
 
 
 @dataclass(frozen=True)
@@ -64,6 +61,11 @@ class Project:
             found += [Path(folder, name) for name in names if name.endswith((".yaml", ".yml"))]
         return sorted(found, key=str)
 
+    def is_custom(self, path: str) -> bool:
+        """Whether a path in generated/ belongs to a target of the project's own."""
+        target = path.partition("/")[0]
+        return target in self.targets and target not in BUILT_IN
+
     def own_templates(self) -> dict[str, str]:
         return read_texts(self.root / self.templates_folder) if self.templates_folder else {}
 
@@ -96,7 +98,7 @@ def read_texts(folder: Path) -> dict[str, str]:
 def library_name_problem(name: str) -> str | None:
     if not re.fullmatch(r"[a-z]([a-z0-9_]*[a-z0-9])?", name) or keyword.iskeyword(name):
         return f"`{name}` cannot name a Python package: use a-z, digits and `_`, as in `my_ops`"
-    if name in _TAKEN_LIBRARY_NAMES or name in sys.stdlib_module_names:
+    if name in (*_GENERATED_FOLDERS, *_IMPORTED_PACKAGES, *sys.stdlib_module_names):
         return f"`{name}` is taken by a package or a folder that the library needs"
     return None
 
@@ -144,7 +146,7 @@ def _read(root: Path) -> Project:
     folders = _folders(root, settings, at)
     templates = folders.get("templates")
     own = [path.name for path in (root / templates).glob("targets/*/")] if templates else []
-    targets = _targets(settings.get("targets", list(BUILT_IN)), own, at("targets"))
+    targets = _targets(settings.get("targets", list(BUILT_IN)), own, library, at("targets"))
     named = {f"{key}_folder": folder for key, folder in folders.items()}
     return Project(root, library, schedule != "serial", targets, **named)
 
@@ -168,7 +170,7 @@ def _folders(root: Path, settings: Mapping[str, Any], at: _Place) -> dict[str, s
     return folders
 
 
-def _targets(chosen: Any, own: list[str], at: Location) -> tuple[str, ...]:
+def _targets(chosen: Any, own: list[str], library: str, at: Location) -> tuple[str, ...]:
     if not isinstance(chosen, list) or not all(isinstance(name, str) for name in chosen):
         raise SpecError(at, "`targets` is a list of names", 'write `targets = ["cpu", "python"]`')
     known = (*BUILT_IN, *sorted(own))
@@ -178,6 +180,8 @@ def _targets(chosen: Any, own: list[str], at: Location) -> tuple[str, ...]:
                 f"choose from {', '.join(known)}, or add targets/{name}/ to a `templates` folder"
             )
             raise SpecError(at, f"unknown target `{name}`", advice)
+        if name in own and name in (library, *BUILT_IN, *_GENERATED_FOLDERS):
+            raise SpecError(at, f"opsmith has its own `{name}`", f"rename targets/{name}/")
         if name in NEEDS and NEEDS[name] not in chosen:
             raise SpecError(at, f"the target `{name}` needs `{NEEDS[name]}` too")
     return tuple(name for name in dict.fromkeys(known) if name in chosen)

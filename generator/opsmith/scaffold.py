@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from opsmith.catalogue import compile_project
+from opsmith.catalogue import find_op
 from opsmith.emit.formatting import format_python
 from opsmith.emit.render import renderer
-from opsmith.errors import UserError, suggest
+from opsmith.errors import UserError
 from opsmith.project import CONFIGURATION, Project, library_name_problem
 
 _PROJECT_TEMPLATES = {
@@ -32,12 +32,7 @@ def init_project(root: Path, library: str) -> dict[Path, bool]:
 
 def write_test_stub(project: Project, name: str) -> dict[Path, bool]:
     """Starts the file for an author's own cases of the op with that name or function name."""
-    ops = [each.op for each in compile_project(project)]
-    known = {key: op for op in ops for key in (op.id, op.function_path, op.name)}
-    if name not in known:
-        advice = suggest(name, (op.name for op in ops))
-        raise UserError(f"there is no op `{name}`" + (f"; {advice}" if advice else ""))
-    op = known[name]
+    op = find_op(project, name)
     path = project.root / "tests" / f"test_{op.id}_own.py"
     text = renderer(project, op)("tests/own_cases.py.j2")
     return {path: _write_once(path, format_python(text))}

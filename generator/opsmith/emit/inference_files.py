@@ -1,6 +1,6 @@
 """Each op's inference in C and in Python, and the registry of the Python classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from opsmith.cache import Summary
 from opsmith.emit.render import Render
@@ -8,7 +8,8 @@ from opsmith.model import Attr, Op
 from opsmith.printers.shapes_c import print_c_rules
 from opsmith.printers.shapes_python import print_python_rules, python_constant
 from opsmith.printers.signature_c import signature_tables
-from opsmith.shapes.program import Program
+from opsmith.shapes.program import Export, Program
+from opsmith.shapes.rules import Rules
 
 _HINTS = {
     "bool": "bool",
@@ -21,13 +22,16 @@ _HINTS = {
 }
 
 
-def inference_files(op: Op, program: Program, library: str, render: Render) -> dict[str, str]:
-    rules = print_c_rules(op, program)
+def inference_files(
+    op: Op, lowered: Rules, exports: Iterable[Export], library: str, render: Render
+) -> dict[str, str]:
+    """Only C hands values to a kernel, so Python binds no name that just the exports read."""
+    rules = print_c_rules(op, lowered.program(exports))
     return {
         f"ops/{op.id}/infer.c": render(
             "infer/infer.c.j2", rules=rules, tables=signature_tables(op)
         ),
-        f"{library}/infer/_ops/{op.id}.py": _python_class(op, program, render),
+        f"{library}/infer/_ops/{op.id}.py": _python_class(op, lowered.program(), render),
     }
 
 
