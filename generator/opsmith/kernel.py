@@ -12,7 +12,7 @@ from opsmith.model import Op
 from opsmith.schedule.common import common, plain
 from opsmith.shapes.program import Export
 from opsmith.shapes.rules import Rules
-from opsmith.variants import Variant, by_size, key_types, only_moved, variants_of
+from opsmith.variants import Variant, key_types, merged, only_moved, unused, variants_of
 
 MAX_VARIANTS = 1024
 
@@ -26,6 +26,8 @@ class Kernel:
     exports: tuple[Export, ...]
     moved: frozenset[str]
     """The dtype keys whose data is only moved, so that one variant serves each size."""
+    ignored: frozenset[str]
+    """The dtype keys that make no difference to it."""
     widened: frozenset[str]
     """The tensors that it takes in float32 when they are halves."""
     strided: frozenset[str]
@@ -48,8 +50,10 @@ def compile_kernel(op: Op, rules: Rules, *, scheduled: bool = True) -> Kernel | 
         raise SpecError(op.at, message, "let tensors share a type variable, or narrow one")
     lowered = lower_compute(rules, key_types(variants))
     body = plain(lowered.body)
-    if moved := only_moved(body, variants):
-        variants = by_size(variants, moved)
+    ignored = unused(body, variants)
+    moved = only_moved(body, variants) - ignored
+    if moved or ignored:
+        variants = merged(variants, moved, ignored)
         lowered = lower_compute(rules, key_types(variants))
         body = plain(lowered.body)
     exports = tuple(dict.fromkeys(each.export for each in find(Exported, *body)))
@@ -57,4 +61,6 @@ def compile_kernel(op: Op, rules: Rules, *, scheduled: bool = True) -> Kernel | 
     dense = {buffer.memory for buffer in find(Buffer, *body)}
     strided = frozenset(name for name, memory in lowered.memories.items() if memory not in dense)
     types = key_types(variants)
-    return Kernel(body, scheduled, variants, types, exports, moved, lowered.widened, strided)
+    return Kernel(
+        body, scheduled, variants, types, exports, moved, ignored, lowered.widened, strided
+    )

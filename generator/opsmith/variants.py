@@ -5,7 +5,7 @@ import itertools
 from opsmith import dtypes
 from opsmith.ir import types
 from opsmith.ir.nodes import Accumulate, Block, Call, Const, Fold, Load, Operand, Var
-from opsmith.ir.types import Type
+from opsmith.ir.types import INT, Type
 from opsmith.ir.walk import walk
 from opsmith.model import Op
 
@@ -44,20 +44,47 @@ def only_moved(body: Block, variants: list[Variant]) -> frozenset[str]:
             is_copy = node.role in ("read", "write") and isinstance(node.value, Var)
             (moved if is_copy and node.value.type == node.dtype else computed).add(node.dtype)
 
-    def is_moved(own: Type) -> bool:
-        # Every other type must stay the same when only this one changes.
+    alone = (key for key, own in by_key.items() if _varies_alone(own, by_key, moved | computed))
+    return frozenset(key for key in alone if by_key[key] not in computed)
+
+
+def unused(body: Block, variants: list[Variant]) -> frozenset[str]:
+    """The keys on which nothing in the kernel depends, such as that of a shape's dtype."""
+    by_key = key_types(variants)
+    used = {
+        node.dtype if isinstance(node, Operand) else getattr(node, "type", INT)
+        for node in walk(*body)
+    }
+
+    def is_idle(own: Type) -> bool:
         rest = [other for other in by_key.values() if other != own]
-        others = [each for each in moved | computed if each != own and types.is_number(each)]
-        settings = {row[: len(rest)] for row in types.variants(*rest, own)}
-        outcomes = {row[:-1] for row in types.variants(*rest, *others, own)}
-        return len(own) > 1 and own not in computed and len(outcomes) == len(settings)
+        settings = {row[:-1] for row in types.variants(*rest, own)}
+        is_free = len(settings) * len(set(own)) == len(variants)
+        return is_free and own not in used and _varies_alone(own, by_key, used)
 
-    return frozenset(key for key, own in by_key.items() if is_moved(own))
+    return frozenset(key for key, own in by_key.items() if is_idle(own))
 
 
-def by_size(variants: list[Variant], keys: frozenset[str]) -> list[Variant]:
-    rows = (
-        tuple((key, dtypes.same_size(d) if key in keys else d) for key, d in variant.items())
-        for variant in variants
-    )
+def _varies_alone(own: Type, by_key: dict[str, Type], used: set[Type]) -> bool:
+    """Whether every other type stays the same when only this one changes."""
+    rest = [other for other in by_key.values() if other != own]
+    others = [each for each in used if each != own and types.is_number(each)]
+    settings = {row[:-1] for row in types.variants(*rest, own)}
+    outcomes = {row[:-1] for row in types.variants(*rest, *others, own)}
+    return len(own) > 1 and len(outcomes) == len(settings)
+
+
+def merged(
+    variants: list[Variant], moved: frozenset[str], ignored: frozenset[str]
+) -> list[Variant]:
+    """Without those that another stands for: one of the same size, or any for an unused key."""
+
+    def stand_in(key: str, dtype: str) -> str:
+        return (
+            variants[0][key]
+            if key in ignored
+            else dtypes.same_size(dtype) if key in moved else dtype
+        )
+
+    rows = (tuple((key, stand_in(key, d)) for key, d in variant.items()) for variant in variants)
     return [dict(row) for row in dict.fromkeys(rows)]

@@ -56,6 +56,15 @@ def links(loop: For) -> Links:
     return result
 
 
+def known_links(loop: For) -> Links:
+    """The same, trusting a schedule that has marked the loop independent."""
+    if loop.kind != "independent":
+        return links(loop)
+    outer = set(assigned(loop)) - declared(loop)
+    sums = [step for step in find(Accumulate, loop) if step.target in outer]
+    return Links({step.target: step.op for step in sums if isinstance(step.target, Var)})
+
+
 def only_added_to(loop: For, memory: Memory) -> Buffer | None:
     sums = [
         each.target

@@ -1,6 +1,6 @@
 """What statements read and change."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from opsmith.ir.nodes import (
@@ -96,6 +96,21 @@ def definitions(body: Iterable[Stmt]) -> dict[Var, Expr]:
                     and len(list(walk(value))) < 200
                 ):
                     found[statement.var] = value
+    return found
+
+
+def dependents(body: Iterable[Stmt], is_source: Callable[[Node], bool]) -> set[Var]:
+    """The variables whose values come, however indirectly, from a node that is a source."""
+    flows: list[tuple[Var, list[Node]]] = []
+    for statement in statements(body):
+        if isinstance(statement, Let | Assign):
+            flows.append((statement.var, list(walk(statement.value))))
+        elif isinstance(statement, Accumulate) and isinstance(statement.target, Var):
+            flows.append((statement.target, list(walk(statement.value))))
+    found = {var for var, nodes in flows if any(map(is_source, nodes))}
+    reads = [(var, {node for node in nodes if isinstance(node, Var)}) for var, nodes in flows]
+    while more := {var for var, sources in reads if sources & found} - found:
+        found |= more
     return found
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from opsmith import dtypes
+from opsmith.analysis.dependence import links
 from opsmith.analysis.effects import Changes
 from opsmith.ir import build, types
 from opsmith.ir.nodes import (
@@ -53,13 +54,17 @@ class Product:
 
 def find_product(rows: For) -> Product | None:
     for at, columns in enumerate(rows.body):
-        if not (isinstance(columns, For) and columns.kind == rows.kind == "independent"):
+        if not isinstance(columns, For):
             continue
         for place, nest in enumerate(columns.body):
             before = rows.body[:at] + columns.body[:place]
             if isinstance(nest, For) and (product := _match(rows, columns, before, nest)):
-                return product
+                return product if _are_free(rows, columns) else None
     return None
+
+
+def _are_free(*loops: For) -> bool:
+    return all(found.is_independent and not found.reductions for found in map(links, loops))
 
 
 def _is_preparation(statement: Stmt) -> bool:

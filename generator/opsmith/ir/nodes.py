@@ -249,6 +249,16 @@ class Tiles:
     body: Block
 
 
+@dataclass(frozen=True)
+class Launch:
+    """Runs `body` on a GPU, with a `team` of threads for each value of `var` in the grid."""
+
+    var: Var
+    team: Var
+    grid: Expr
+    body: Block
+
+
 Stmt = (
     Let
     | Assign
@@ -267,6 +277,7 @@ Stmt = (
     | Comment
     | Task
     | Tiles
+    | Launch
 )
 Block = tuple[Stmt, ...]
 Node = Expr | Stmt | Operand

@@ -10,6 +10,7 @@ from opsmith.ir.nodes import (
     Block,
     Fold,
     For,
+    Launch,
     Let,
     Node,
     Operand,
@@ -128,6 +129,8 @@ def declared(*roots: Node) -> set[Var]:
             found.add(node.buffer)
         elif isinstance(node, Task):
             found |= {node.begin, node.end}
+        elif isinstance(node, Launch):
+            found |= {node.var, node.team}
         elif isinstance(node, Tiles):
             found |= {node.count, *(cast(Var, operand.value) for operand in node.operands)}
         elif isinstance(node, Operand) and node.role == "read":

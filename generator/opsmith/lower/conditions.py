@@ -219,12 +219,15 @@ def _contains(e: Expressions, needle: Value, items: Value) -> Expr:
 
 
 def _same_word(e: Expressions, left: Word, right: Word) -> Expr:
+    if left.dtype and right.dtype:
+        # Each variant knows its dtypes, so the C compiler keeps just one side of the branch.
+        if left.dtype == right.dtype or not set(left.dtype) & set(right.dtype):
+            return Const(left.dtype == right.dtype, BOOL)
+        return Call("same_type", (Const(0, left.dtype), Const(0, right.dtype)), BOOL)
     names = []
     for word, other in ((left, right), (right, left)):
         if not isinstance(word.expr, program.Literal):
             names.append(getattr(word.expr, "name", "word"))
-        elif word.expr.value is None:
-            raise e.b.error("only the dtype of an input or an output can be compared")
         elif word.expr.value in other.words or isinstance(other.expr, program.Literal):
             names.append(str(word.expr.value))
         else:

@@ -1,6 +1,6 @@
 """Names a kernel's types in C: tokens such as `f32`, or macros that each variant defines."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from opsmith import dtypes
 from opsmith.ir import types
@@ -31,9 +31,9 @@ _STRUCTS = {
 
 
 class TypeNames:
-    def __init__(self, kernel: Kernel) -> None:
+    def __init__(self, kernel: Kernel, reserved: Iterable[str] = ()) -> None:
         self.kernel = kernel
-        self.names = CNames(OWN_WORDS)
+        self.names = CNames((*OWN_WORDS, *reserved))
         self.per_variant: dict[Type, str] = {}
         """The macros that each variant defines before it includes the body."""
         self.derived: dict[str, str] = {}
@@ -60,10 +60,12 @@ class TypeNames:
 
     def instances(self) -> list[dict[str, object]]:
         """For each variant, what the templates need to include the body and to list it."""
+        ignored = self.kernel.ignored
         return [
             {
-                "suffix": "_".join(TOKENS[dtype] for dtype in variant.values()) or "only",
-                "tokens": [TOKENS[dtype] for dtype in variant.values()],
+                "suffix": "_".join(TOKENS[d] for k, d in variant.items() if k not in ignored)
+                or "only",
+                "tokens": ["ANY" if k in ignored else TOKENS[d] for k, d in variant.items()],
                 "macros": {name: TOKENS[type[at]] for type, name in self.per_variant.items()},
             }
             for at, variant in enumerate(self.kernel.variants)

@@ -1,43 +1,61 @@
-"""Gives a loop nest a copy of its own for when an inner pack has just one element.
+"""Gives a loop nest a copy of its own for when an inner loop has just one iteration.
 
 An `axis` is usually the last, which leaves the pack after it empty; the loop before that pack then
 has unit stride, and becomes the one to vectorise.
 """
 
 from opsmith.analysis.effects import Changes, assigned, is_leaf
+from opsmith.analysis.products import find_product
 from opsmith.ir import build
-from opsmith.ir.nodes import Block, Call, For, If, Stmt, Var
-from opsmith.ir.walk import declared, expand, find, map_blocks, substitute
+from opsmith.ir.nodes import Block, Call, For, If, Load, Stmt, Var
+from opsmith.ir.walk import declared, expand, find, map_blocks, substitute, uses
 from opsmith.schedule.strips import runs_across_columns
+
+# Saving a short loop's overhead is not worth doubling a kernel that is large already.
+_FEW_LOOPS = 4
 
 
 def specialise_packs(block: Block) -> Block:
-    return tuple(_statement(statement) for statement in block)
+    is_small = len(find(For, *block)) <= _FEW_LOOPS
+
+    def statement(nest: Stmt) -> Stmt:
+        if not isinstance(nest, For):
+            return map_blocks(nest, lambda body: map(statement, body))
+        if size := _size_to_fix(nest, is_small):
+            return If(build.call("eq", size, build.ONE), _without(nest, size), (nest,))
+        return nest
+
+    return tuple(map(statement, block))
 
 
-def _statement(nest: Stmt) -> Stmt:
-    if not isinstance(nest, For):
-        return map_blocks(nest, specialise_packs)
+def _size_to_fix(nest: For, is_small: bool) -> Var | None:
     changes = Changes.of(nest)
     for outer in find(For, nest):
         inner = find(For, *outer.body)
-        pack = inner[0] if inner else outer
-        if pack is outer or pack.kind != "pack" or not isinstance(pack.stop, Var):
+        loop = inner[0] if inner else outer
+        size = loop.stop
+        if loop is outer or not isinstance(size, Var) or loop.start != build.ZERO:
             continue
-        if any(
-            call.name in ("unravel", "spread") and pack.var in call.args
-            for call in find(Call, pack)
+        is_unravelled = any(
+            c.name in ("unravel", "spread") and loop.var in c.args for c in find(Call, loop)
+        )
+        if is_unravelled or find_product(outer) or not changes.spares(size):
+            continue
+        is_stride = uses(size, *find(Load, *find(For, *loop.body)))
+        is_alone = len(inner) == 1 and is_leaf(loop) and not set(assigned(loop)) - declared(loop)
+        if (is_stride and runs_across_columns(loop)) or (
+            is_small and is_alone and loop.kind == "pack"
         ):
-            continue
-        is_alone = len(inner) == 1 and is_leaf(pack) and not set(assigned(pack)) - declared(pack)
-        if changes.spares(pack.stop) and (is_alone or runs_across_columns(pack)):
-            return If(build.call("eq", pack.stop, build.ONE), _without(nest, pack.stop), (nest,))
-    return nest
+            return size
+    return None
 
 
 def _without(nest: For, size: Var) -> Block:
     def rule(statement: Stmt) -> Block:
-        if isinstance(statement, For) and statement.kind == "pack" and statement.stop == build.ONE:
+        if isinstance(statement, For) and (statement.start, statement.stop) == (
+            build.ZERO,
+            build.ONE,
+        ):
             return tuple(substitute(each, {statement.var: build.ZERO}) for each in statement.body)
         return (statement,)
 

@@ -3,11 +3,10 @@
 import dataclasses
 
 from opsmith.analysis.cost import cost
-from opsmith.analysis.dependence import Links, links
+from opsmith.analysis.dependence import known_links, links
 from opsmith.analysis.effects import Changes, assigned, definitions, is_leaf
 from opsmith.ir import build, types
 from opsmith.ir.nodes import (
-    Accumulate,
     Block,
     Buffer,
     Call,
@@ -60,12 +59,7 @@ class _Threader:
         return (map_blocks(statement, lambda body: self.block(body, in_loop=in_loop)),)
 
     def loop(self, loop: For, in_loop: bool) -> Block | None:
-        if loop.kind == "independent":
-            outer = set(assigned(loop)) - declared(loop)
-            sums = [step for step in find(Accumulate, loop) if step.target in outer]
-            found = Links({s.target: s.op for s in sums if isinstance(s.target, Var)})
-        else:
-            found = links(loop)
+        found = known_links(loop)
         if found.obstacle or (found.runs_of and (found.reductions or found.summed)):
             return None
         if found.runs_of:

@@ -29,6 +29,8 @@ typedef struct ops_dims {
 /* One run of a kernel, as one thread sees it. */
 typedef struct ops_kernel ops_kernel;
 
+enum { OPS_TYPE_ANY = OPS_TYPE_COUNT };
+
 typedef struct ops_variant {
   uint8_t types[OPS_MAX_DTYPE_KEYS]; /* The ops_type of each of the signature's keys. */
   ops_status (*run)(ops_kernel *kernel);

@@ -26,7 +26,8 @@ static const ops_variant *choose_variant(const ops_frame *frame, const ops_varia
   }
   for (const ops_variant *each = variants->each; each < variants->each + variants->count; each++) {
     int k = 0;
-    while (k < keys && (each->types[k] == wanted[k] || wanted[k] == OPS_TYPE_COUNT))
+    while (k < keys && (each->types[k] == wanted[k] || each->types[k] == OPS_TYPE_ANY ||
+                        wanted[k] == OPS_TYPE_COUNT))
       k++;
     if (k == keys)
       return each;
