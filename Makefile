@@ -4,7 +4,7 @@ BIN := $(CURDIR)/.venv/bin
 PIP := "$(BIN)/python" -m pip --disable-pip-version-check
 export PATH := $(BIN):$(PATH)
 
-C_FILES = $(shell find templates tests $(wildcard benchmarks) -regex '.*\.\(c\|h\|cpp\|cu\|cuh\)')
+C_FILES = $(shell find templates tests $(wildcard benchmarks examples) -regex '.*\.\(c\|h\|cpp\|cu\|cuh\)')
 
 .PHONY: generate check build test lint bench clean
 
@@ -19,8 +19,14 @@ build: generate .venv/.has-test
 	$(PIP) install --quiet --no-build-isolation --no-deps \
 		--config-settings="build-dir=$(CURDIR)/build/{wheel_tag}" ./generated
 
+# `make test OP=my_op` builds and tests that op alone.
+ifdef OP
+test: .venv/.has-test
+	"$(BIN)/opsmith" test "$(OP)" $(ARGS)
+else
 test: build
 	"$(BIN)/python" -m pytest $(ARGS)
+endif
 
 lint: .venv/.has-test .venv/.has-lint
 	"$(BIN)/ruff" check .

@@ -10,18 +10,7 @@ from opsmith.emit.custom_files import stray_templates
 from opsmith.errors import Location, SpecError
 from opsmith.load.grads import check_grads
 from opsmith.model import Op
-from opsmith.project import Project
-
-# What the generated package holds beside its ops.
-PACKAGE_NAMES = (
-    "get_num_threads",
-    "infer",
-    "instruction_set",
-    "release_buffers",
-    "set_num_threads",
-    "testing",
-    "torch",
-)
+from opsmith.project import PACKAGE_NAMES, Project
 
 
 def check_together(

@@ -55,7 +55,7 @@ def _produce_batch(cache: Cache, formatted: bool, specs: Sequence[str]) -> Batch
     for spec in specs:
         with catalogue.gathering(batch.mistakes, spec):
             # First, so that an edit made meanwhile counts as a change.
-            sources = _sources(project, spec)
+            sources = source_digests(project, spec)
             compiled = catalogue.compile_spec(project, spec)
             op, files = compiled.op, op_files(project, compiled)
             batch.records[spec] = Record(
@@ -71,7 +71,7 @@ def _produce_batch(cache: Cache, formatted: bool, specs: Sequence[str]) -> Batch
     return batch
 
 
-def _sources(project: Project, spec: str) -> dict[str, str]:
+def source_digests(project: Project, spec: str) -> dict[str, str]:
     """The digests of a spec and its bases. What is wrong with them is for the loader to say."""
     found: dict[str, str] = {}
     root, pending = project.root.resolve(), [spec]

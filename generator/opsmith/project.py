@@ -18,6 +18,16 @@ CONFIGURATION = "opsmith.toml"
 SCHEDULES = ("auto", "serial")
 FOLDERS = ("specs", "generated", "templates", "kernels")
 
+# What the generated package holds beside its ops.
+PACKAGE_NAMES = (
+    "get_num_threads",
+    "infer",
+    "instruction_set",
+    "release_buffers",
+    "set_num_threads",
+    "testing",
+    "torch",
+)
 _GENERATED_FOLDERS = ("build", "dist", "docs", "include", "ops", "runtime", "tests")
 _IMPORTED_PACKAGES = ("conftest", "harness", "ml_dtypes", "numpy", "opsmith", "pytest", "torch")
 
@@ -117,8 +127,13 @@ def find_project(start: Path) -> Project:
 _Place = Callable[[str], Location]
 
 
-def _read(root: Path) -> Project:
-    text = (root / CONFIGURATION).read_text(encoding="utf-8-sig", errors="replace")
+def folders_named_in(configuration: Path) -> dict[str, str]:
+    """They need not exist."""
+    return _folders(*_settings(configuration))
+
+
+def _settings(configuration: Path) -> tuple[dict[str, Any], _Place]:
+    text = configuration.read_text(encoding="utf-8-sig", errors="replace")
     source = Source(CONFIGURATION, tuple(text.split("\n")))
     try:
         settings = tomllib.loads(text)
@@ -131,6 +146,11 @@ def _read(root: Path) -> Project:
         lines = (n for n, line in enumerate(source.lines, 1) if line.lstrip(" [").startswith(key))
         return Location(source, next(lines, 1), 1)
 
+    return settings, at
+
+
+def _read(root: Path) -> Project:
+    settings, at = _settings(root / CONFIGURATION)
     known = ("library", "schedule", "targets", *FOLDERS)
     for key in settings:
         if key not in known:
@@ -143,7 +163,10 @@ def _read(root: Path) -> Project:
         raise SpecError(at("library"), name_problem)
     if schedule not in SCHEDULES:
         raise SpecError(at("schedule"), f"`schedule` must be one of {', '.join(SCHEDULES)}")
-    folders = _folders(root, settings, at)
+    folders = _folders(settings, at)
+    for key, folder in folders.items():
+        if key in settings and key != "generated" and not (root / folder).is_dir():
+            raise SpecError(at(key), f"there is no folder `{folder}`")
     templates = folders.get("templates")
     own = [path.name for path in (root / templates).glob("targets/*/")] if templates else []
     targets = _targets(settings.get("targets", list(BUILT_IN)), own, library, at("targets"))
@@ -151,7 +174,7 @@ def _read(root: Path) -> Project:
     return Project(root, library, schedule != "serial", targets, **named)
 
 
-def _folders(root: Path, settings: Mapping[str, Any], at: _Place) -> dict[str, str]:
+def _folders(settings: Mapping[str, Any], at: _Place) -> dict[str, str]:
     folders = {"specs": "specs", "generated": "generated"}
     for key in (key for key in FOLDERS if key in settings):
         if not isinstance(settings[key], str):
@@ -160,8 +183,6 @@ def _folders(root: Path, settings: Mapping[str, Any], at: _Place) -> dict[str, s
         if path.is_absolute() or ".." in path.parts or not path.parts:
             advice = f"move {CONFIGURATION} up to a folder that holds them all"
             raise SpecError(at(key), f"`{key}` must be a folder inside the project", advice)
-        if key != "generated" and not (root / path).is_dir():
-            raise SpecError(at(key), f"there is no folder `{path}`")
         folders[key] = str(path)
     for inner, outer in itertools.permutations(folders, 2):
         if "generated" in (inner, outer) and Path(folders[inner]).is_relative_to(folders[outer]):

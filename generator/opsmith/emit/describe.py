@@ -1,7 +1,7 @@
 """An op in words, for its docstring and its page."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from opsmith import dtypes
 from opsmith.emit.text import python_literal
@@ -56,12 +56,39 @@ def attr_facts(attr: Attr) -> str:
     return f"{kind}, default `{attr.default!r}`"
 
 
+def call_errors(op: Op) -> Iterator[tuple[str, str, str]]:
+    """What inference requires beyond dtypes and shapes: the rule, the error, and its message."""
+    for tensor in op.inputs:
+        if tensor.sorted:
+            yield f"`{tensor.name}` never decreases", "ValueError", ""
+        if limit := tensor.index_into:
+            yield f"`{tensor.name}` lies in `range({limit.one_line})`", "IndexError", ""
+    for check in op.checks:
+        is_own = check.message != f"expected {check.that.one_line}"
+        yield f"`{check.that.one_line}`", "ValueError", check.message * is_own
+
+
+def check_text(text: str) -> str:
+    """A kernel's message, without the numbers that it would show."""
+    return text.replace("{{", "\0").replace("{}", "_").replace("\0", "{")
+
+
 def row_facts(row: DtypeRow) -> str:
     facts = [
         f"`{name}` is " + (f"`{choice}`" if isinstance(choice, str) else _dtype_set(choice))
         for name, choice in row.choices.items()
     ]
     return "; ".join(facts) + (" (inference only)" if row.infer_only else "")
+
+
+def dtype_groups(chosen: tuple[str, ...]) -> str:
+    """As short a list as the groups allow."""
+    words, left = [], set(chosen)
+    for group, members in sorted(dtypes.GROUPS.items(), key=lambda item: -len(item[1])):
+        if left.issuperset(members):
+            words.append(group)
+            left -= set(members)
+    return ", ".join(words + [dtype for dtype in dtypes.ALL if dtype in left])
 
 
 def _dtype_set(chosen: tuple[str, ...]) -> str:

@@ -1,16 +1,27 @@
 """An op's reference page."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from opsmith.emit import describe
 from opsmith.emit.render import Render
+from opsmith.emit.text import fenced
+from opsmith.ir.nodes import Check
+from opsmith.ir.walk import find
+from opsmith.kernel import Kernel
 from opsmith.model import Op
 
 
-def doc_files(op: Op, render: Render) -> dict[str, str]:
-    page = render("docs/op.md.j2", describe=describe, example_lines=_example_lines, fenced=_fenced)
+def doc_files(op: Op, kernel: Kernel | None, render: Render) -> dict[str, str]:
+    checks = find(Check, *kernel.body) if kernel else []
+    errors = dict.fromkeys((check.error, describe.check_text(check.text)) for check in checks)
+    page = render(
+        "docs/op.md.j2",
+        describe=describe,
+        example_lines=_example_lines,
+        fenced=fenced,
+        kernel_errors=errors,
+    )
     return {f"docs/{op.id}.md": page}
 
 
@@ -29,9 +40,3 @@ def _tensor(value: Any) -> str:
     shape = f"of shape {tuple(value['shape'])}" if value.get("shape") is not None else ""
     data = _tensor(value["data"]) if "data" in value else ""
     return " ".join(filter(None, (value.get("dtype"), data, shape)))
-
-
-def _fenced(text: str, language: str) -> str:
-    """A code block whose fence is longer than any run of backticks in the text."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text.rstrip()}\n{fence}"

@@ -31,7 +31,7 @@ def op_files(project: Project, compiled: CompiledOp) -> dict[str, str]:
             kernel = by_hand.with_attrs(op, kernel)
             files |= by_hand.by_hand_files(op, kernel, text, render)
     files |= inference_files(op, compiled.rules, kernel.exports if kernel else (), library, render)
-    files |= pytest_files(op, render) | doc_files(op, render)
+    files |= pytest_files(op, render) | doc_files(op, kernel, render)
     return only_chosen(files, project.targets, library) | custom_files(project, op, render)
 
 

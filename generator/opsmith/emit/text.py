@@ -48,3 +48,13 @@ def markdown_cell(text: str) -> str:
     """The same on one line. A pipe ends a table's cell even inside code."""
     parts = _CODE_SPAN.split(" ".join(text.split()))
     return "".join(p.replace("|", r"\|") if n % 2 else markdown(p) for n, p in enumerate(parts))
+
+
+def fenced(text: str, language: str) -> str:
+    """A code block whose fence is longer than any run of backticks in the text."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text.rstrip()}\n{fence}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

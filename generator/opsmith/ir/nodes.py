@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import ast
+from dataclasses import dataclass, field
 
 from opsmith.ir.types import Type
 from opsmith.shapes import program
@@ -25,6 +26,8 @@ class Var:
     mutable: bool = False
     is_size: bool = False
     """Whether it, or each item of it, is known not to be negative."""
+    origin: ast.AST | None = field(default=None, repr=False, kw_only=True)
+    """For a variable that stands for a loop of the spec, that loop's syntax."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator, Mapping
 
-from opsmith.errors import SpecError, suggest
+from opsmith.errors import SpecError, SpecErrors, suggest
 from opsmith.load.code import Code, mistake, parse_expression
 from opsmith.load.document import Node
 from opsmith.model import Op, Tensor
@@ -27,27 +27,44 @@ def check_grads(op: Op, catalogue: Mapping[str, Op]) -> None:
     """Each gradient must call an op of the project with arguments that it takes."""
     names = {*(t.name for t in op.tensors), *(a.name for a in op.attrs), *op.lets}
     names |= {f"grad_{output.name}" for output in op.outputs}
-    for code in op.grads.values():
+    found: list[SpecError] = []
+    for inputs, code in op.grads.items():
         for call in _calls(code.expression):
             written = ast.unparse(call.func)
             callee = catalogue.get(".".join((*op.namespace, written))) or catalogue.get(written)
             if callee is None:
-                raise mistake(call, f"there is no op `{written}`", suggest(written, catalogue))
-            if len(call.args) > len(callee.inputs):
-                raise mistake(call, f"`{written}` takes {len(callee.inputs)} inputs")
-            accepted = {
-                "outputs",
-                *(t.name for t in callee.inputs),
-                *(a.name for a in callee.attrs),
-            }
-            for keyword in call.keywords:
-                if keyword.arg not in accepted:
-                    advice = suggest(keyword.arg or "", accepted)
-                    raise mistake(keyword, f"`{written}` has no `{keyword.arg}`", advice)
-            for argument in call.args:
+                advice = suggest(written, catalogue)
+                found.append(mistake(call, f"there is no op `{written}`", advice))
+            else:
+                found += _misfits(call, callee, len(inputs))
+            for argument in (*call.args, *(keyword.value for keyword in call.keywords)):
                 if isinstance(argument, ast.Name) and argument.id not in names:
                     advice = suggest(argument.id, names)
-                    raise mistake(argument, f"unknown name `{argument.id}`", advice)
+                    found.append(mistake(argument, f"unknown name `{argument.id}`", advice))
+    if found:
+        raise SpecErrors(found)
+
+
+def _misfits(call: ast.Call, callee: Op, wanted: int) -> Iterator[SpecError]:
+    written, inputs = ast.unparse(call.func), [tensor.name for tensor in callee.inputs]
+    keywords = {keyword.arg or "": keyword for keyword in call.keywords}
+    accepted = {"outputs", *inputs, *(attr.name for attr in callee.attrs)}
+    for name in (name for name in keywords if name not in accepted):
+        yield mistake(keywords[name], f"`{written}` has no `{name}`", suggest(name, accepted))
+    needed = [tensor.name for tensor in callee.inputs[len(call.args) :] if not tensor.optional]
+    needed += [attr.name for attr in callee.attrs if attr.required]
+    if len(call.args) > len(inputs):
+        yield mistake(
+            call, f"`{written}` takes {len(inputs)} inputs", f"they are {', '.join(inputs)}"
+        )
+    elif accepted.issuperset(keywords) and (missing := [n for n in needed if n not in keywords]):
+        yield mistake(call, f"`{written}` also needs `{missing[0]}`")
+    results = [tensor.name for tensor in callee.results if not tensor.optional]
+    if "outputs" not in keywords and len(results) != wanted:
+        message = (
+            f"`{written}` gives {', '.join(results)}: {len(results)}, where {wanted} are wanted"
+        )
+        yield mistake(call, message, "name one input for each of its outputs, as in `a, b:`")
 
 
 def _calls(node: ast.expr) -> Iterator[ast.Call]:
