@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from opsmith.errors import SpecError
-from opsmith.ir.nodes import Block, Buffer, Comment, Exported, Let, Map
+from opsmith.ir.nodes import Block, Buffer, Comment, Exported, Let, Load, Map
 from opsmith.ir.types import TENSOR, Type
 from opsmith.ir.walk import find
 from opsmith.lower.compute import lower_compute
@@ -36,7 +36,7 @@ class Kernel:
     @property
     def is_one_map(self) -> bool:
         work = [each for each in self.body if not isinstance(each, Let | Comment)]
-        if len(work) != 1 or not isinstance(work[0], Map):
+        if len(work) != 1 or not isinstance(work[0], Map) or find(Load, work[0]):
             return False
         return all(o.role in ("read", "write") and o.view.type == TENSOR for o in work[0].operands)
 

@@ -34,7 +34,7 @@ def only_moved(body: Block, variants: list[Variant]) -> frozenset[str]:
     for node in walk(*body):
         if isinstance(node, Var | Load):
             moved.add(node.type)
-        elif isinstance(node, Call) and node.name not in ("data", "select", "view"):
+        elif isinstance(node, Call) and node.name not in ("address", "data", "select", "view"):
             computed.update([node.type, *(argument.type for argument in node.args)])
         elif isinstance(node, Const | Fold):
             computed.add(node.type)

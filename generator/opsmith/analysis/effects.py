@@ -87,14 +87,19 @@ def escapes(*roots: Node) -> set[Label]:
 def definitions(body: Iterable[Stmt]) -> dict[Var, Expr]:
     """The integers and bools that the block names, in terms of what it does not."""
     found: dict[Var, Expr] = {}
-    for statement in statements(body):
+    steps = list(statements(body))
+    moving = {step.var for step in steps if isinstance(step, Let | Assign) and step.var.mutable}
+    moving.update(
+        s.target for s in steps if isinstance(s, Accumulate) and isinstance(s.target, Var)
+    )
+    for statement in steps:
         if isinstance(statement, Let) and not statement.var.mutable:
             if is_whole(statement.var.type) and not isinstance(statement.var, Buffer):
                 value = substitute(statement.value, found)
-                if (
-                    not any(var.mutable for var in find(Var, value))
-                    and len(list(walk(value))) < 200
-                ):
+                is_moving = any(
+                    v in moving or (v.mutable and v.form == "buffer") for v in find(Var, value)
+                )
+                if not is_moving and len(list(walk(value))) < 200:
                     found[statement.var] = value
     return found
 

@@ -1,7 +1,20 @@
 """Joins neighbouring whole-tensor statements into one pass over memory."""
 
 from opsmith.ir import build
-from opsmith.ir.nodes import Block, Call, Comment, Expr, Let, Load, Map, Node, Operand, Stmt, Var
+from opsmith.ir.nodes import (
+    Block,
+    Call,
+    Check,
+    Comment,
+    Expr,
+    Let,
+    Load,
+    Map,
+    Node,
+    Operand,
+    Stmt,
+    Var,
+)
 from opsmith.ir.walk import find, map_blocks, substitute
 from opsmith.load.spec import MAX_TENSORS
 
@@ -35,7 +48,18 @@ def _may_pass(statement: Stmt, earlier: Map) -> bool:
     return isinstance(statement, Comment)
 
 
+def _is_formula(whole: Map) -> bool:
+    """Whether it touches memory that may change only through its operands, with no control flow."""
+    is_flat = all(isinstance(step, Let | Check | Comment) for step in whole.body)
+    is_fixed = not any(let.var.mutable for let in find(Let, whole))
+    return (
+        is_flat and is_fixed and not any(each.buffer.memory.writable for each in find(Load, whole))
+    )
+
+
 def _fuse(first: Map, second: Map) -> Map | None:
+    if not (_is_formula(first) and _is_formula(second)):
+        return None
     if first.space != second.space or len(first.operands + second.operands) > MAX_TENSORS:
         return None
     operands, body = list(first.operands), list(first.body)

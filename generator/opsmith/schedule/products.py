@@ -74,7 +74,8 @@ def _in_groups(loop: For) -> tuple[Stmt, For, Expr] | None:
     ]
     if not quotients or loop.start != build.ZERO or loop.kind != "independent":
         return None
-    size, group, member = quotients[0].args[1], Var("group", INT), Var("member", INT)
+    size = quotients[0].args[1]
+    group, member = (Var(name, INT, origin=loop.var.origin) for name in ("group", "member"))
     whole = build.add(build.mul(group, size), member)
     body = tuple(
         substitute(replace(each, quotients[0], group), {loop.var: whole}) for each in loop.body

@@ -40,7 +40,8 @@ def _dimensions(loop: For) -> Expr | None:
 def _split(loop: For, dims: Expr) -> Block:
     name = loop.var.name
     last, length = Var("last_dim", INT), Var(f"{name}_length", INT, is_size=True)
-    row, first, along = Var(f"{name}_row", INT), Var(f"{name}_first", INT), Var(f"{name}_last", INT)
+    row, along = (Var(f"{name}_{part}", INT, origin=loop.var.origin) for part in ("row", "last"))
+    first = Var(f"{name}_first", INT)
     indices = {
         let.var
         for let in find(Let, loop)

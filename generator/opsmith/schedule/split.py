@@ -31,7 +31,7 @@ from opsmith.ir.walk import find, rewrite, substitute
 def sizes_of_buffers(block: Block) -> dict[Buffer, Expr]:
     sizes = {each.buffer: each.count for each in find(Allocate, *block) if not each.buffer.mutable}
     for let in find(Let, *block):
-        if isinstance(let.var, Buffer) and isinstance(let.value, Call):
+        if isinstance(let.var, Buffer) and isinstance(let.value, Call) and let.value.name == "data":
             sizes[let.var] = Call("size", let.value.args, INT)
     return sizes
 

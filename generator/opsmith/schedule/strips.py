@@ -158,6 +158,8 @@ class _Strip:
                 is_uniform = isinstance(each, Let | Assign | Store | Accumulate | Check | Comment)
             if not is_uniform:
                 return False
+        if any(isinstance(each.var, Buffer) for each in find(Let, self.loop)):
+            return False
         are_numbers = (types.is_number(v.type) and not isinstance(v, Buffer) for v in self.carried)
         scratch = {each.buffer for each in find(Allocate, self.loop)}
         elements = sum(load.buffer in scratch for load in find(Load, self.loop))

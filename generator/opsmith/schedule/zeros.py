@@ -63,8 +63,8 @@ def _overwriting(zero: Zero, statement: Stmt) -> Stmt | None:
             )
             for o in statement.operands
         ]
-        own = next(operand for operand in operands if operand.memory is zero.buffer.memory)
-        is_whole = own.role != "read" and own.covers
+        own = [operand for operand in operands if operand.memory is zero.buffer.memory]
+        is_whole = any(operand.role != "read" and operand.covers for operand in own)
         return dataclasses.replace(statement, operands=tuple(operands)) if is_whole else None
     return _sweep(zero, statement, ())
 
