@@ -32,6 +32,8 @@ class Summary:
     class_name: str
     has_kernel: bool
     spec_path: str
+    headline: str
+    main_dtypes: tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What an op is, once its spec is loaded and checked. Nothing here knows a target language."""
 
 import itertools
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -114,6 +115,16 @@ class Op:
     @property
     def class_name(self) -> str:
         return self.name.rpartition(".")[2] + "Infer"
+
+    @property
+    def headline(self) -> str:
+        """The first sentence of its doc."""
+        return re.split(r"(?<=\.) ", " ".join(self.doc.split()))[0]
+
+    @property
+    def main_dtypes(self) -> tuple[str, ...]:
+        """Those of its first tensor."""
+        return self.possible_dtypes(self.tensors[0])
 
     @property
     def has_kernel(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from opsmith.cache import Summary
+from opsmith.emit import describe
 from opsmith.emit.render import Render
 
 
@@ -10,6 +11,7 @@ def library_files(ops: Sequence[Summary], library: str, render: Render) -> dict[
     """`ops` are in the order of their names, which the C registry's search relies on."""
     names = ("CMakeLists.txt", "pyproject.toml", "README.md", "ops.cmake", "ops.def")
     files = {name: render(f"library/{name}.j2", ops=ops) for name in names}
+    files["docs/README.md"] = render("docs/index.md.j2", ops=ops, describe=describe)
     files[f"include/{library}_ops.h"] = render("library/ops.h.j2")
 
     functions = sorted((op for op in ops if op.has_kernel), key=lambda op: op.id)
