@@ -82,7 +82,7 @@ class Builder:
     @contextmanager
     def loop(self, name: str, start: Expr, stop: Expr, kind: str = "plain") -> Iterator[Var]:
         start, stop = self.settle(start, "start"), self.settle(stop, f"{name}_stop", pure=True)
-        var = Var(name, INT)
+        var = Var(name, INT, origin=self.at)
         self.ranges[var] = (self.resolve(start), self.resolve(stop))
         self.loop_depth += 1
         with self.block() as body:
