@@ -6,17 +6,24 @@ from opsmith.emit.render import Render
 from opsmith.kernel import Kernel
 from opsmith.model import Op
 from opsmith.printers.kernel_cpu import CpuPrinter
+from opsmith.printers.kernel_cuda import CudaPrinter
 from opsmith.printers.kernel_types import TypeNames
 from opsmith.schedule.cpu import schedule_for_cpu
+from opsmith.schedule.gpu import schedule_for_gpu
 
 
 def kernel_files(op: Op, kernel: Kernel, render: Render) -> dict[str, str]:
     cpu = CpuPrinter(op, kernel, schedule_for_cpu(kernel.body, scheduled=kernel.scheduled))
-    context = _context(op, kernel, cpu.functions, cpu.type)
-    return {
-        f"ops/{op.id}/cpu.c": render("kernel/cpu.c.j2", **context),
-        f"ops/{op.id}/cpu.inc": render("kernel/body.inc.j2", **context),
+    cuda = CudaPrinter(kernel, schedule_for_gpu(kernel.body, scheduled=kernel.scheduled))
+    contexts = {
+        ("cpu", "c"): _context(op, kernel, cpu.functions, cpu.type),
+        ("cuda", "cu"): _context(op, kernel, cuda.functions, cuda.type),
     }
+    files = {}
+    for (device, suffix), context in contexts.items():
+        files[f"ops/{op.id}/{device}.{suffix}"] = render(f"kernel/{device}.{suffix}.j2", **context)
+        files[f"ops/{op.id}/{device}.inc"] = render("kernel/body.inc.j2", **context)
+    return files
 
 
 def _context(op: Op, kernel: Kernel, functions: list[str], types: TypeNames) -> dict[str, object]:

@@ -1,0 +1,98 @@
+/* The header of generated CUDA. A launch captures values by copy, so none of the types here points
+ * to host memory that a device would read. */
+#ifndef OPS_CUDA_CUH
+#define OPS_CUDA_CUH
+
+#include "cuda/grid.cuh"
+#include "cuda/sweep.cuh"
+
+/* One body serves every dtype, so a test may be idle in some; and it says what the spec says. */
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wbool-compare"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#ifdef __CUDACC__
+#pragma nv_diag_suppress unsigned_compare_with_zero, unsigned_compare_with_negative
+#pragma nv_diag_suppress integer_sign_change, code_is_unreachable, loop_not_reachable
+#endif
+
+/* The items of a tuple. The first few travel with it, and a long one has a copy on each side. */
+template <class Item> struct ops_items {
+  Item head[OPS_MAX_RANK];
+  const Item *on_host, *on_device;
+
+  OPS_ANYWHERE Item operator[](i64 index) const {
+#ifdef __CUDA_ARCH__
+    const Item *all = on_device;
+#elif defined(OPS_EMULATED)
+    const Item *all = ops_emulator_is_in_kernel() ? on_device : on_host;
+#else
+    const Item *all = on_host;
+#endif
+    return index < OPS_MAX_RANK ? head[index] : all[index];
+  }
+};
+
+template <class Item> struct ops_tuple {
+  i64 count;
+  ops_items<Item> at;
+};
+
+typedef ops_tuple<i64> ops_ints;
+typedef ops_tuple<f64> ops_floats;
+
+template <class Item> OPS_SHARED ops_tuple<Item> ops_short_tuple(i64 count, const Item *items) {
+  ops_tuple<Item> tuple = {count, {}};
+  for (i64 d = 0; d < count && d < OPS_MAX_RANK; d++)
+    tuple.at.head[d] = items[d];
+  return tuple;
+}
+
+template <class Item>
+static ops_tuple<Item> ops_share_tuple(ops_kernel *kernel, i64 count, const Item *items) {
+  ops_tuple<Item> tuple = ops_short_tuple(items ? count : 0, items);
+  tuple.at.on_host = items;
+  if (tuple.count > OPS_MAX_RANK)
+    tuple.at.on_device = (const Item *)ops_upload(kernel, items, (size_t)count * sizeof *items);
+  return tuple;
+}
+
+static inline ops_ints ops_ints_export(ops_kernel *kernel, int number) {
+  return ops_share_tuple(kernel, kernel->exports[number].count, kernel->exports[number].integers);
+}
+
+static inline ops_floats ops_floats_export(ops_kernel *kernel, int number) {
+  return ops_share_tuple(kernel, kernel->exports[number].count, kernel->exports[number].reals);
+}
+
+OPS_SHARED ops_ints ops_shape_of(const ops_view &view) {
+  return ops_short_tuple(view.ndim, view.shape);
+}
+
+/* Where the run of equal keys that starts at `first` ends. */
+template <class T> static __device__ i64 ops_run_end(const T *keys, i64 first, i64 stop) {
+  i64 end = first + 1;
+  while (end < stop && keys[end] == keys[first])
+    end++;
+  return end;
+}
+
+/* The tensors of a variadic input or output, for the device to choose among. */
+struct ops_parts {
+  i64 count;
+  const ops_view *on_device;
+
+  __device__ ops_view find(i64 part) const {
+    return ops_in_range(part, count) ? on_device[part] : ops_view{};
+  }
+};
+
+static inline ops_parts ops_share_parts(ops_kernel *kernel, int number) {
+  const i64 count = ops_part_count(kernel, number);
+  const ops_view *views = kernel->views + kernel->first[number];
+  return {count, (const ops_view *)ops_upload(kernel, views, (size_t)count * sizeof *views)};
+}
+
+#endif
