@@ -8,6 +8,8 @@ from typing import Any, TypeVar, cast
 from opsmith.ir.nodes import (
     Allocate,
     Block,
+    Call,
+    Const,
     Fold,
     For,
     Launch,
@@ -24,6 +26,7 @@ N = TypeVar("N", bound=Node)
 K = TypeVar("K")
 
 _BLOCKS = ("body", "then", "otherwise")
+_COMMONEST = frozenset([Var, Call, Const])
 
 
 @functools.cache
@@ -51,11 +54,20 @@ def own_parts(statement: Stmt) -> list[Node]:
 
 def walk(*roots: Node) -> Iterator[Node]:
     """Every node, parents first, in source order."""
-    pending = list(reversed(roots))
-    while pending:
-        node = pending.pop()
-        yield node
-        pending += reversed(children(node))
+    found: list[Node] = []
+    for root in roots:
+        found.append(root)
+        found += _below(root)
+    return iter(found)
+
+
+def _below(node: Node) -> tuple[Node, ...]:
+    """Nodes never change and passes walk them again and again, so each keeps this list."""
+    kept = vars(node)
+    below: tuple[Node, ...] | None = kept.get("_below")
+    if below is None:
+        below = kept["_below"] = tuple(walk(*children(node)))
+    return below
 
 
 def find(kind: type[K], *roots: Node) -> list[K]:
@@ -63,7 +75,7 @@ def find(kind: type[K], *roots: Node) -> list[K]:
 
 
 def contains(kinds: type | tuple[type, ...], *roots: Node) -> bool:
-    return any(isinstance(node, kinds) for node in walk(*roots))
+    return any(issubclass(kind, kinds) for kind in set(map(type, walk(*roots))))
 
 
 def map_children(node: N, change: Callable[[Any], Node], *, in_blocks: bool = True) -> N:
@@ -121,6 +133,8 @@ def statements(block: Iterable[Stmt]) -> Iterator[Stmt]:
 def declared(*roots: Node) -> set[Var]:
     found: set[Var] = set()
     for node in walk(*roots):
+        if type(node) in _COMMONEST:
+            continue
         if isinstance(node, Let | For):
             found.add(node.var)
         elif isinstance(node, Fold):
@@ -145,4 +159,4 @@ def free(*roots: Node) -> list[Var]:
 
 
 def uses(var: Var, *roots: Node) -> bool:
-    return any(node is var for node in walk(*roots))
+    return id(var) in map(id, walk(*roots))

@@ -170,7 +170,8 @@ class _Strip:
 
     def made(self, most: int) -> For:
         loop, size = self.loop, build.number(most)
-        number, first, width, lane = (Var(n, INT) for n in ("strip", "first", "width", "lane"))
+        number, lane = (Var(name, INT, origin=loop.var.origin) for name in ("strip", "lane"))
+        first, width = Var("first", INT), Var("width", INT)
         places: dict[Var, Load] = {}
         for var in self.carried:
             form, memory = "totals" if var.form == "total" else "buffer", Memory(var.name, True)
