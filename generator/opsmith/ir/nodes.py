@@ -133,7 +133,7 @@ class For:
     reductions link its iterations, and `vector` if the compiler should run them in lanes;
     they leave a `rare` one as it is."""
     is_row: bool = False
-    """Whether it runs over just the last dimension of a pack."""
+    """Whether it runs along a row, so that a stride known only at the call is likely to be 1."""
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,30 @@
 """Whole-tensor values: formulas over the elements of tensors, and the maps that store them."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from opsmith import dtypes
 from opsmith.ir import build, types
-from opsmith.ir.nodes import Call, Expr, Let, Map, Memory, Node, Operand, Stmt, Var
-from opsmith.ir.walk import declared, substitute
-from opsmith.lower import tensors, tuples
+from opsmith.ir.nodes import (
+    Buffer,
+    Call,
+    Check,
+    Comment,
+    Expr,
+    If,
+    Let,
+    Load,
+    Map,
+    Memory,
+    Node,
+    Operand,
+    Stmt,
+    Var,
+)
+from opsmith.ir.walk import contains, declared, substitute
+from opsmith.lower import nests, tensors, tuples
 from opsmith.lower.builder import Builder
+from opsmith.lower.hints import learn
 from opsmith.lower.values import Scalar, Tensor, Tuple
 
 
@@ -36,11 +52,19 @@ def shape(b: Builder, value: Scalar) -> Tuple:
     return tensors.broadcast_shapes(b, [tensor.shape for tensor in sources(b, value)])
 
 
+def _renamed(variables: Iterable[Var]) -> dict[Var, Node]:
+    """New variables, for one more use of the steps that declare these."""
+    return {
+        var: dataclasses.replace(var, form="scalar" if var.form == "element" else var.form)
+        for var in variables
+    }
+
+
 def at(b: Builder, value: Scalar, element: Callable[[Tensor], Scalar]) -> Scalar:
     """The formula for one choice of an element from each tensor."""
     reads, steps = b.elements_of(value.expr)
     names: dict[Var, Node] = {var: b.let(element(b.elements[var]).expr, var.name) for var in reads}
-    names |= {var: Var(var.name, var.type) for var in declared(*steps) if var.form == "element"}
+    names |= _renamed(declared(*steps))
     b.emit(*(substitute(step, names) for step in steps))
     return Scalar(substitute(value.expr, names), value.weak)
 
@@ -50,10 +74,12 @@ def as_number(b: Builder, value: Scalar) -> Scalar:
 
     def only_element(tensor: Tensor) -> Scalar:
         is_single = b.equal(tuples.length(tensor.shape), build.ZERO)
+        if is_single != build.TRUE and b.tensor_calls:
+            learn(b.hints.per_element, b.tensor_calls[-1])
         text = f"one number is needed here, but `{tensor.name}` is a whole tensor"
         if is_single == build.FALSE:
             raise b.error(text, "subscript it, or use `where`, `any` or `all`")
-        b.check(is_single, "ValueError", text)
+        b.check(is_single, "IndexError" if tensor.row_of else "ValueError", text)
         return tensors.load(b, tensors.with_shape(tensor, Tuple(())), Tuple(()))
 
     return at(b, value, only_element) if value.is_field else value
@@ -72,9 +98,23 @@ def stored(b: Builder, value: Scalar | Tensor, name: str) -> Tensor:
 def dense(b: Builder, tensor: Tensor) -> Tensor:
     if not tensor.strides:
         return tensor
-    copy = tensors.allocate(b, tensor.name, tensor.shape, tensor.buffer.type)
-    store(b, copy, tensor)
-    return dataclasses.replace(copy, dtype=tensor.dtype, writable=False)
+    type = tensor.buffer.type
+    is_dense: Expr = build.FALSE
+    if not tensor.buffer.memory.writable:
+        is_dense = b.let(tensors.is_dense(b, tensor), "is_dense")
+    count = build.select(is_dense, build.ZERO, tuples.size(b, tensor.shape))
+    copy = tensors.allocate(b, tensor.name, tuples.of_ints(count), type)
+    copy = tensors.with_shape(copy, tensor.shape)
+    with b.block() as steps:
+        store(b, copy, tensor)
+    if is_dense == build.FALSE:
+        b.emit(*steps)
+        return dataclasses.replace(copy, dtype=tensor.dtype, writable=False)
+    # What never changes need not be copied if its strides turn out to be the usual ones.
+    either = Buffer(tensor.name, type, memory=Memory(tensor.name, writable=False))
+    b.emit(If(build.negate(is_dense), tuple(steps)))
+    b.emit(Let(either, build.select(is_dense, tensor.buffer, copy.buffer)))
+    return Tensor(tensor.name, either, tensor.dtype, tensor.shape)
 
 
 def each_element(b: Builder, value: Scalar | Tensor, visit: Callable[[Scalar], None]) -> None:
@@ -101,6 +141,8 @@ def each_element(b: Builder, value: Scalar | Tensor, visit: Callable[[Scalar], N
 
 def store(b: Builder, target: Tensor, value: Scalar | Tensor, *, adding: bool = False) -> None:
     """`target = value`, or `target += value`."""
+    if target.row_of and b.loop_depth and _store_row(b, target, value, adding):
+        return None
     is_copy = (
         isinstance(value, Tensor)
         and not adding
@@ -123,8 +165,9 @@ def store(b: Builder, target: Tensor, value: Scalar | Tensor, *, adding: bool = 
     if adding:
         tensors.note_sum(b, target, at_once=True)
         result = build.cast(field.expr, calc)
-    elif target.buffer.type == target.dtype and _rounds_once(field.type, target.dtype):
-        result = build.cast(field.expr, calc)
+    elif target.buffer.type == target.dtype:
+        exact = _before_rounding(field.expr, target.dtype)
+        result = build.cast(exact, types.derive(_tile_type, exact.type, target.dtype))
     else:
         result = tensors.stored_form(target, field)
     reads, steps = b.elements_of(result)
@@ -132,10 +175,39 @@ def store(b: Builder, target: Tensor, value: Scalar | Tensor, *, adding: bool = 
     return _emit_map(b, target, role, result, {var: b.elements[var] for var in reads}, steps)
 
 
-def _rounds_once(source: types.Type, dtype: types.Type) -> bool:
-    """Whether the iterator may narrow it to a half, from float32."""
-    pairs = types.variants(source, dtype)
-    return all(own == "float32" for own, target in pairs if target in dtypes.HALF)
+def _store_row(b: Builder, target: Tensor, value: Scalar | Tensor, adding: bool) -> bool:
+    """Stores with loops, if nothing is broadcast, so that they join the nest around them."""
+    field = of_tensor(b, value) if isinstance(value, Tensor) else value
+
+    def is_in_step(source: Tensor) -> bool:
+        assert target.row_of
+        is_other = source.buffer.memory is not target.buffer.memory
+        # Two rows of one tensor are either the same or apart.
+        is_sibling = source.row_of is not None and source.row_of[0] == target.row_of[0]
+        return tuples.same(b, source.shape, target.shape) and (is_other or is_sibling)
+
+    if not all(map(is_in_step, sources(b, field))):
+        return False
+    field = field if field.is_field else Scalar(b.settle(field.expr, "value"), field.weak)
+
+    def put(index: Tuple) -> None:
+        number = at(b, field, lambda source: tensors.load(b, source, index))
+        (tensors.add_to if adding else tensors.store)(b, target, index, number)
+
+    nests.each_index(b, "j", target.shape, put)
+    return True
+
+
+def _before_rounding(value: Expr, dtype: types.Type) -> Expr:
+    """`v`, if this is `cast(v, dtype)`, which storing it will do anyway."""
+    rounded = build.cast(value, dtype)
+    is_cast = isinstance(rounded, Call) and rounded.name == "cast"
+    return rounded.args[0] if isinstance(rounded, Call) and is_cast else value
+
+
+def _tile_type(source: str, dtype: str) -> str:
+    """The iterator narrows float32 to a half faster; any other type would round twice."""
+    return source if source == "float32" and dtype in dtypes.HALF else dtype
 
 
 def _overlaps(b: Builder, target: Tensor, field: Scalar, adding: bool) -> bool:
@@ -163,13 +235,21 @@ def _emit_map(
     def operand(role: str, tensor: Tensor, value: Expr) -> Operand:
         buffer = tensor.buffer
         view = tensors.view(b, tensor)
-        return Operand(role, view, value, buffer.memory, buffer.type, covers=tensor.writable)
+        covers = tensor.writable and not tensor.is_window
+        return Operand(role, view, value, buffer.memory, buffer.type, covers)
 
     # Variables of its own let the map be fused with others that share a temporary.
-    own = [*reads, *(step.var for step in steps if isinstance(step, Let))]
-    fresh: dict[Var, Node] = {var: Var(var.name, var.type) for var in own}
+    fresh = _renamed([*reads, *declared(*steps)])
     operands = [operand("read", tensor, var) for var, tensor in reads.items()]
     operands.append(operand(role, target, result))
     shapes = [tensor.space or frozenset([tensor.shape]) for tensor in (*reads.values(), target)]
+    if not all(map(_is_formula, steps)):
+        # Fusing merges equal steps, which is right only for plain formulas.
+        shapes.append(frozenset([object()]))
     node = Map(tuple(operands), tuple(steps), frozenset().union(*shapes))
     b.emit(substitute(node, fresh))
+
+
+def _is_formula(step: Stmt) -> bool:
+    is_constant = isinstance(step, Let) and not step.var.mutable
+    return (is_constant or isinstance(step, Check | Comment)) and not contains(Load, step)

@@ -10,6 +10,7 @@ from opsmith.ir.nodes import (
     Block,
     Call,
     Comment,
+    Const,
     Expr,
     Fold,
     For,
@@ -33,7 +34,7 @@ from opsmith.ir.walk import (
 
 _COSTLY = (
     *("floor_div", "mod", "ceil_div", "range_length", "size_times", "spread"),
-    *("pieces", "tile_length", "holds_from", "holds_until"),
+    *("pieces", "tile_length", "holds_from", "holds_until", "slice_edge"),
 )
 _COSTLY_TESTS = ("broadcasts_to", "is_permutation")
 
@@ -133,6 +134,9 @@ def _is_costly(node: Node) -> bool:
         return isinstance(node, Fold)
     if node.type in (DIMS, VIEW):
         return node.name != "empty"
+    if node.name == "item":
+        # It is cheap, but its branch would keep a loop from vectorising.
+        return True
     return node.name in _COSTLY_TESTS or (node.type == INT and node.name in _COSTLY)
 
 
@@ -142,6 +146,10 @@ def _describe(value: Expr) -> str:
     subject = next((var.name for var in free(source) if var in free(value)), "")
     subject = subject.removesuffix("_dims").removesuffix("_size")
     what = value.op if isinstance(value, Fold) else value.name if isinstance(value, Call) else ""
+    if isinstance(value, Call) and value.name == "item":
+        position = value.args[1]
+        is_last = isinstance(position, Var) and position.name == "last_dim"
+        what = "last" if is_last else str(position.value) if isinstance(position, Const) else what
     what = {"table": "dims", "size_times": "size", "spread": "offset", "floor_div": "quotient"}.get(
         what, what
     )

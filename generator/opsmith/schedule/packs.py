@@ -7,7 +7,7 @@ has unit stride, and becomes the one to vectorise.
 from opsmith.analysis.effects import Changes, assigned, is_leaf
 from opsmith.analysis.products import find_product
 from opsmith.ir import build
-from opsmith.ir.nodes import Block, Call, For, If, Load, Stmt, Var
+from opsmith.ir.nodes import Block, For, If, Load, Stmt, Var
 from opsmith.ir.walk import declared, expand, find, map_blocks, substitute, uses
 from opsmith.schedule.strips import runs_across_columns
 
@@ -36,10 +36,7 @@ def _size_to_fix(nest: For, is_small: bool) -> Var | None:
         size = loop.stop
         if loop is outer or not isinstance(size, Var) or loop.start != build.ZERO:
             continue
-        is_unravelled = any(
-            c.name in ("unravel", "spread") and loop.var in c.args for c in find(Call, loop)
-        )
-        if is_unravelled or find_product(outer) or not changes.spares(size):
+        if find_product(outer) or not changes.spares(size):
             continue
         is_stride = uses(size, *find(Load, *find(For, *loop.body)))
         is_alone = len(inner) == 1 and is_leaf(loop) and not set(assigned(loop)) - declared(loop)

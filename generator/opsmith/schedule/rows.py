@@ -6,9 +6,23 @@ The tuple arithmetic then runs once for each row, and along the row every subscr
 import dataclasses
 from typing import Any
 
-from opsmith.analysis.effects import Changes, assigned
+from opsmith.analysis.dependence import stride
+from opsmith.analysis.effects import Changes, assigned, definitions, is_leaf
 from opsmith.ir import build
-from opsmith.ir.nodes import Block, Call, Expr, Fold, For, Let, Load, Node, Stmt, Var
+from opsmith.ir.nodes import (
+    Accumulate,
+    Block,
+    Call,
+    Expr,
+    Fold,
+    For,
+    Let,
+    Load,
+    Node,
+    Stmt,
+    Store,
+    Var,
+)
 from opsmith.ir.types import INT
 from opsmith.ir.walk import declared, find, map_blocks, map_children, rewrite, substitute
 
@@ -21,9 +35,19 @@ def _statement(statement: Stmt) -> Block:
     if isinstance(statement, For) and statement.kind != "rare" and (dims := _dimensions(statement)):
         # Of two such loops, the row comes from the inner, unless that is a reduction.
         inner = [each for each in find(For, *statement.body) if _dimensions(each)]
-        if not inner or (statement.kind == "independent" and all(map(_reduces, inner))):
+        is_innermost = not inner or (statement.kind == "independent" and all(map(_reduces, inner)))
+        if is_innermost and not any(map(_fills_a_row, find(For, *statement.body))):
             return _split(statement, dims)
+    if isinstance(statement, For) and is_leaf(statement) and _fills_a_row(statement):
+        return (dataclasses.replace(statement, is_row=True),)
     return (map_blocks(statement, split_rows),)
+
+
+def _fills_a_row(loop: For) -> bool:
+    known = definitions(loop.body)
+    steps = find(Store, loop) + find(Accumulate, loop)
+    places = (step.target.offset for step in steps if isinstance(step.target, Load))
+    return any(stride(substitute(place, known), loop.var) == 1 for place in places)
 
 
 def _reduces(loop: For) -> bool:

@@ -1,16 +1,18 @@
 """Shapes innermost loops so that the C compiler vectorises them."""
 
 import dataclasses
+from collections.abc import Callable
 
 from opsmith import dtypes
 from opsmith.analysis.affine import at, slope
 from opsmith.analysis.dependence import links, stride
-from opsmith.analysis.effects import Changes, accesses, definitions, is_leaf, written
+from opsmith.analysis.effects import Changes, accesses, assigned, definitions, is_leaf, written
 from opsmith.ir import build, types
 from opsmith.ir.linear import tidy
 from opsmith.ir.nodes import (
     Accumulate,
     Allocate,
+    Assign,
     Block,
     Buffer,
     Call,
@@ -31,7 +33,7 @@ from opsmith.ir.nodes import (
     Var,
 )
 from opsmith.ir.types import BOOL, INT
-from opsmith.ir.walk import contains, expand, find, rewrite, substitute
+from opsmith.ir.walk import contains, expand, find, free, rewrite, substitute
 
 TILE = build.number(1024)
 
@@ -43,10 +45,14 @@ def vectorise(block: Block) -> Block:
 
 
 def _statement(loop: Stmt) -> Block:
+    if isinstance(loop, For) and loop.kind != "rare" and (search := _search_tiles(loop)):
+        return search
     if not (isinstance(loop, For) and loop.kind == "independent" and is_leaf(loop)):
         return (loop,)
     if loop.is_row and (unit := _assuming_unit_strides(loop)):
-        return (If(unit[0], _statement(unit[1]), (loop,)),)
+        return (
+            If(unit[0], _statement(unit[1]), _statement(dataclasses.replace(loop, is_row=False))),
+        )
     has_tuples = contains(Fold, loop) or not all(
         types.is_number(v.var.type) for v in find(Let, loop)
     )
@@ -147,37 +153,94 @@ def _reduce_row(loop: For) -> Block | None:
     return (dataclasses.replace(step, value=row),)
 
 
+def _in_tiles(
+    loop: For, terms: list[Buffer], fill: Callable[[Var], Block], use: Callable[[Var], Block]
+) -> For:
+    """For each tile of the loop: `fill` the terms, given a lane; then `use` them, given how many."""
+    number, first, count, lane = (Var(name, INT) for name in ("tile", "first", "width", "lane"))
+    body = (Let(loop.var, build.add(first, lane)), *fill(lane))
+    tile = (
+        Let(first, build.add(loop.start, build.mul(number, TILE))),
+        Let(count, build.call("minimum", TILE, build.sub(loop.stop, first))),
+        *(Allocate(buffer, TILE, on_stack=True) for buffer in terms),
+        *_speculate(For(lane, build.ZERO, count, body, "independent")),
+        *use(count),
+    )
+    return For(
+        number,
+        build.ZERO,
+        Call("pieces", (tidy(build.sub(loop.stop, loop.start)), TILE), INT),
+        tile,
+    )
+
+
+def _terms(var: Var, type: types.Type) -> Buffer:
+    return Buffer(f"{var.name}_terms", type, memory=Memory(var.name, writable=True))
+
+
 def _reduce_tiles(loop: For, reductions: dict[Var, str]) -> Block:
     """Computes the terms a tile at a time, and hands each tile to the runtime's reduction."""
     steps = [each for each in find(Accumulate, loop) if each.target in reductions]
-    if len(set(steps)) != len(steps):
+    terms = {s: _terms(s.target, s.value.type) for s in steps if isinstance(s.target, Var)}
+    if len(terms) != len(steps):
         return (loop,)
-    number, first, count, lane = (Var(name, INT) for name in ("tile", "first", "width", "lane"))
-    places: dict[Stmt, Load] = {}
-    for step in steps:
-        assert isinstance(step.target, Var)
-        name = f"{step.target.name}_terms"
-        places[step] = Load(Buffer(name, step.value.type, memory=Memory(name, True)), lane, (lane,))
 
-    def rule(statement: Stmt) -> Block:
-        if isinstance(statement, Accumulate) and statement in places:
-            return (Store(places[statement], statement.value),)
-        return (statement,)
+    def fill(lane: Var) -> Block:
+        def rule(step: Stmt) -> Block:
+            if isinstance(step, Accumulate) and step in terms:
+                return (Store(Load(terms[step], lane, (lane,)), step.value),)
+            return (step,)
 
-    filtered = [step for step in steps if step not in loop.body]
-    body = (
-        Let(loop.var, build.add(first, lane)),
-        *(Store(places[step], build.identity(step.op, step.value.type)) for step in filtered),
-        *expand(loop.body, rule),
+        filtered = (step for step in steps if step not in loop.body)
+        neutral = (
+            Store(Load(terms[s], lane, (lane,)), build.identity(s.op, s.value.type))
+            for s in filtered
+        )
+        return (*neutral, *expand(loop.body, rule))
+
+    def use(count: Var) -> Block:
+        return tuple(
+            dataclasses.replace(s, value=Call(f"{s.op}_over", (terms[s], count), s.value.type))
+            for s in steps
+        )
+
+    return (_in_tiles(loop, list(terms.values()), fill, use),)
+
+
+def _search_tiles(loop: For) -> Block | None:
+    """`argmax` and `argmin`: only the best of each tile is compared with the best so far."""
+    match loop.body:
+        case [
+            *lets,
+            Let(candidate, value),
+            If(Call(name, (tested, _)), _, ()),
+            Assign(seen, step),
+        ] if (
+            name in ("beats_max", "beats_min")
+            and tested is candidate
+            and step == build.add(seen, build.ONE)
+        ):
+            pass
+        case _:
+            return None
+    is_plain = all(
+        isinstance(e, Comment) or (isinstance(e, Let) and types.is_number(e.var.type)) for e in lets
     )
-    tile: list[Stmt] = [
-        Let(first, build.add(loop.start, build.mul(number, TILE))),
-        Let(count, build.call("minimum", TILE, build.sub(loop.stop, first))),
-        *(Allocate(place.buffer, TILE, on_stack=True) for place in places.values()),
-        *_speculate(For(lane, build.ZERO, count, body, "independent")),
-    ]
-    for step in steps:
-        terms = Call(f"{step.op}_over", (places[step].buffer, count), step.value.type)
-        tile.append(dataclasses.replace(step, value=terms))
-    tiles = Call("pieces", (tidy(build.sub(loop.stop, loop.start)), TILE), INT)
-    return (For(number, build.ZERO, tiles, tuple(tile)),)
+    if not is_plain or contains(Fold, loop) or set(assigned(loop)) & set(free(*lets, value)):
+        return None
+    terms, place = _terms(candidate, candidate.type), Var("place", INT)
+
+    def use(count: Var) -> Block:
+        test = loop.body[-2]
+        return (
+            Let(place, Call(f"arg{name.removeprefix('beats_')}_of", (terms, count), INT)),
+            Let(candidate, Load(terms, place)),
+            substitute(test, {seen: build.add(seen, place)}),
+            Assign(seen, build.add(seen, count)),
+        )
+
+    return (
+        _in_tiles(
+            loop, [terms], lambda lane: (*lets, Store(Load(terms, lane, (lane,)), value)), use
+        ),
+    )
