@@ -1,0 +1,13 @@
+# What every convolution has.
+attrs:
+  group:
+    doc: How many groups the channels and the maps are cut into.
+    type: int
+    default: 1
+  kernel_shape:
+    doc: If given, it must equal the spatial shape of the weights.
+    type: ints
+    default: null
+checks:
+  kernel_shape: kernel_shape is None or kernel_shape == kernel
+  group: group > 0 and maps % group == 0
