@@ -35,7 +35,7 @@ lint: .venv/.has-test .venv/.has-lint
 	"$(BIN)/mypy"
 
 bench: build .venv/.has-bench
-	"$(BIN)/python" benchmarks/run.py $(ARGS)
+	"$(BIN)/python" -m benchmarks $(ARGS)
 
 clean:
 	rm -rf build .opsmith-cache

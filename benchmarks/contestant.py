@@ -3,79 +3,79 @@
 Thread pools spin between calls, and would otherwise take each other's cores.
 """
 
-import importlib
-import multiprocessing
 import os
 import signal
-import time
-from multiprocessing.connection import Connection
+import subprocess
+import sys
+from multiprocessing import Pipe
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-from cases import cases
+from .model import Settings
 
-ROUND_SECONDS = 0.05
-SAMPLE = 4096
+# These would tie a library to older instructions or to another number of threads.
+_TUNING = ("OPENBLAS_", "MKL_", "OMP_", "GOMP_", "KMP_")
+_USES_OPENMP = ("torch", "torch.compile", "numba")
+
+
+def environment(name: str, settings: Settings) -> dict[str, str]:
+    variables = {key: value for key, value in os.environ.items() if not key.startswith(_TUNING)}
+    for library in ("OMP", "MKL", "OPENBLAS", "NUMBA", settings.library.upper()):
+        variables[f"{library}_NUM_THREADS"] = str(settings.threads)
+    if name in _USES_OPENMP:
+        variables["OMP_PROC_BIND"] = "true"
+    # Its pool of compiling processes would not stop with it.
+    variables["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
+    variables["JAX_PLATFORMS"] = "cpu"
+    paths = (variables.get("PYTHONPATH"), str(Path(__file__).parent.parent))
+    return variables | {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
 
 
 class Contestant:
-    def __init__(self, name: str) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(name, theirs), daemon=True)
-        self.process.start()
-        self.version: str = self.pipe.recv()
-        self._signal(signal.SIGSTOP)
+    """Raises `Unavailable` or `RuntimeError` where its worker cannot do what is asked."""
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        self.name = name
+        self._settings = settings
+        self._start()
 
     def ask(self, *request: object) -> Any:
-        self._signal(signal.SIGCONT)
-        self.pipe.send(request)
-        answer = self.pipe.recv()
-        self._signal(signal.SIGSTOP)
+        self.send(*request)
+        return self.receive()
+
+    def send(self, *request: object) -> None:
+        if self._process.poll() is not None:
+            self._start()
+        self._process.send_signal(signal.SIGCONT)
+        self._pipe.send(request)
+
+    def receive(self) -> Any:
+        try:
+            answer = self._pipe.recv()
+        except (EOFError, ConnectionError):
+            raise RuntimeError(f"its process ended with status {self._process.wait()}") from None
+        except BaseException:
+            self.close()
+            raise
+        self._process.send_signal(signal.SIGSTOP)
+        if isinstance(answer, Exception):
+            raise answer
         return answer
 
     def close(self) -> None:
-        self.process.kill()
+        self._process.kill()
+        self._process.wait()
 
-    def _signal(self, number: int) -> None:
-        assert self.process.pid
-        os.kill(self.process.pid, number)
-
-
-def _serve(name: str, pipe: Connection) -> None:
-    if name == "torch":
-        os.environ.setdefault("OMP_PROC_BIND", "true")
-    module = importlib.import_module(name)
-    pipe.send(getattr(module, "__version__", ""))
-    by_name = {case.name: case for case in cases()}
-    while True:
-        command, *arguments = pipe.recv()
-        if command == "prepare":
-            case = by_name[arguments[0]]
-            inputs = case.make(np.random.default_rng(0), arguments[1])
-            if name == "torch":
-                inputs = tuple(module.from_numpy(array).clone() for array in inputs)
-            run = case.ways[name](module)
-            pipe.send(_sampled(run(*inputs)))
-        else:
-            pipe.send(_seconds_a_call(run, inputs))
-
-
-def _sampled(result: Any) -> list[Any]:
-    """Evenly spaced elements of each output, for checking."""
-    arrays = [np.ravel(each) for each in (result if isinstance(result, tuple) else [result])]
-    return [array[:: max(1, array.size // SAMPLE - 1)].copy() for array in arrays]
-
-
-def _seconds_a_call(run: Any, inputs: tuple[Any, ...]) -> float:
-    """Doubles the number of calls until they fill a round; the shorter batches warm up."""
-    calls = 1
-    run(*inputs)
-    while True:
-        start = time.perf_counter()
-        for _ in range(calls):
-            run(*inputs)
-        elapsed = time.perf_counter() - start
-        if elapsed >= ROUND_SECONDS / 2:
-            return elapsed / calls
-        calls *= 2
+    def _start(self) -> None:
+        self._pipe, theirs = Pipe()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-m", f"{__package__}.worker", str(theirs.fileno())],
+                env=environment(self.name, self._settings),
+                pass_fds=[theirs.fileno()],
+            )
+        try:
+            self.version: str = self.ask("start", self.name, self._settings)
+        except BaseException:
+            self.close()
+            raise

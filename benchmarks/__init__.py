@@ -1,0 +1,1 @@
+"""Times the generated library beside its peers. Run it with `make bench`."""

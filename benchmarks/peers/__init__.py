@@ -1,0 +1,1 @@
+"""How each contestant runs a case. A module here is imported only in its own process."""

@@ -1,0 +1,5 @@
+"""The suites, by name."""
+
+from . import catalogue
+
+SUITES = {"catalogue": catalogue.SUITE}
