@@ -23,7 +23,14 @@ _BITWISE = ("bit_and", "bit_or", "bit_xor", "invert")
 _SHIFTS = ("shift_left", "shift_right")
 _REMAINDERS = ("floor_div", "mod", "fmod", "ceil_div")
 _ORDERINGS = ("lt", "le", "gt", "ge")
-_ON_COMPLEX = ("add", "sub", "mul", "div", "neg", "pos", "eq", "ne", "abs", "sqrt", "exp", "log")
+_ON_COMPLEX = (
+    *("add", "sub", "mul", "div", "neg", "pos", "power", "eq", "ne"),
+    *("abs", "sign", "sqrt", "exp", "log", *_TESTS),
+)
+_SPELLINGS = {
+    **{"bit_and": "&", "bit_or": "|", "bit_xor": "^", "invert": "~", "floor_div": "//", "mod": "%"},
+    **{"shift_left": "<<", "shift_right": ">>", "lt": "<", "le": "<=", "gt": ">", "ge": ">="},
+}
 
 FUNCTIONS = {
     **dict.fromkeys((*_REAL_FUNCTIONS, *_ROUNDINGS, *_TESTS, "abs", "sign"), 1),
@@ -101,8 +108,6 @@ def apply(b: Builder, name: str, *operands: Scalar) -> Scalar:
     if name == "where":
         condition, then, otherwise = (_loaded(b, operand) for operand in operands)
         return choose(truth(condition), then, otherwise)
-    if name == "clip":
-        return apply(b, "minimum", apply(b, "maximum", *operands[:2]), operands[2])
     type, weak = common(*operands)
     if name not in _ON_COMPLEX:
         _refuse(b, name, type, dtypes.COMPLEX)
@@ -133,8 +138,8 @@ def apply(b: Builder, name: str, *operands: Scalar) -> Scalar:
 def _refuse(b: Builder, name: str, type: Type, group: tuple[str, ...]) -> None:
     for dtype in type:
         if dtype in group:
-            advice = "narrow `dtypes`, or mark that row `infer_only: true`"
-            raise b.error(f"`{name}` is not defined for {dtype}", advice)
+            advice = "narrow `dtypes`, mark that row `infer_only: true`, or test `T in integer`"
+            raise b.error(f"`{_SPELLINGS.get(name, name)}` is not defined for {dtype}", advice)
 
 
 def _loaded(b: Builder, value: Scalar) -> Scalar:
@@ -170,13 +175,18 @@ def _is_exact(value: Scalar, type: Type) -> bool:
     return True
 
 
+def is_whole(type: Type) -> Expr:
+    """Whether it is a whole type in the variant being compiled."""
+    return Call("is_whole", (Const(0, type),), BOOL)
+
+
 def _if_whole(type: Type, ok: Expr) -> Expr:
     """A condition that only the integer variants must meet."""
     if types.is_whole(type):
         return ok
     if not any(map(dtypes.is_whole, type)):
         return build.TRUE
-    return build.either(build.negate(Call("is_whole", (Const(0, type),), BOOL)), ok)
+    return build.either(build.negate(is_whole(type)), ok)
 
 
 def _divide(b: Builder, name: str, dividend: Expr, divisor: Expr) -> Expr:

@@ -1,13 +1,12 @@
 """`=` and `+=`: which store into a tensor, and which bind a name."""
 
 import ast
-import dataclasses
 
 from opsmith.ir import build
 from opsmith.ir.nodes import Var
-from opsmith.lower import calls, fields, sequences, tensors
-from opsmith.lower.expressions import Expressions, is_everything
-from opsmith.lower.frames import snapshot
+from opsmith.lower import calls, fields, sequences, subscripts, tensors, tuples
+from opsmith.lower.expressions import Expressions
+from opsmith.lower.frames import detached, snapshot, snapshot_tuple
 from opsmith.lower.values import Scalar, Tensor, Tuple, Value
 from opsmith.shapes.expressions import OPERATORS
 
@@ -17,35 +16,32 @@ def assign(e: Expressions, targets: list[ast.expr], node: ast.expr) -> None:
     with e.b.located(node):
         value = _right_side(e, node, name)
         if len(targets) > 1:
-            value = _detached(e, value, name)
+            value = detached(e.b, value, name)
     for target in targets:
         put(e, target, value)
 
 
 def _right_side(e: Expressions, node: ast.expr, name: str) -> Value:
+    function = ast.unparse(node.func) if isinstance(node, ast.Call) else None
     if isinstance(node, ast.ListComp):
         return sequences.as_list(e, node, name)
-    if (
-        isinstance(node, ast.Call)
-        and ast.unparse(node.func) == "zeros"
-        and not e.frame.owner("zeros")
-    ):
+    if isinstance(node, ast.Call) and function == "zeros" and not e.frame.owner("zeros"):
         return calls.zeros(e, node, name)
     value = e.lower(node)
     is_stored_to = name in e.liveness.subscripted
-    if isinstance(node, ast.List) and isinstance(value, Tuple) and is_stored_to:
-        return tensors.from_tuple(e.b, value, name)
-    if isinstance(node, ast.Name) and isinstance(value, Tensor) and not is_stored_to:
+    is_list = isinstance(node, ast.List) or function == "list"
+    if is_list and isinstance(value, Tuple) and is_stored_to and tuples.is_numeric(value):
+        return sequences.written_list(e, node, value, name)
+    if _only_names(node) and isinstance(value, Tensor) and not is_stored_to:
         # No view was asked for, so this keeps the values as they are now.
         return fields.of_tensor(e.b, value) if value.writable else value
     return value
 
 
-def _detached(e: Expressions, value: Value, name: str) -> Value:
-    """The value, safe from the stores that the same statement goes on to make."""
-    if isinstance(value, Scalar) and any(m.writable for m in fields.memories(e.b, value)):
-        return dataclasses.replace(fields.stored(e.b, value, name), writable=False)
-    return snapshot(e.b, value, name)
+def _only_names(node: ast.expr) -> bool:
+    if isinstance(node, ast.IfExp):
+        return _only_names(node.body) and _only_names(node.orelse)
+    return isinstance(node, ast.Name)
 
 
 def put(e: Expressions, target: ast.expr, value: Value) -> None:
@@ -56,21 +52,33 @@ def put(e: Expressions, target: ast.expr, value: Value) -> None:
                 return _store_whole(e, into, value)
             return bind(e, target.id, value)
         if isinstance(target, ast.Subscript):
-            if is_everything(target.slice):
-                return _store_whole(e, e.tensor(target.value), value)
-            number = e.as_number(value)
-            return tensors.store(b, e.tensor(target.value), e.index(target.slice), number)
+            place = subscripts.target(e, target)
+            if isinstance(place, Tensor):
+                return _store_whole(e, place, value)
+            return tensors.store(b, *place, _noted(e, place[0], e.as_number(value)))
         if not isinstance(target, ast.Tuple | ast.List):
             raise b.error("this cannot be assigned to")
         shares = []
         for each, share in sequences.unpack(e, target.elts, value):
             name = each.id if isinstance(each, ast.Name) else "value"
-            if isinstance(share, Tensor) and share.writable:
+            is_part = isinstance(each, ast.Name) and name in e.liveness.subscripted
+            if (
+                isinstance(share, Tensor)
+                and share.writable
+                and not (is_part and name not in e.frame.names)
+            ):
                 share = fields.of_tensor(b, share)
-            shares.append((each, _detached(e, share, name)))
+            shares.append((each, detached(b, share, name)))
         for each, share in shares:
             put(e, each, share)
     return None
+
+
+def _noted(e: Expressions, tensor: Tensor, value: Scalar) -> Scalar:
+    """A list is as wide as whatever is stored in it."""
+    if (origin := e.b.origins.get(tensor.buffer.memory)) in e.local_types.assigned:
+        e.local_types.of(origin, value)
+    return value
 
 
 def _stored_into(e: Expressions, target: ast.Name, value: Value | None) -> Tensor | None:
@@ -83,7 +91,7 @@ def _stored_into(e: Expressions, target: ast.Name, value: Value | None) -> Tenso
     if name in e.interface.tensors and not e.frame.owner(name):
         tensor = e.interface.lookup(target)
         if not isinstance(tensor, Tensor):
-            raise e.b.error(f"`{name}` is several tensors", f"assign to `{name}[k][...]`")
+            raise e.b.error(f"`{name}` is several tensors", f"assign to `{name}[k]`")
         return tensor
     return None
 
@@ -126,16 +134,14 @@ def augment(e: Expressions, statement: ast.AugAssign) -> None:
             whole = _stored_into(e, target, None)
         elif not isinstance(target, ast.Subscript):
             raise b.error("this cannot be assigned to")
-        elif is_everything(target.slice):
-            whole = e.tensor(target.value)
+        elif isinstance(place := subscripts.target(e, target), Tensor):
+            whole = place
         else:
-            tensor = e.tensor(target.value)
-            index = snapshot(b, e.index(target.slice), "index")
-            assert isinstance(index, Tuple)
+            tensor, index = place[0], snapshot_tuple(b, place[1], "index")
             if op in ("add", "sub"):
-                return tensors.add_to(b, tensor, index, e.as_number(term()))
+                return tensors.add_to(b, tensor, index, _noted(e, tensor, e.as_number(term())))
             new = e.apply(op, tensors.load(b, tensor, index), e.number(statement.value))
-            return tensors.store(b, tensor, index, e.as_number(new))
+            return tensors.store(b, tensor, index, _noted(e, tensor, e.as_number(new)))
     if whole and op in ("add", "sub"):
         return _store_whole(e, whole, term(), adding=True)
     if whole:

@@ -53,6 +53,8 @@ class Builder:
         """What names each writable memory from one attempt to the next."""
         self.written: list[Memory] = []
         self.summed: set[Memory] = set()
+        self.tensor_calls: list[ast.AST] = []
+        """The open calls of a `def` that could be made for each element of their arguments."""
 
     def error(self, message: str, advice: str | None = None) -> SpecError:
         return mistake(self.at, message, advice)
@@ -191,8 +193,8 @@ class Builder:
         """The tensor elements that the expressions read, and the steps that come between."""
         needed = set(find(Var, *exprs))
         steps: list[Stmt] = []
-        for var, own in reversed(self.element_steps.items()):
-            if var in needed:
+        for own in reversed(self.element_steps.values()):
+            if any(isinstance(step, Let) and step.var in needed for step in own):
                 steps[:0] = own
                 needed.update(find(Var, *own))
         return [var for var in self.elements if var in needed], steps

@@ -9,15 +9,26 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from opsmith import dtypes
-from opsmith.errors import suggest
 from opsmith.ir import build, types
 from opsmith.ir.linear import tidy
 from opsmith.ir.nodes import Call, Effect, Expr, Zero
 from opsmith.ir.types import BOOL, FLOAT, INT, MAX_ITEMS, NOTHING, Type
-from opsmith.lower import arithmetic, fields, reductions, sequences, tensors, tuples
+from opsmith.lower import (
+    advice,
+    arithmetic,
+    fields,
+    nests,
+    reductions,
+    sequences,
+    tensors,
+    tuples,
+    windows,
+)
 from opsmith.lower.bitcast import bitcast
+from opsmith.lower.frames import snapshot_tuple
 from opsmith.lower.values import (
     POSITION,
+    Absent,
     Function,
     Run,
     Scalar,
@@ -42,17 +53,19 @@ def lower_call(e: Expressions, node: ast.Call) -> Value:
         return e.inline(function, node)
     if name in reductions.NAMES:
         return _reduction(e, name, node)
+    if name == "clip":
+        return _clip(e, node)
     if name in arithmetic.FUNCTIONS:
         names = [f"x{at + 1}" for at in range(arithmetic.FUNCTIONS[name])]
-        return e.apply(name, *(e.lower(arg) for arg in _arguments(e, node, *names) if arg))
+        return e.apply(name, *e.operands(_required(e, node, *names)))
     if name in _CONVERSIONS:
         return _convert(e, e.lower(_required(e, node, "x")[0]), _CONVERSIONS[name])
     if name in _FUNCTIONS:
         return _FUNCTIONS[name](e, node)
     known = [*reductions.NAMES, *arithmetic.FUNCTIONS, *_CONVERSIONS, *_FUNCTIONS]
     last = name.rpartition(".")[2]
-    advice = f"write `{last}(...)`" if last in known else suggest(last, known)
-    raise e.b.error(f"`{name}` is not a function that `compute` has", advice)
+    instead = f"write `{last}(...)`" if last in known else advice.for_name(last, known)
+    raise e.b.error(f"`{name}` is not a function that `compute` has", instead)
 
 
 def _arguments(e: Expressions, node: ast.Call, *parameters: str) -> list[ast.expr | None]:
@@ -79,10 +92,10 @@ def _reduction(e: Expressions, name: str, node: ast.Call) -> Value:
     if name in ("max", "min") and any(isinstance(arg, ast.Starred) for arg in node.args):
         return tuples.fold(e.b, name, e.display(node.args))
     if name in ("max", "min") and len(node.args) > 1 and not node.keywords:
-        return functools.reduce(functools.partial(e.apply, f"{name}imum"), map(e.lower, node.args))
+        return functools.reduce(functools.partial(e.apply, f"{name}imum"), e.operands(node.args))
     if any(keyword.arg == "axis" for keyword in node.keywords):
-        advice = "reduce a generator in a loop, or use `+=` into a smaller tensor"
-        raise e.b.error(f"`{name}` has no `axis`", advice)
+        instead = "reduce a generator in a loop, or use `+=` into a smaller tensor"
+        raise e.b.error(f"`{name}` has no `axis`", instead)
     parameters = ("items", "start?", "default?") if name == "sum" else ("items", "default?")
     if name != "sum" and len(node.args) > 1:
         raise e.b.error(f"`{name}` takes one list or generator")
@@ -92,12 +105,19 @@ def _reduction(e: Expressions, name: str, node: ast.Call) -> Value:
     return e.apply("add", e.lower(start[0]), result) if start and start[0] else result
 
 
+def _clip(e: Expressions, node: ast.Call) -> Value:
+    value, *bounds = e.operands(_required(e, node, "x", "min", "max"))
+    for name, bound in zip(("maximum", "minimum"), bounds, strict=True):
+        value = value if isinstance(bound, Absent) else e.apply(name, value, bound)
+    return value
+
+
 def _dtype(e: Expressions, node: ast.expr) -> Type:
     word = e.lower(node)
     if not (isinstance(word, Word) and word.dtype):
         with e.b.located(node):
-            advice = "use a type variable, an attr of type dtype, or a name such as `float32`"
-            raise e.b.error(f"expected a dtype, found {describe(word)}", advice)
+            instead = "use a type variable, an attr of type dtype, or a name such as `float32`"
+            raise e.b.error(f"expected a dtype, found {describe(word)}", instead)
     return word.dtype
 
 
@@ -120,7 +140,7 @@ def _bitcast(e: Expressions, node: ast.Call) -> Value:
 def zeros(e: Expressions, node: ast.Call, name: str = "scratch") -> Tensor:
     written, dtype = _arguments(e, node, "shape", "dtype?")
     assert written
-    shape = e.ints(written, "shape")
+    shape = e.shape(written)
     tensors.require_shape(e.b, shape)
     type = _dtype(e, dtype) if dtype else FLOAT
     tensor = tensors.allocate(e.b, name, shape, type, origin=(e.frame.calls, node))
@@ -130,24 +150,39 @@ def zeros(e: Expressions, node: ast.Call, name: str = "scratch") -> Tensor:
 
 def _reshape(e: Expressions, node: ast.Call) -> Value:
     tensor, shape = _required(e, node, "tensor", "shape")
-    return tensors.reshape(e.b, fields.dense(e.b, e.tensor(tensor)), e.ints(shape, "shape"))
+    return tensors.reshape(e.b, fields.dense(e.b, e.tensor(tensor)), e.shape(shape))
 
 
 def _transpose(e: Expressions, node: ast.Call) -> Value:
     tensor, axes = _arguments(e, node, "tensor", "axes?")
     assert tensor
-    return tensors.transpose(e.b, e.tensor(tensor), e.ints(axes, "shape") if axes else None)
+    return tensors.transpose(e.b, e.tensor(tensor), e.shape(axes) if axes else None)
 
 
 def _broadcast_to(e: Expressions, node: ast.Call) -> Value:
     tensor, shape = _required(e, node, "tensor", "shape")
-    return tensors.broadcast_to(e.b, e.tensor(tensor), e.ints(shape, "shape"))
+    return tensors.broadcast_to(e.b, e.tensor(tensor), e.shape(shape))
+
+
+def _window(e: Expressions, node: ast.Call) -> Value:
+    source, start, shape, step = _arguments(e, node, "tensor", "start", "shape", "step?")
+    assert source and shape
+    tensor = e.tensor(source)
+
+    def for_each_axis(argument: ast.expr | None) -> Tuple:
+        value = e.lower(argument) if argument else Scalar(build.ONE)
+        if argument and (isinstance(value, Tuple) or e.has_dimensions(value)):
+            return snapshot_tuple(e.b, e.as_ints(e.as_sequence(value, argument)), "window")
+        number = e.b.settle(arithmetic.as_index(e.b, e.as_number(value)), "window")
+        return Tuple((Run(tuples.length(tensor.shape), Scalar(number)),))
+
+    return windows.window(e.b, tensor, for_each_axis(start), e.shape(shape), for_each_axis(step))
 
 
 def _broadcast(e: Expressions, node: ast.Call) -> Value:
     if any(isinstance(argument, ast.Starred) for argument in node.args):
         raise e.b.error("`compute` cannot spread shapes", "name the broadcast in a `let`")
-    shapes = [e.ints(argument, "shape") for argument in node.args]
+    shapes = [e.shape(argument) for argument in node.args]
     for shape in shapes:
         tensors.require_shape(e.b, shape)
     return tensors.broadcast_shapes(e.b, shapes)
@@ -194,7 +229,7 @@ def _ndindex(e: Expressions, node: ast.Call) -> Value:
     tuples.limit_length(b, space, MAX_ITEMS, "an index")
 
     def at(flat: Expr) -> Value:
-        run = sequences.index_at(b, space, flat, "index")
+        run = nests.index_at(b, space, flat, "index")
         return tuples.cut(b, Tuple((run,)), build.ZERO, run.length)
 
     return Series(tuples.size(b, space), at)
@@ -247,12 +282,14 @@ _FUNCTIONS: dict[str, Callable[[Expressions, ast.Call], Value]] = {
     "cast": _cast,
     "enumerate": _enumerate,
     "len": _len,
+    "list": _tuple,
     "ndindex": _ndindex,
     "range": _range,
     "reshape": _reshape,
     "reversed": _reversed,
     "transpose": _transpose,
     "tuple": _tuple,
+    "window": _window,
     "zeros": zeros,
     "zip": _zip,
 }

@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from opsmith import dtypes
 from opsmith.errors import SpecError
-from opsmith.ir.nodes import Block, Memory
+from opsmith.ir import types
+from opsmith.ir.nodes import Block, If, Memory
 from opsmith.ir.types import Type
+from opsmith.lower import arithmetic
 from opsmith.lower.builder import Builder
-from opsmith.lower.hints import Hints, Retry
+from opsmith.lower.hints import Hints, Retry, Split
 from opsmith.lower.statements import Statements
 from opsmith.shapes.rules import Rules
 
@@ -24,27 +27,70 @@ class Lowered:
 
 
 def lower_compute(rules: Rules, key_types: Mapping[str, Type]) -> Lowered:
-    op, hints, typings = rules.scope.op, Hints(), 0
-    assert op.compute
-    while True:
-        b = Builder(hints, op.compute.tree)
-        lowerer = Statements(b, rules, key_types)
-        interface, failure = lowerer.e.interface, None
-        try:
-            interface.clear_outputs()
-            lowerer.block(op.compute.tree.body)
-        except Retry:
-            continue
-        except SpecError as error:
-            # It may only be that a type was guessed wrong.
-            failure = error
-        typings += 1
-        if lowerer.e.local_types.settle(only_widen=typings > _FREE_ATTEMPTS):
-            break
-    if failure:
-        raise failure
+    op, whole = rules.scope.op, _Compute(rules)
+    known = None
+    # The sides of a dtype test take the same tensors, so what one widens holds for all.
+    while known != whole.widened:
+        known = set(whole.widened)
+        body = whole.by_dtype(key_types)
     for output in op.outputs:
-        if interface.memories[output.name] not in b.written:
+        if whole.memories[output.name] not in whole.written:
             raise SpecError(output.at, f"`compute` never writes `{output.name}`")
-    widened = frozenset(name for name in interface.tensors if name in hints.widened)
-    return Lowered((*interface.prologue, *b.statements), interface.memories, widened)
+    widened = frozenset(name for name in whole.memories if name in whole.widened)
+    return Lowered(body, whole.memories, widened)
+
+
+class _Compute:
+    def __init__(self, rules: Rules) -> None:
+        self.rules, op = rules, rules.scope.op
+        self.memories = {
+            t.name: Memory(t.name, t.mutable or t in op.outputs, t.sorted and not t.mutable)
+            for t in op.tensors
+        }
+        self.written: set[Memory] = set()
+        self.widened: set[object] = set()
+
+    def by_dtype(self, key_types: Mapping[str, Type]) -> Block:
+        try:
+            return self._settled(key_types)
+        except Split as split:
+            holds = split.holds
+        marks = tuple("int64" if each else "float64" for each in holds)
+        fitting = (t for t in key_types.values() if tuple(map(dtypes.is_whole, t)) == holds)
+        sides = (_only(key_types, [each == side for each in holds]) for side in (True, False))
+        return (If(arithmetic.is_whole(next(fitting, marks)), *map(self.by_dtype, sides)),)
+
+    def _settled(self, key_types: Mapping[str, Type]) -> Block:
+        compute, hints, typings = self.rules.scope.op.compute, Hints(widened=self.widened), 0
+        assert compute
+        while True:
+            b, calls = Builder(hints, compute.tree), len(hints.per_element)
+            lowerer = Statements(b, self.rules, key_types, self.memories)
+            interface, failure = lowerer.e.interface, None
+            try:
+                interface.clear_outputs()
+                lowerer.block(compute.tree.body)
+            except Retry:
+                hints = hints.afresh() if len(hints.per_element) > calls else hints
+                continue
+            except SpecError as error:
+                # It may only be that a type was guessed wrong.
+                failure = error
+            typings += 1
+            if lowerer.e.local_types.settle(only_widen=typings > _FREE_ATTEMPTS):
+                break
+        if failure:
+            raise failure
+        self.written.update(b.written)
+        return (*interface.prologue, *b.statements)
+
+
+def _only(key_types: Mapping[str, Type], reached: list[bool]) -> dict[str, Type]:
+    """A variant that never gets here must still compile, so it poses as one that does."""
+    first = reached.index(True)
+
+    def posing(type: Type) -> Type:
+        each = type * len(reached) if len(type) == 1 else type
+        return types.derive(str, tuple(each[at if ok else first] for at, ok in enumerate(reached)))
+
+    return {key: posing(type) for key, type in key_types.items()}

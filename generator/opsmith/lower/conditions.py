@@ -7,12 +7,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from opsmith.errors import suggest
-from opsmith.ir import build
+from opsmith.ir import build, types
 from opsmith.ir.nodes import Assign, Call, Const, Expr, If, Stmt
 from opsmith.ir.types import BOOL, DIMS, MAX_ITEMS
 from opsmith.lower import arithmetic, tensors, tuples
 from opsmith.lower.builder import Builder
-from opsmith.lower.hints import learn
+from opsmith.lower.hints import Split, learn
 from opsmith.lower.values import Absent, Run, Scalar, Tensor, Tuple, Value, Word, describe, is_field
 from opsmith.shapes import program
 from opsmith.shapes.expressions import OPERATORS
@@ -170,7 +170,7 @@ def comparison(e: Expressions, node: ast.Compare) -> Value:
             raise e.b.error("comparisons of tuples cannot be chained", "use `all(...)` on each")
         return lazily(e, result.expr, lambda: chain(right, at + 1), lambda: Scalar(build.FALSE))
 
-    return chain(e.lower(node.left), 0)
+    return chain(e.operand(node.left, *node.comparators), 0)
 
 
 def _is_given(e: Expressions, left: ast.expr, right: ast.expr) -> Expr:
@@ -197,6 +197,8 @@ def _compare(e: Expressions, test: ast.cmpop, left: Value, right: Value) -> Valu
 
 def _equal(e: Expressions, left: Value, right: Value) -> Expr:
     b = e.b
+    if (answer := _is_dtype_in(left, [right])) is not None:
+        return answer
     if isinstance(left, Word) and isinstance(right, Word):
         return _same_word(e, left, right)
     if not (isinstance(left, Tuple) or isinstance(right, Tuple)):
@@ -214,16 +216,25 @@ def _contains(e: Expressions, needle: Value, items: Value) -> Expr:
         raise b.error(f"`in` needs a tuple, and was given {describe(items)}")
     if tuples.is_fixed(items):
         parts = [part for part in items.parts if not isinstance(part, Run)]
+        if (answer := _is_dtype_in(needle, parts)) is not None:
+            return answer
         return build.either(*(_equal(e, needle, part) for part in parts))
     return tuples.fold(b, "any", tuples.elementwise(b, "eq", [e.as_number(needle), items])).expr
 
 
+def _is_dtype_in(needle: Value, parts: list[Value]) -> Expr | None:
+    """A constant, if all are dtypes or groups: each variant has its own answer."""
+    words = [each for p in parts for each in (p.parts if isinstance(p, Tuple) else [p])]
+    known = [w.dtype for w in (needle, *words) if isinstance(w, Word) and w.dtype]
+    if len(known) <= len(words) or not words:
+        return None
+    holds = tuple(own in others for own, *others in types.variants(*known))
+    if len(set(holds)) > 1:
+        raise Split(holds)
+    return Const(holds[0], BOOL)
+
+
 def _same_word(e: Expressions, left: Word, right: Word) -> Expr:
-    if left.dtype and right.dtype:
-        # Each variant knows its dtypes, so the C compiler keeps just one side of the branch.
-        if left.dtype == right.dtype or not set(left.dtype) & set(right.dtype):
-            return Const(left.dtype == right.dtype, BOOL)
-        return Call("same_type", (Const(0, left.dtype), Const(0, right.dtype)), BOOL)
     names = []
     for word, other in ((left, right), (right, left)):
         if not isinstance(word.expr, program.Literal):

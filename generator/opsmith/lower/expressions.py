@@ -5,17 +5,27 @@ from __future__ import annotations
 import ast
 import dataclasses
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from opsmith import dtypes
 from opsmith.errors import suggest
 from opsmith.ir import build
-from opsmith.ir.nodes import Expr
+from opsmith.ir.nodes import Expr, Memory
 from opsmith.ir.types import Type
-from opsmith.lower import arithmetic, calls, conditions, fields, sequences, tensors, tuples
+from opsmith.lower import (
+    advice,
+    arithmetic,
+    calls,
+    conditions,
+    fields,
+    sequences,
+    subscripts,
+    tensors,
+    tuples,
+)
 from opsmith.lower.builder import Builder
-from opsmith.lower.frames import Frame, LocalTypes, snapshot_tuple
+from opsmith.lower.frames import Frame, LocalTypes, detached, snapshot_tuple
 from opsmith.lower.hints import learn
 from opsmith.lower.interface import Interface
 from opsmith.lower.liveness import Liveness
@@ -43,18 +53,23 @@ Inline = Callable[[Function, ast.Call], Value]
 
 class Expressions:
     def __init__(
-        self, b: Builder, rules: Rules, key_types: Mapping[str, Type], inline: Inline
+        self,
+        b: Builder,
+        rules: Rules,
+        key_types: Mapping[str, Type],
+        memories: Mapping[str, Memory],
+        inline: Inline,
     ) -> None:
         assert rules.scope.op.compute
         self.b, self.inline = b, inline
-        self.liveness = Liveness(rules.scope.op.compute.tree)
-        self.local_types = LocalTypes(b.hints.types)
+        self.liveness = Liveness(rules.scope.op.compute.tree, memories)
+        self.local_types = LocalTypes(b.hints)
         self.frame = Frame(None)
         self.decided: dict[ast.AST, bool] = {}
         """The conditional expressions that the statement has been forked on."""
         self.open_choices: list[ast.IfExp] | None = None
         """Those being lowered, outermost first; None where no statement could be forked."""
-        self.interface = Interface(b, rules, key_types, self._at_top)
+        self.interface = Interface(b, rules, key_types, memories, self._at_top)
 
     def _at_top(self, node: ast.expr) -> Value:
         saved, self.open_choices = self.open_choices, None
@@ -76,6 +91,15 @@ class Expressions:
         with self.b.located(node):
             return self._lower(node)
 
+    def operand(self, node: ast.expr, *later: ast.expr) -> Value:
+        """Its value, unmoved by any `def` that the later operands call."""
+        value = self.lower(node)
+        is_at_risk = self.liveness.reads(*later) & self.liveness.writers
+        return detached(self.b, value, "operand") if is_at_risk else value
+
+    def operands(self, nodes: Sequence[ast.expr]) -> list[Value]:
+        return [self.operand(node, *nodes[at + 1 :]) for at, node in enumerate(nodes)]
+
     def _lower(self, node: ast.expr) -> Value:
         b = self.b
         match node:
@@ -96,7 +120,7 @@ class Expressions:
             case ast.UnaryOp():
                 return self.apply(_UNARY[type(node.op)], self.lower(node.operand))
             case ast.BinOp() if type(node.op) in OPERATORS:
-                left, right = self.lower(node.left), self.lower(node.right)
+                left, right = self.operand(node.left, node.right), self.lower(node.right)
                 if isinstance(left, Scalar) or isinstance(right, Scalar):
                     reject_repeated_tuple(node)
                 return self.apply(OPERATORS[type(node.op)], left, right)
@@ -109,14 +133,14 @@ class Expressions:
             case ast.Tuple() | ast.List():
                 return self.display(node.elts)
             case ast.Subscript():
-                return self._subscript(node)
+                return subscripts.read(self, node)
             case ast.ListComp():
                 return sequences.as_list(self, node, "items")
             case ast.GeneratorExp():
                 return sequences.as_tuple(self, node)
             case ast.Call():
                 return calls.lower_call(self, node)
-        raise b.error("`compute` cannot use this")
+        raise b.error("`compute` cannot use this", advice.for_syntax(node))
 
     def _literal(self, number: float) -> Scalar:
         if isinstance(number, int) and not -(2**63) <= number < 2**64:
@@ -135,10 +159,12 @@ class Expressions:
             return arithmetic.literal(_CONSTANTS[name])
         elif name in dtypes.ALL:
             return self.interface.dtype(name)
+        elif name in dtypes.GROUPS:
+            return Tuple(tuple(map(self.interface.dtype, dtypes.GROUPS[name])))
         scope = self.interface.scope
         known = [*self.frame.names, *self.interface.tensors, *scope.attrs, *scope.bound]
-        advice = suggest(name, [*known, *scope.op.lets, *_CONSTANTS])
-        raise self.b.error(f"`{name}` is not defined here", advice)
+        nearest = suggest(name, [*known, *scope.op.lets, *_CONSTANTS])
+        raise self.b.error(f"`{name}` is not defined here", nearest)
 
     def _attribute(self, node: ast.Attribute) -> Value:
         b, owner = self.b, self.lower(node.value)
@@ -153,8 +179,8 @@ class Expressions:
             return shape
         if node.attr in ("ndim", "size"):
             return Scalar(tuples.length(shape) if node.attr == "ndim" else tuples.size(b, shape))
-        advice = suggest(node.attr, ["shape", "ndim", "size", "dtype"])
-        raise b.error(f"{describe(owner)} has no `.{node.attr}`", advice)
+        nearest = advice.for_name(node.attr, ["shape", "ndim", "size", "dtype"])
+        raise b.error(f"{describe(owner)} has no `.{node.attr}`", nearest)
 
     def apply(self, name: str, *values: Value) -> Value:
         """An operator or an elementwise function, on numbers, tuples or whole tensors."""
@@ -227,50 +253,34 @@ class Expressions:
 
     def display(self, elements: list[ast.expr]) -> Tuple:
         parts: list[Value | Run] = []
-        for element in elements:
+        for at, element in enumerate(elements):
             if isinstance(element, ast.Starred):
                 parts += self.flat_tuple(element.value).parts
                 continue
-            value = self.lower(element)
+            value = self.operand(element, *elements[at + 1 :])
             is_single = isinstance(value, Tensor) and tensors.rank(self.b, value) == 0
             parts.append(self.as_number(value) if is_single else value)
         return Tuple(tuple(parts))
 
-    def ints(self, node: ast.expr, name: str) -> Tuple:
-        """A shape or an index: a tuple of ints, or one int that stands for such a tuple."""
+    def shape(self, node: ast.expr) -> Tuple:
+        """A tuple of ints, or one int that stands for such a tuple."""
         b = self.b
         with b.located(node):
             value = self.lower(node)
-            if isinstance(value, Tensor) and name == "shape" and tensors.rank(b, value) != 0:
-                value = tensors.as_tuple(b, value)
-            parts = value.parts if isinstance(value, Tuple) else (value,)
-            numbers = [part if isinstance(part, Run) else self.as_number(part) for part in parts]
-            items = tuples.as_ints(b, Tuple(tuple(numbers)))
-            return snapshot_tuple(b, items, name) if name == "shape" else items
+            if self.has_dimensions(value) or (
+                isinstance(value, Tensor) and tensors.rank(b, value) != 0
+            ):
+                value = self.as_sequence(value, node)
+            return snapshot_tuple(b, self.as_ints(value), "shape")
 
-    def index(self, node: ast.expr) -> Tuple:
-        if any(isinstance(part, ast.Slice) for part in getattr(node, "elts", [node])):
-            raise self.b.error("a tensor cannot be sliced", "loop over the range, and subscript")
-        return self.ints(node, "index")
+    def as_ints(self, value: Value) -> Tuple:
+        parts = value.parts if isinstance(value, Tuple) else (value,)
+        numbers = [part if isinstance(part, Run) else self.as_number(part) for part in parts]
+        return tuples.as_ints(self.b, Tuple(tuple(numbers)))
 
-    def _subscript(self, node: ast.Subscript) -> Value:
-        owner = self.lower(node.value)
-        if isinstance(owner, Tensor) or (isinstance(owner, Scalar) and owner.is_field):
-            if is_everything(node.slice):
-                return owner
-            tensor = self.as_tensor(owner, node.value)
-            if not (isinstance(node.slice, ast.Slice) and tensors.rank(self.b, tensor) == 1):
-                return tensors.load(self.b, tensor, self.index(node.slice))
-        items = self.as_sequence(owner, node.value)
-        if isinstance(node.slice, ast.Slice):
-            bounds = node.slice.lower, node.slice.upper, node.slice.step
-            start, stop, step = (self.integer(bound) if bound else None for bound in bounds)
-            return sequences.sliced(self.b, items, start, stop, step or build.ONE)
-        return sequences.subscript(self.b, items, self.integer(node.slice))
-
-
-def is_everything(index: ast.expr) -> bool:
-    """Whether it is `[...]` or `[:]`."""
-    if isinstance(index, ast.Slice):
-        return not (index.lower or index.upper or index.step)
-    return isinstance(index, ast.Constant) and index.value is Ellipsis
+    def has_dimensions(self, value: Value) -> bool:
+        """Whether it is certain to be a tensor of rank 1 or more."""
+        if not isinstance(value, Tensor | Scalar):
+            return False
+        ranks = (tuples.length(each.shape) for each in fields.sources(self.b, self.as_field(value)))
+        return any(self.b.at_most(build.ONE, rank) for rank in ranks)

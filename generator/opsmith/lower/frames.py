@@ -12,7 +12,7 @@ from opsmith.ir.types import DIMS, MAX_ITEMS, Type
 from opsmith.ir.walk import contains, find, substitute
 from opsmith.lower import arithmetic, fields, tensors, tuples
 from opsmith.lower.builder import Builder, is_stable
-from opsmith.lower.hints import Local, learn
+from opsmith.lower.hints import Hints, Local, learn
 from opsmith.lower.values import Run, Scalar, Tensor, Tuple, Value, describe
 
 
@@ -40,8 +40,9 @@ class Frame:
 class LocalTypes:
     """Gives each local the widest type that is assigned to it anywhere."""
 
-    def __init__(self, known: dict[Local, tuple[Type, bool]]) -> None:
-        self.known = known
+    def __init__(self, hints: Hints) -> None:
+        self.known, self.counters = hints.types, hints.counters
+        self.variables: set[Local] = set()
         self.assigned: dict[Local, list[tuple[Type, bool]]] = {}
         self.used: list[tuple[Local, tuple[Type, bool]]] = []
 
@@ -57,8 +58,15 @@ class LocalTypes:
         """Records what was assigned, and says whether this attempt used just those types."""
         for local, kinds in self.assigned.items():
             earlier = [self.known[local]] if only_widen and local in self.known else []
+            earlier += [(types.INT, False)] * (local in self.counters)
             self.known[local] = arithmetic.widest(kinds + earlier)
-        return all(self.known.get(local, used) == used for local, used in self.used)
+        if any(self.known.get(local, used) != used for local, used in self.used):
+            return False
+        # Left weak, a count would wrap around at the width of whatever it met.
+        counters = {local for local in self.variables if self.known[local] == (types.INT, True)}
+        self.counters |= counters
+        self.known |= dict.fromkeys(counters, (types.INT, False))
+        return not counters
 
 
 def snapshot(b: Builder, value: Value, name: str) -> Value:
@@ -66,6 +74,13 @@ def snapshot(b: Builder, value: Value, name: str) -> Value:
     if isinstance(value, Scalar):
         return Scalar(b.settle(value.expr, name), value.weak)
     return snapshot_tuple(b, value, name) if isinstance(value, Tuple) else value
+
+
+def detached(b: Builder, value: Value, name: str) -> Value:
+    """The value, safe from the stores that the same statement goes on to make."""
+    if isinstance(value, Scalar) and any(m.writable for m in fields.memories(b, value)):
+        return dataclasses.replace(fields.stored(b, value, name), writable=False)
+    return snapshot(b, value, name)
 
 
 def snapshot_tuple(b: Builder, items: Tuple, name: str) -> Tuple:
@@ -129,7 +144,8 @@ class Cell:
         elif is_tensor:
             learn(self.b.hints.copied, (self.owner, self.local))
         else:
-            raise self.b.error(f"`{self.name}` cannot be bound to {describe(value)} in a loop")
+            message = f"a loop cannot carry `{self.name}`, which may be {describe(value)}"
+            raise self.b.error(message, "start it as a number, and keep a bool beside it")
 
     def _declare(self, type: Type, name: str | None = None) -> Var:
         var = Var(name or self.name, type, mutable=True)
@@ -150,6 +166,7 @@ class Cell:
 
     def _write_number(self, value: Scalar) -> None:
         type, weak = self.local_types.of(self.local, value)
+        self.local_types.variables.add(self.local)
         if self.is_empty:
             self.value = Scalar(self._declare(type), weak)
         if not (isinstance(self.value, Scalar) and isinstance(self.value.expr, Var)):

@@ -20,6 +20,13 @@ class Retry(Exception):
     """A hint was added that makes this attempt worthless."""
 
 
+class Split(Exception):
+    """A dtype test holds in only some variants, so each side must be lowered by itself."""
+
+    def __init__(self, holds: tuple[bool, ...]) -> None:
+        self.holds = holds
+
+
 @dataclass
 class Hints:
     types: dict[Local, tuple[Type, bool]] = field(default_factory=dict)
@@ -34,6 +41,16 @@ class Hints:
     """Conditions that choose between tensors: what follows is lowered once for each answer."""
     widened: set[object] = field(default_factory=set)
     """Half tensors that are added to, and so are held in float32."""
+    counters: set[Local] = field(default_factory=set)
+    """Variables that are assigned only integer literals, and so are int64."""
+    per_element: set[ast.AST] = field(default_factory=set)
+    """Calls of a `def` that needs numbers and is given whole tensors."""
+    whole_terms: set[ast.AST] = field(default_factory=set)
+    """Reductions whose terms are whole tensors."""
+
+    def afresh(self) -> "Hints":
+        """Without what was learnt from taking a number for a tensor."""
+        return Hints(widened=self.widened, per_element=self.per_element)
 
 
 def learn(hints: set[K], fact: K) -> NoReturn:

@@ -22,17 +22,19 @@ Evaluate = Callable[[ast.expr], Value]
 
 class Interface:
     def __init__(
-        self, b: Builder, rules: Rules, key_types: Mapping[str, Type], evaluate: Evaluate
+        self,
+        b: Builder,
+        rules: Rules,
+        key_types: Mapping[str, Type],
+        memories: Mapping[str, Memory],
+        evaluate: Evaluate,
     ) -> None:
         """`evaluate` lowers an expression in which only the op's own names are visible."""
         self.b, self.rules, self.key_types, self.evaluate = b, rules, key_types, evaluate
         self.scope, self.op = rules.scope, rules.scope.op
         self.tensors = {tensor.name: tensor for tensor in self.op.tensors}
         self.prologue: list[Stmt] = []
-        self.memories = {
-            t.name: Memory(t.name, t.mutable or t in self.op.outputs, t.sorted and not t.mutable)
-            for t in self.op.tensors
-        }
+        self.memories = memories
         b.origins.update({memory: name for name, memory in self.memories.items()})
         self._declared: dict[Expr, Var] = {}
         self._open_shapes: set[str] = set()

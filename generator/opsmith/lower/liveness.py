@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 Names = frozenset[str]
 
-_VIEWS = ("zeros", "reshape", "transpose")
+_VIEWS = ("zeros", "reshape", "transpose", "window")
 _COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp)
 
 
@@ -22,14 +22,23 @@ def assigned(*nodes: ast.AST) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _is_view(value: ast.expr) -> bool:
+def is_view(value: ast.expr) -> bool:
     if isinstance(value, ast.IfExp):
-        return _is_view(value.body) or _is_view(value.orelse)
+        return is_view(value.body) or is_view(value.orelse)
     return isinstance(value, ast.Call) and ast.unparse(value.func) in _VIEWS
 
 
+def _stores(function: ast.FunctionDef, tensors: set[str]) -> bool:
+    parameters = {arg.arg for arg in ast.walk(function.args) if isinstance(arg, ast.arg)}
+    return not tensors.isdisjoint(set(assigned(*function.body)) - parameters) or any(
+        (isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store))
+        or (isinstance(node, ast.AugAssign) and ast.unparse(node.target) in parameters)
+        for node in ast.walk(function)
+    )
+
+
 class Liveness:
-    def __init__(self, tree: ast.Module) -> None:
+    def __init__(self, tree: ast.Module, tensors: Iterable[str]) -> None:
         self.after: dict[ast.stmt, Names] = {}
         self.carried: dict[ast.stmt, Names] = {}
         """For a loop, what a later iteration or the code after it may read."""
@@ -41,10 +50,12 @@ class Liveness:
             if isinstance(node.value, ast.Name)
         )
         """The names through which an element is stored."""
-        views = [node for node in nodes if isinstance(node, ast.Assign) and _is_view(node.value)]
+        views = [node for node in nodes if isinstance(node, ast.Assign) and is_view(node.value)]
         self._views = frozenset(assigned(*views))
         self._captured: dict[str, Names] = {}
         functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+        self.writers = frozenset(each.name for each in functions if _stores(each, set(tensors)))
+        """The functions that may store into a tensor."""
         # Twice over would do for one level of calls; a chain needs a pass for each link.
         for function in functions * len(functions):
             own = {arg.arg for arg in ast.walk(function.args) if isinstance(arg, ast.arg)}
@@ -95,7 +106,7 @@ class Liveness:
             case ast.AugAssign():
                 return live | self.reads(statement) | set(assigned(statement))
         bound = Names(assigned(statement))
-        if isinstance(statement, ast.Assign) and not _is_view(statement.value):
+        if isinstance(statement, ast.Assign) and not is_view(statement.value):
             # Assigning to a view's name stores through it, which needs the view.
             return (live - bound) | (bound & self._views) | self.reads(statement)
         return (live - bound) | self.reads(statement)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,8 @@ from opsmith.ir.nodes import Accumulate, Assign, Call, Check, Expr, If, Stmt, Va
 from opsmith.ir.types import BOOL, INT
 from opsmith.ir.walk import contains
 from opsmith.lower import arithmetic, fields, sequences, tuples
+from opsmith.lower.frames import Cell
+from opsmith.lower.hints import learn
 from opsmith.lower.values import Run, Scalar, Tensor, Tuple, Value
 
 if TYPE_CHECKING:
@@ -19,13 +22,26 @@ if TYPE_CHECKING:
 
 NAMES = ("sum", "prod", "max", "min", "any", "all", "argmax", "argmin")
 
-Term = Callable[[], Scalar]
+_PAIRS = {"sum": "add", "prod": "mul", "max": "maximum", "min": "minimum"}
+
+Term = Callable[[], Value]
 
 
 def reduce(e: Expressions, op: str, node: ast.expr, default: ast.expr | None) -> Value:
     b = e.b
     source = None if isinstance(node, sequences.Comprehension) else e.lower(node)
-    if isinstance(source, Tuple) and not op.startswith("arg") and default is None:
+    is_plain = not op.startswith("arg") and default is None
+    if (
+        isinstance(source, Tuple)
+        and is_plain
+        and op in _PAIRS
+        and any(_is_whole(e, p) for p in source.parts)
+    ):
+        parts = [part for part in source.parts if not isinstance(part, Run)]
+        if len(parts) == len(source.parts):
+            first = e.apply("add", arithmetic.literal(0), parts[0]) if op == "sum" else parts[0]
+            return functools.reduce(functools.partial(e.apply, _PAIRS[op]), parts[1:], first)
+    if isinstance(source, Tuple) and is_plain:
         return tuples.fold(b, op, Tuple(tuple(_numbers(e, source))))
     local = (e.frame.calls + (node,), op)
     type = BOOL if op in ("any", "all") else e.local_types.guess(local, (INT, False))[0]
@@ -33,24 +49,37 @@ def reduce(e: Expressions, op: str, node: ast.expr, default: ast.expr | None) ->
         type = types.derive(dtypes.summing, type)
     elif types.may_be(type, dtypes.COMPLEX):
         raise b.error(f"`{op}` is not defined for complex numbers")
-    reducer = (_Position if op.startswith("arg") else _Value)(e, op, type, default is not None)
+    reducer: _Value | _Position | _Tensors
+    if node in b.hints.whole_terms:
+        reducer = _Tensors(e, op, type, node)
+    else:
+        reducer = (_Position if op.startswith("arg") else _Value)(e, op, type, default is not None)
 
     def visit(term: Term) -> None:
         with b.block() as steps:
-            value = term()
+            given = term()
+            if isinstance(reducer, _Tensors):
+                value = e.as_field(given)
+            elif is_plain and op in _PAIRS and _is_whole(e, given):
+                learn(b.hints.whole_terms, node)
+            else:
+                with b.located(getattr(node, "elt", node)):
+                    value = e.as_number(given)
             e.local_types.of(local, Scalar(value.expr))
             reducer.take(arithmetic.truth(value) if type == BOOL else build.cast(value.expr, type))
         b.emit(*reducer.unless_decided(steps))
 
     if isinstance(node, sequences.Comprehension):
-        sequences.comprehend(e, node, lambda: visit(lambda: e.number(node.elt)))
+        sequences.comprehend(e, node, lambda: visit(lambda: e.lower(node.elt)))
     elif isinstance(source, Tensor | Scalar):
         fields.each_element(b, source, lambda value: visit(lambda: value))
     else:
         assert source
         items = e.as_sequence(source, node)
         with b.loop("k", build.ZERO, sequences.length(items)) as k:
-            visit(lambda: e.as_number(sequences.item(b, items, k)))
+            visit(lambda: sequences.item(b, items, k))
+    if isinstance(reducer, _Tensors):
+        return reducer.result()
     result, is_filled = reducer.finish()
     if default:
         return arithmetic.choose(is_filled, result, e.number(default))
@@ -61,6 +90,32 @@ def reduce(e: Expressions, op: str, node: ast.expr, default: ast.expr | None) ->
 
 def _numbers(e: Expressions, items: Tuple) -> list[Value | Run]:
     return [part if isinstance(part, Run) else e.as_number(part) for part in items.parts]
+
+
+def _is_whole(e: Expressions, term: Value | Run) -> bool:
+    """Whether a term is meant as a tensor. Another of unknown rank must turn out a number."""
+    if not isinstance(term, Tensor | Scalar):
+        return False
+    specs = [e.interface.tensors.get(t.name) for t in fields.sources(e.b, e.as_field(term))]
+    return e.has_dimensions(term) or any(spec and spec.variadic for spec in specs)
+
+
+class _Tensors:
+    """Combines whole tensors, element by element."""
+
+    def __init__(self, e: Expressions, op: str, type: types.Type, node: ast.expr) -> None:
+        self.e, self.op = e, op
+        self.cell = Cell(e.b, e.local_types, node, (e.frame.calls + (node,), "total"))
+        self.cell.write(Scalar(build.identity(op, type)))
+
+    def take(self, term: Expr) -> None:
+        self.cell.write(self.e.apply(_PAIRS[self.op], self.cell.read(), Scalar(term)))
+
+    def unless_decided(self, steps: list[Stmt]) -> list[Stmt]:
+        return steps
+
+    def result(self) -> Value:
+        return self.e.as_field(self.cell.read())
 
 
 class _Value:

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from opsmith.ir import build
 from opsmith.ir.linear import tidy
 from opsmith.ir.nodes import Assign, Call, Expr, If, Var
-from opsmith.ir.types import DIMS, INT, MAX_ITEMS
-from opsmith.lower import conditions, tensors, tuples
+from opsmith.ir.types import INT, MAX_ITEMS, Type
+from opsmith.lower import conditions, nests, tensors, tuples
 from opsmith.lower.builder import Builder
 from opsmith.lower.frames import Frame, snapshot, snapshot_tuple
-from opsmith.lower.values import POSITION, Run, Scalar, Series, Tensor, Tuple, Value, describe
+from opsmith.lower.hints import Local
+from opsmith.lower.values import Run, Scalar, Series, Tensor, Tuple, Value, describe
 
 if TYPE_CHECKING:
     from opsmith.lower.expressions import Expressions
@@ -55,10 +56,11 @@ def range_length(b: Builder, start: Expr, stop: Expr, step: Expr) -> Expr:
     return Call("range_length", (start, stop, step), INT)
 
 
-def sliced(
-    b: Builder, items: Tuple | Series, start: Expr | None, stop: Expr | None, step: Expr
-) -> Tuple | Series:
-    count, step = length(items), b.settle(step, "step")
+def span(
+    b: Builder, count: Expr, start: Expr | None, stop: Expr | None, step: Expr
+) -> tuple[Expr, Expr, Expr]:
+    """The first position, the length and the step of a slice, clamped as in Python."""
+    step = b.settle(step, "step")
     is_forward = build.less(build.ZERO, step)
 
     def edge(given: Expr | None, forward: Expr, backward: Expr) -> Expr:
@@ -72,7 +74,13 @@ def sliced(
         return Call("slice_edge", (given, count, step), INT)
 
     first = edge(start, build.ZERO, build.sub(count, build.ONE))
-    taken = range_length(b, first, edge(stop, count, build.number(-1)), step)
+    return first, range_length(b, first, edge(stop, count, build.number(-1)), step), step
+
+
+def sliced(
+    b: Builder, items: Tuple | Series, start: Expr | None, stop: Expr | None, step: Expr
+) -> Tuple | Series:
+    first, taken, step = span(b, length(items), start, stop, step)
     if isinstance(items, Series):
         return Series(taken, lambda at: items.at(build.add(first, build.mul(at, step))))
     if step == build.ONE:
@@ -92,16 +100,8 @@ def range_bounds(e: Expressions, node: ast.Call) -> tuple[Expr, Expr, Expr]:
 def index_space(e: Expressions, node: ast.Call) -> Tuple:
     """The dimensions that `ndindex` was given, as one tuple or one by one."""
     if len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
-        return e.ints(node.args[0], "shape")
+        return e.shape(node.args[0])
     return snapshot_tuple(e.b, tuples.as_ints(e.b, e.display(node.args)), "size")
-
-
-def index_at(b: Builder, space: Tuple, flat: Expr, name: str) -> Run:
-    """The index that is `flat` places into the space, in row-major order."""
-    coordinates = b.let(Call("unravel", (flat, tuples.table(b, space)), DIMS), f"{name}_at")
-    run = tuples.as_run(b, space)
-    counts = (flat, run) if isinstance(flat, Var) else None
-    return Run(run.length, Scalar(build.item(coordinates, POSITION)), counts)
 
 
 def iterate(e: Expressions, target: ast.expr, source: ast.expr, visit: Visit) -> None:
@@ -123,7 +123,7 @@ def iterate(e: Expressions, target: ast.expr, source: ast.expr, visit: Visit) ->
         if isinstance(source, ast.Call) and ast.unparse(source.func) == "ndindex":
             space = index_space(e, source)
             tuples.limit_length(b, space, MAX_ITEMS, "an index")
-            return _nest(b, name, space, (), visit)
+            return nests.each_index(b, name, space, visit)
         value = e.lower(source)
         items = e.as_sequence(value, source)
     if isinstance(items, Tuple) and tuples.is_fixed(items):
@@ -137,21 +137,6 @@ def iterate(e: Expressions, target: ast.expr, source: ast.expr, visit: Visit) ->
         items = snapshot_tuple(b, items, name)
     with b.loop(f"{name}_at", build.ZERO, length(items)) as var:
         return visit(snapshot(b, item(b, items, var), name))
-
-
-def _nest(
-    b: Builder, name: str, space: Tuple, index: tuple[Scalar | Run, ...], visit: Visit
-) -> None:
-    """One loop for each dimension or pack."""
-    if len(index) == len(space.parts):
-        return visit(Tuple(index))
-    part = tuples.numbers(b, space)[len(index)]
-    if isinstance(part, Scalar):
-        with b.loop(name, build.ZERO, part.expr) as var:
-            return _nest(b, name, space, (*index, Scalar(var)), visit)
-    pack = Tuple((part,))
-    with b.loop(name, build.ZERO, tuples.size(b, pack), "pack") as var:
-        return _nest(b, name, space, (*index, index_at(b, pack, var, name)), visit)
 
 
 def unpack(e: Expressions, targets: list[ast.expr], value: Value) -> list[tuple[ast.expr, Value]]:
@@ -253,24 +238,37 @@ def as_tuple(e: Expressions, node: Comprehension) -> Tuple | Series:
     return Series(length(source), at)
 
 
+def _list_type(e: Expressions, node: ast.expr, name: str) -> tuple[Local, Type]:
+    """As for a local, the widest type that is put in it, now or by a later store."""
+    local = (e.frame.calls + (node,), name)
+    return local, e.local_types.guess(local, (INT, False))[0]
+
+
+def written_list(e: Expressions, node: ast.expr, items: Tuple, name: str) -> Tensor:
+    local, dtype = _list_type(e, node, name)
+    for part in tuples.numbers(e.b, items):
+        e.local_types.of(local, part.item if isinstance(part, Run) else part)
+    return tensors.from_tuple(e.b, items, name, dtype, local)
+
+
 def as_list(e: Expressions, node: Comprehension, name: str) -> Tensor:
     """A row of scratch memory, in the computing type of its elements."""
-    b, local = e.b, (e.frame.calls + (node,), name)
-    dtype, _ = e.local_types.guess(local, (INT, False))
+    b = e.b
+    local, dtype = _list_type(e, node, name)
 
     def fill(row: Tensor, position: Expr, value: Value) -> None:
         with b.located(node.elt):
             if isinstance(value, Tuple | Series) or isinstance(node.elt, ast.ListComp):
                 raise b.error("a list holds numbers only", "for a table, use `zeros(shape, dtype)`")
             number = e.as_number(value)
-        e.local_types.of(local, Scalar(number.expr))
+        e.local_types.of(local, number)
         tensors.store(b, row, tuples.of_ints(position), number)
 
     if _is_simple(node):
         clause = node.generators[0]
         source = e.sequence(clause.iter)
         count = b.settle(length(source), "length", pure=True)
-        row = tensors.allocate(b, name, tuples.of_ints(count), dtype)
+        row = tensors.allocate(b, name, tuples.of_ints(count), dtype, local)
         label = clause.target.id if isinstance(clause.target, ast.Name) else "k"
         with b.loop(label, build.ZERO, count) as k:
             fill(row, k, _element_at(e, node, e.frame, item(b, source, k)))
@@ -279,7 +277,7 @@ def as_list(e: Expressions, node: Comprehension, name: str) -> Tensor:
     counter = b.variable(build.ZERO, f"{name}_count")
     advance = Assign(counter, build.add(counter, build.ONE))
     comprehend(e, node, lambda: b.emit(advance))
-    row = tensors.allocate(b, name, tuples.of_ints(b.let(counter, f"{name}_length")), dtype)
+    row = tensors.allocate(b, name, tuples.of_ints(b.let(counter, f"{name}_length")), dtype, local)
 
     def append() -> None:
         fill(row, counter, e.lower(node.elt))

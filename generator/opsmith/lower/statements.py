@@ -8,7 +8,15 @@ from dataclasses import dataclass
 from opsmith.ir import build
 from opsmith.ir.nodes import Comment, Const, Exit, Expr, Forever, If, Label, Memory, Scope
 from opsmith.ir.types import Type
-from opsmith.lower import assignments, conditions, fields, sequences
+from opsmith.lower import (
+    advice,
+    assignments,
+    conditions,
+    fields,
+    parameters,
+    per_element,
+    sequences,
+)
 from opsmith.lower.builder import Builder
 from opsmith.lower.expressions import Expressions
 from opsmith.lower.frames import Cell, Frame
@@ -34,9 +42,15 @@ class Exits:
 
 
 class Statements:
-    def __init__(self, b: Builder, rules: Rules, key_types: Mapping[str, Type]) -> None:
+    def __init__(
+        self,
+        b: Builder,
+        rules: Rules,
+        key_types: Mapping[str, Type],
+        memories: Mapping[str, Memory],
+    ) -> None:
         self.b = b
-        self.e = Expressions(b, rules, key_types, self.inline)
+        self.e = Expressions(b, rules, key_types, memories, self.inline)
         self.exits = Exits()
         self.callers: list[Frame] = []
         self.count = 0
@@ -133,8 +147,6 @@ class Statements:
         match statement:
             case ast.Assign():
                 assignments.assign(e, statement.targets, statement.value)
-            case ast.AnnAssign(value=ast.expr() as value):
-                assignments.assign(e, [statement.target], value)
             case ast.AugAssign():
                 assignments.augment(e, statement)
             case ast.Assert():
@@ -164,7 +176,7 @@ class Statements:
             case ast.Expr():
                 raise b.error("this value is not used", "assign it to an output")
             case _:
-                raise b.error("`compute` cannot use this statement")
+                raise b.error("`compute` cannot use this statement", advice.for_syntax(statement))
         return True
 
     def _assert(self, statement: ast.Assert) -> None:
@@ -176,8 +188,11 @@ class Statements:
                 with self.b.located(statement.msg):
                     raise self.b.error("an assert's message is a plain string")
             text = statement.msg.value
-        ok = conditions.test(self.e, statement.test)
-        self.b.check(ok, "ValueError", text.replace("{", "{{"))
+
+        def check(ok: Scalar) -> None:
+            self.b.check(ok.expr, "ValueError", text.replace("{", "{{"))
+
+        fields.each_element(self.b, Scalar(conditions.truth(self.e, statement.test)), check)
 
     def _protect_temporaries(self, statement: ast.stmt, written: set[Memory]) -> None:
         """A temporary is a formula, until something that it reads is written before its use."""
@@ -283,18 +298,37 @@ class Statements:
 
     def inline(self, function: Function, call: ast.Call) -> Value:
         b, e, node = self.b, self.e, function.node
-        calls = (*e.frame.calls, call)
-        if len(calls) > MAX_CALL_DEPTH:
+        if len(e.frame.calls) >= MAX_CALL_DEPTH:
             raise b.error("a `def` is inlined, so it cannot call itself")
-        arguments = self._arguments(node, call)
+        arguments = parameters.arguments(e, node, call)
+        varying = parameters.elementwise(e, node, arguments)
+        if call in b.hints.per_element and varying:
+
+            def with_elements(numbers: list[Scalar]) -> Value:
+                return self._called(
+                    function, call, arguments | dict(zip(varying, numbers, strict=True))
+                )
+
+            return per_element.run(
+                b, [e.as_field(arguments[name]) for name in varying], with_elements
+            )
+        outer = b.tensor_calls
+        b.tensor_calls = [*outer, call] if varying else outer
+        try:
+            return self._called(function, call, arguments)
+        finally:
+            b.tensor_calls = outer
+
+    def _called(self, function: Function, call: ast.Call, arguments: dict[str, Value]) -> Value:
+        e = self.e
         saved = self.exits, e.open_choices, e.decided
         self.callers.append(e.frame)
         e.decided = {}
         try:
-            with e.within(Frame(function.frame, calls)):
+            with e.within(Frame(function.frame, (*e.frame.calls, call))):
                 for name, value in arguments.items():
                     assignments.bind(e, name, value, is_target=True)
-                return self._function_body(node, call)
+                return self._function_body(function.node, call)
         finally:
             self.exits, e.open_choices, e.decided = saved
             self.callers.pop()
@@ -314,16 +348,3 @@ class Statements:
             self.block(node.body)
         b.emit(Scope(done, tuple(steps)))
         return Absent() if result.is_empty else result.read()
-
-    def _arguments(self, node: ast.FunctionDef, call: ast.Call) -> dict[str, Value]:
-        e, spec = self.e, node.args
-        positional = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
-        names = positional + [parameter.arg for parameter in spec.kwonlyargs]
-        defaults = dict(zip(reversed(positional), reversed(spec.defaults), strict=False))
-        defaults |= {p.arg: d for p, d in zip(spec.kwonlyargs, spec.kw_defaults, strict=True) if d}
-        given = dict(zip(positional, call.args, strict=False))
-        keywords = {keyword.arg or "": keyword.value for keyword in call.keywords}
-        merged = defaults | given | keywords
-        if len(call.args) > len(given) or given.keys() & keywords or set(merged) != set(names):
-            raise self.b.error(f"these arguments do not fit `{node.name}({', '.join(names)})`")
-        return {name: e.lower(merged[name]) for name in names}

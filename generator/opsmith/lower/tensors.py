@@ -55,7 +55,9 @@ def note_read(b: Builder, tensor: Tensor) -> None:
 
 def note_write(b: Builder, tensor: Tensor) -> None:
     if not tensor.writable:
-        advice = "inputs are read-only unless they say `mutable: true`; so is a `broadcast_to`"
+        advice = "inputs are read-only unless they say `mutable: true`"
+        if tensor.buffer.memory.writable or tensor.buffer.memory not in b.origins:
+            advice = "a `broadcast_to` is read-only, and so is a `reshape` of a strided view"
         raise b.error(f"`{tensor.name}` cannot be written", advice)
     b.written.append(tensor.buffer.memory)
 
@@ -107,8 +109,10 @@ def element(b: Builder, tensor: Tensor, index: Tuple) -> Load:
         )
         advice = "give one for each dimension; a pack takes `*i`, from `for i in ndindex(pack)`"
         raise b.error(f"`{tensor.name}` needs {needs}", advice)
-    text = f"`{tensor.name}` has {{}} dimensions, but was given {{}} subscripts"
-    b.check(fits, "IndexError", text, wanted, given)
+    require_subscripts(b, tensor, fits, given)
+    if tensor.row_of:
+        whole, leading = tensor.row_of
+        return element(b, whole, Tuple((*leading.parts, *index.parts)))
 
     extents = tuples.aligned(b, tensor.shape, index)
     strides = tuples.aligned(b, tensor.strides, index) if tensor.strides else None
@@ -132,8 +136,13 @@ def element(b: Builder, tensor: Tensor, index: Tuple) -> Load:
     layout = (tensor.buffer, tuple(sizes), tensor.strides)
     if layout not in b.layouts:
         b.layouts.append(layout)
-    covers = all(sweeps) and len(set(slots)) == len(slots)
+    covers = not tensor.is_window and all(sweeps) and len(set(slots)) == len(slots)
     return Load(tensor.buffer, offset, tuple(slots), b.layouts.index(layout), covers)
+
+
+def require_subscripts(b: Builder, tensor: Tensor, fits: Expr, given: Expr) -> None:
+    text = f"`{tensor.name}` has {{}} dimensions, but was given {{}} subscripts"
+    b.check(fits, "IndexError", text, tuples.length(tensor.shape), given)
 
 
 def _checked_subscript(b: Builder, tensor: Tensor, index: Expr, size: Expr) -> Expr:
@@ -198,6 +207,16 @@ def strides_of(b: Builder, tensor: Tensor) -> Tuple:
     return tensor.strides or dense_strides(b, tensor.shape)
 
 
+def is_dense(b: Builder, tensor: Tensor) -> Expr:
+    columns = tensor.shape, strides_of(b, tensor), dense_strides(b, tensor.shape)
+
+    def fits(position: Expr) -> Expr:
+        size, stride, usual = (tuples.number_at(b, each, position).expr for each in columns)
+        return build.either(b.equal(size, build.ONE), b.equal(stride, usual))
+
+    return tuples.fold_run(b, "all", tuples.length(tensor.shape), fits)
+
+
 def view(b: Builder, tensor: Tensor) -> Expr:
     """The tensor as the runtime's iterator takes it."""
     if tensor.declared:
@@ -209,7 +228,7 @@ def view(b: Builder, tensor: Tensor) -> Expr:
 
 def with_shape(tensor: Tensor, shape: Tuple, strides: Tuple | None = None) -> Tensor:
     return dataclasses.replace(
-        tensor, shape=shape, strides=strides, declared=None, space=frozenset()
+        tensor, shape=shape, strides=strides, declared=None, space=frozenset(), row_of=None
     )
 
 
@@ -220,8 +239,15 @@ def flattened(b: Builder, tensor: Tensor) -> Tensor:
 
 def reshape(b: Builder, tensor: Tensor, shape: Tuple) -> Tensor:
     assert not tensor.strides
+    old, rest = tuples.size(b, tensor.shape), Scalar(build.number(-1))
+    if shape.parts.count(rest) == 1:
+        others = tuples.size(b, Tuple(tuple(part for part in shape.parts if part != rest)))
+        is_clear = b.decide(build.less(build.ZERO, others))
+        b.check(is_clear, "ValueError", "-1 beside a dimension of 0 could be any size")
+        size = old if others == build.ONE else b.let(build.call("floor_div", old, others), "rest")
+        shape = Tuple(tuple(Scalar(size) if part == rest else part for part in shape.parts))
     require_shape(b, shape)
-    old, new = tuples.size(b, tensor.shape), tuples.size(b, shape)
+    new = tuples.size(b, shape)
     text = f"cannot reshape the {{}} elements of `{tensor.name}` into {{}}"
     b.check(b.equal(old, new), "ValueError", text, old, new)
     return with_shape(tensor, shape)
@@ -301,11 +327,13 @@ def as_tuple(b: Builder, tensor: Tensor) -> Tuple:
     return tuples.cut(b, Tuple((run,)), build.ZERO, count)
 
 
-def from_tuple(b: Builder, items: Tuple, name: str) -> Tensor:
+def from_tuple(
+    b: Builder, items: Tuple, name: str, dtype: Type | None = None, origin: object = None
+) -> Tensor:
     each = [part.item if isinstance(part, Run) else part for part in tuples.numbers(b, items)]
-    dtype = arithmetic.common(*each)[0] if each else types.FLOAT
+    dtype = dtype or (arithmetic.common(*each)[0] if each else types.FLOAT)
     count = tuples.length(items)
-    row = allocate(b, name, tuples.of_ints(count), dtype)
+    row = allocate(b, name, tuples.of_ints(count), dtype, origin)
     with b.loop("d", build.ZERO, count) as position:
         store(b, row, tuples.of_ints(position), tuples.number_at(b, items, position))
     return row

@@ -148,9 +148,9 @@ def fold(b: Builder, op: str, items: Tuple) -> Scalar:
     """sum, prod, max, min, any or all of the items."""
     parts = numbers(b, items)
     each = [part.item if isinstance(part, Run) else part for part in parts]
-    type, weak = arithmetic.common(*each) if each else (INT, False)
+    type = arithmetic.common(*each)[0] if each else INT
     if op in ("any", "all"):
-        type, weak = BOOL, False
+        type = BOOL
     elif op in ("sum", "prod"):
         type = types.derive(dtypes.summing, type)
     elif types.may_be(type, dtypes.COMPLEX):
@@ -169,7 +169,7 @@ def fold(b: Builder, op: str, items: Tuple) -> Scalar:
         return fold_run(b, op, part.length, lambda position: term(part.at(position)))
 
     terms = [total(part) for part in parts] or [build.identity(op, type)]
-    return Scalar(functools.reduce(functools.partial(build.combine, op), terms), weak)
+    return Scalar(functools.reduce(functools.partial(build.combine, op), terms))
 
 
 def size(b: Builder, shape: Tuple) -> Expr:

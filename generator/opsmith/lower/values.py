@@ -83,6 +83,10 @@ class Tensor:
     """Shapes that broadcast to its own, where the spec says so."""
     limit: Expr | None = None
     """What `index_into` holds its values below."""
+    is_window: bool = False
+    """Whether it may leave out some of its memory."""
+    row_of: tuple[Tensor, Tuple] | None = None
+    """The tensor and the leading subscripts that it stands for, if it is `x[i, ...]`."""
 
 
 @dataclass(frozen=True)

@@ -22,5 +22,5 @@ compute: |
           double += I
       context = kernel = call = status = double
       __global__ = _Bool = ops_add = expf = linux = context + kernel - call
-      größe = __global__ + _Bool - ops_add + expf - linux + status
-      errno[begin] = größe * NULL_
+      static = __global__ + _Bool - ops_add + expf - linux + status
+      errno[begin] = static * NULL_

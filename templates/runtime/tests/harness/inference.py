@@ -50,6 +50,16 @@ def infer(spec: Spec, call: Call, evaluator: ShapeEvaluator | None = None) -> In
         raise Rejection("output shapes", ValueError, progress=OUTPUTS_REACHED) from error
 
 
+def kernel_errors(spec: Spec, call: Call, rejection: Rejection) -> tuple[type[Exception], ...]:
+    """Having no kernel for the dtypes is a TypeError, and so comes before any shape error."""
+    try:
+        _, infer_only = match_dtypes(spec, _name_inputs(spec, call), call.attrs)
+    except Rejection:
+        return rejection.errors
+    is_about_attr = rejection.rule.startswith("value of")
+    return (TypeError, *rejection.errors * is_about_attr) if infer_only else rejection.errors
+
+
 def new_scope(spec: Spec, evaluator: ShapeEvaluator) -> Scope:
     scope = Scope(_CONSTANTS)
     for name, node in (spec.lets | spec.sizes).items():
@@ -106,6 +116,8 @@ def read_attr(attr: Attr, value: Any) -> Any:
         return number(value)
     if attr.type in ("ints", "floats") and isinstance(value, list | tuple):
         return tuple(map(number, value))
+    if attr.type == "text" and isinstance(value, str):
+        return tuple(value.encode())
     if attr.type == "bool" and isinstance(value, bool):
         return value
     if str(value) in attr.values:

@@ -1,6 +1,5 @@
 """What a call must give, by the spec alone."""
 
-import ast
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -10,8 +9,9 @@ import numpy as np
 from . import dtypes
 from .calls import Call, Operand, Rejection, Unreadable, flatten, map_parts
 from .compute import Interpreter
+from .dtype_tests import decide
 from .expressions import Scope
-from .inference import Inferred, infer
+from .inference import Inferred, infer, kernel_errors
 from .scalars import FLOAT_CONSTANT, FLOAT_LITERAL, UNKNOWN, Number, computing_type, convert
 from .sizes import corners
 from .spec import Spec
@@ -49,7 +49,7 @@ def run_reference(spec: Spec, call: Call, step_limit: int = STEP_LIMIT) -> Outco
     try:
         inferred = infer(spec, call)
     except Rejection as rejection:
-        return Outcome(errors=rejection.errors)
+        return Outcome(errors=kernel_errors(spec, call, rejection))
     if inferred.infer_only or spec.compute is None:
         return Outcome(errors=(TypeError,))
     interpreter = Interpreter(spec.compute, _static_types(spec, inferred), step_limit)
@@ -91,6 +91,7 @@ def _compute_scope(spec: Spec, inferred: Inferred, interpreter: Interpreter) -> 
         return Tensor.from_array(operand.array, mutable)
 
     scope = Scope()
+    scope.deferred.update({name: partial(tuple, group) for name, group in dtypes.GROUPS.items()})
     for name in (*dtypes.ALL, "inf", "nan", "pi", *inferred.scope, *spec.lets):
         scope.deferred[name] = partial(_lift_name, spec, inferred, name)
     for tensor in spec.inputs:
@@ -106,7 +107,7 @@ def _static_types(spec: Spec, inferred: Inferred) -> StaticTypes:
 
     def kind_of_value(value: Any) -> Kind:
         if isinstance(value, tuple):
-            return join(map(kind_of_value, value))
+            return join(map(kind_of_value, value)) or "int64"
         if isinstance(value, Number):
             return value.dtype
         return computing_type(value) if value in dtypes.ALL else None
@@ -114,20 +115,24 @@ def _static_types(spec: Spec, inferred: Inferred) -> StaticTypes:
     def kind_of_name(name: str) -> Kind:
         if name in spec.attrs and not spec.attrs[name].values:
             # An attr has its type even when it is absent or empty.
-            return {"b": "bool", "i": "int64", "f": FLOAT_LITERAL}[spec.attrs[name].type[0]]
+            return {"b": "bool", "i": "int64", "t": "int64", "f": FLOAT_LITERAL}[
+                spec.attrs[name].type[0]
+            ]
         try:
             return kind_of_value(_lift_name(spec, inferred, tensors.get(name, name)))
         except (ValueError, Unreadable):
             return "int64" if name in spec.lets else None
 
-    body = spec.compute or []
-    functions = {
-        node.name: node
-        for statement in body
-        for node in ast.walk(statement)
-        if isinstance(node, ast.FunctionDef)
-    }
-    return StaticTypes(body, kind_of_name, functions, frozenset(tensors))
+    words = {name: word for name, word in inferred.scope.items() if isinstance(word, str)}
+    enums = [name for name, attr in spec.attrs.items() if attr.type == "enum"]
+    known = (
+        words
+        | dict.fromkeys(enums, "")
+        | {f"{n}.dtype": words.get(d, d) for n, d in tensors.items()}
+    )
+    return StaticTypes(
+        spec.compute or [], kind_of_name, {}, frozenset(tensors), partial(decide, known)
+    )
 
 
 def _expected(tensor: Tensor) -> Expected:

@@ -59,6 +59,7 @@ ELEMENTWISE: dict[str, Callable[..., Any]] = {
     "greater_equal": operator.ge,
     "ceil_div": lambda a, b: -(-a // b),
     "wrap": wrap,
+    "ord": ord,
     "abs": abs,
     "floor": math.floor,
     "ceil": math.ceil,

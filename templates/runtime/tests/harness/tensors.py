@@ -1,7 +1,9 @@
 """Tensors of Numbers, and views that share their cells."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +21,10 @@ class Tensor:
     offsets: Array
     # Assigning to a name that holds an output, a mutable input or scratch stores into it.
     is_storage: bool = False
-    is_transposed: bool = False
+    # Reshaping such a view copies it.
+    is_strided: bool = False
+    # Whether it came of too few subscripts, which is an IndexError where a number is needed.
+    is_row: bool = False
 
     @classmethod
     def of(cls, cells: list[Number], shape: Shape, dtype: str, storage: bool = False) -> "Tensor":
@@ -55,10 +60,33 @@ class Tensor:
                 raise IndexError(f"{tuple(index)} is outside shape {shape}")
         return int(self.offsets[tuple(index)])
 
+    def part(self, index: Sequence[Any]) -> "Tensor":
+        """NumPy's basic indexing, except that a negative position does not wrap."""
+        if any(isinstance(item, int) and item < 0 for item in index):
+            raise IndexError(f"{tuple(index)} is outside shape {self.shape}")
+        rest = list(itertools.dropwhile(lambda item: isinstance(item, int), index))
+        is_row = all(item is ... or item == slice(None) for item in rest)
+        offsets = self.offsets[(*index, *[...] * (... not in index))]
+        is_strided = self.is_strided or not is_row
+        return replace(self, offsets=offsets, is_strided=is_strided, is_row=is_row)
+
+    def window(self, start: Shape, shape: Shape, step: Shape) -> "Tensor":
+        if {len(start), len(shape), len(step)} != {len(self.shape)}:
+            raise ValueError(f"a window of shape {shape} in one of {self.shape}")
+        if min(shape, default=0) < 0 or 0 in step:
+            raise ValueError(f"no window has shape {shape} and step {step}")
+        axes = [range(a, a + n * by, by) for a, n, by in zip(start, shape, step, strict=True)]
+        if 0 in shape:
+            return replace(self, offsets=np.zeros(shape, int), is_strided=True)
+        for end in (0, -1):
+            self.offset([axis[end] for axis in axes])
+        offsets = np.asarray(self.offsets[np.ix_(*map(list, axes))])
+        return replace(self, offsets=offsets, is_strided=True)
+
     def reshape(self, shape: Shape) -> "Tensor":
-        if min(shape, default=0) < 0:
+        if min(shape, default=0) < -1:
             raise ValueError(f"{shape} is not a shape")
-        source = self.snapshot() if self.is_transposed else self
+        source = self.snapshot() if self.is_strided else self
         return replace(source, offsets=source.offsets.reshape(shape))
 
     def bitcast(self, dtype: str) -> "Tensor":
@@ -67,7 +95,7 @@ class Tensor:
 
     def transpose(self, order: Shape | None = None) -> "Tensor":
         try:
-            return replace(self, offsets=self.offsets.transpose(order), is_transposed=True)
+            return replace(self, offsets=self.offsets.transpose(order), is_strided=True)
         except np.exceptions.AxisError as error:
             raise ValueError(str(error)) from None
 
