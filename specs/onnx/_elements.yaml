@@ -19,3 +19,16 @@ checks:
     message: indices must have the rank of data
   - that: all(rows <= outer) and all(columns <= inner)
     message: indices may be larger than data only along the axis
+let:
+  flat: (prod(rows), count, prod(columns))
+functions: |
+  def corner(part, whole):
+      """For each index of the shape `part`, its row-major position in the larger `whole`."""
+      positions = zeros((prod(part),), int64)
+      for j in range(prod(part)):
+          rest, stride = j, 1
+          for d in range(len(part) - 1, -1, -1):
+              positions[j] += rest % part[d] * stride
+              rest //= part[d]
+              stride *= whole[d]
+      return positions

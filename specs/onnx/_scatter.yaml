@@ -1,5 +1,6 @@
-# A copy of `data` with `updates` merged in. The spec says where they go, by defining
-# `scatter(target, how)` to call `merge` for every update in order.
+# A copy of `data` with `updates` merged in, both read as lists of slices of `width` elements.
+# The spec defines `width`, how many `slots` and `pieces` the two have, and `find_slots(slot)`,
+# which stores the slot that each piece goes to.
 dtypes:
   - {T: [bool, integer, float], I: [int32, int64]}
   - {T: complex, I: [int32, int64], infer_only: true}
@@ -18,41 +19,46 @@ outputs:
     doc: A copy of `data`, with the updates in it.
     dtype: T
     shape: data.shape
-functions: |
-  def merge(target, how, at, update):
-      if how == "none":
-          target[*at] = update
-      elif how == "add":
-          target[*at] += update
-      elif how == "mul":
-          target[*at] *= update
-      elif how == "max":
-          target[*at] = maximum(target[*at], update)
-      elif how == "min":
-          target[*at] = minimum(target[*at], update)
-      else:
-          # For a mean, count the terms.
-          target[*at] += 1
-
-  def average(wide):
-      totals = zeros(data.shape, wide)
-      totals[...] = data
-      scatter(totals, "add")
-      terms = zeros(data.shape, wide)
-      terms[...] = 1
-      scatter(terms, "mean")
-      if wide == float64:
-          output[...] = totals / terms
-      else:
-          output[...] = totals // terms
 compute: |
-  if reduction != "mean":
-      output = data
-      scatter(output, reduction)
-  elif T in (float16, bfloat16, float32, float64):
-      average(float64)
-  elif T == uint64:
-      average(uint64)
-  else:
+  slot = zeros((pieces,), int64)
+  find_slots(slot)
+  old = reshape(data, (slots, width))
+  new = reshape(updates, (pieces, width))
+  result = reshape(output, (slots, width))
+
+  def add_updates(totals):
+      for p in range(pieces):
+          for i in range(width):
+              totals[slot[p], i] += new[p, i]
+
+  def merged(a, b):
+      if reduction == "mul":
+          return a * b
+      return maximum(a, b) if reduction == "max" else minimum(a, b)
+
+  def summed(wide):
+      totals = zeros((slots, width), wide)
+      totals[...] = old
+      add_updates(totals)
+      return totals
+
+  if reduction == "mean":
       assert T != bool, "booleans have no mean"
-      average(int64)
+      hits = zeros((slots, 1), uint64)
+      for p in range(pieces):
+          hits[slot[p], 0] += 1
+      if T in (float16, bfloat16, float32, float64):
+          result[...] = summed(float64) / (hits + 1)
+      elif T == uint64:
+          result[...] = summed(uint64) // (hits + 1)
+      else:
+          result[...] = summed(int64) // cast(hits + 1, int64)
+  else:
+      output = data
+      if reduction == "add":
+          add_updates(result)
+      else:
+          for p in range(pieces):
+              for i in range(width):
+                  at = slot[p]
+                  result[at, i] = new[p, i] if reduction == "none" else merged(result[at, i], new[p, i])

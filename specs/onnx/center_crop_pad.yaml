@@ -1,6 +1,6 @@
 op: CenterCropPad
 doc: Brings dimensions to a given size, by trimming both ends or by padding both with zeros. An odd element goes from, or to, the far end.
-extends: _axes.yaml
+extends: [_axes.yaml, _rows.yaml]
 dtypes:
   T: any
   I: [int32, int64]
@@ -20,6 +20,7 @@ inputs:
     shape: [count]
     value_dependent: true
 let:
+  last: len(outer)
   rank: input_data.ndim
   named: tuple(range(rank)) if axes is None else tuple(wrap(a, rank) for a in axes)
   resized: tuple(along(d, shape, size) for d, size in enumerate(input_data.shape))
@@ -36,12 +37,18 @@ outputs:
     doc: The middle of the input, in the middle of the new shape.
     dtype: T
     shape: resized
+functions: |
+  def source(d, k):
+      return first[d] + k - margin[d] if 0 <= k - margin[d] < kept[d] else -1
 compute: |
-  for o in ndindex(kept[:-1]):
-      source = first[:-1] + o
-      target = margin[:-1] + o
-      for k in range(kept[-1]):
-          output_data[*target, margin[-1] + k] = input_data[*source, first[-1] + k]
+  x = reshape(input_data, as_rows(input_data.shape))
+  y = reshape(output_data, as_rows(output_data.shape))
+  start, left, n = first[-1], margin[-1], kept[-1]
+  for r in range(len(y)):
+      row = source_row(r, input_data.shape, resized)
+      if row >= 0:
+          for k in range(n):
+              y[r, left + k] = x[row, start + k]
 examples:
   - inputs:
       input_data: {dtype: int32, data: [[1, 2, 3, 4, 5]]}

@@ -13,10 +13,14 @@ outputs:
     dtype: T
     shape: indices.shape
 compute: |
-  for o in ndindex(rows):
+  x = reshape(data, (prod(outer), n, prod(inner)))
+  picks = reshape(indices, flat)
+  y = reshape(output, flat)
+  row, column = corner(rows, outer), corner(columns, inner)
+  for o in range(flat[0]):
       for k in range(count):
-          for i in ndindex(columns):
-              output[*o, k, *i] = data[*o, wrap(indices[*o, k, *i], n), *i]
+          for i in range(flat[2]):
+              y[o, k, i] = x[row[o], wrap(picks[o, k, i], n), column[i]]
 examples:
   - inputs:
       data: {dtype: float32, data: [[1, 2, 3], [4, 5, 6]]}

@@ -1,6 +1,6 @@
 op: Pad
 doc: Adds margins around `data`, or trims its edges. Trimming comes first, so margins are filled from what is left.
-extends: _axes.yaml
+extends: [_axes.yaml, _rows.yaml]
 dtypes:
   T: any
   I: [int32, int64]
@@ -32,6 +32,7 @@ inputs:
     optional: true
     value_dependent: true
 let:
+  last: len(outer)
   named: tuple(range(data.ndim)) if axes is None else tuple(wrap(a, data.ndim) for a in axes)
   before: tuple(along(d, pads[:len(named)], 0) for d in range(data.ndim))
   after: tuple(along(d, pads[len(named):], 0) for d in range(data.ndim))
@@ -55,9 +56,9 @@ outputs:
     doc: The padded tensor.
     dtype: T
     shape: padded
-compute: |
-  def source(d, position):
-      p = position - margin[d]
+functions: |
+  def source(d, k):
+      p = k - margin[d]
       n = kept[d]
       if 0 <= p < n:
           return first[d] + p
@@ -69,21 +70,22 @@ compute: |
           return first[d] + p % n
       period = max(2 * (n - 1), 1)
       return first[d] + min(p % period, -p % period)
-
+compute: |
   if mode == "constant" and constant_value is not None:
       output = constant_value
-  last = len(outer)
-  if 0 not in kept and 0 not in padded:
-      for o in ndindex(padded[:-1]):
-          row = tuple(source(d, o[d]) for d in range(last))
-          if all(row >= 0):
-              for k in range(kept[last]):
-                  output[*o, margin[last] + k] = data[*row, first[last] + k]
+  x = reshape(data, as_rows(data.shape))
+  y = reshape(output, as_rows(output.shape))
+  start, left, n = first[-1], margin[-1], kept[-1]
+  if n > 0 and 0 not in padded:
+      for r in range(len(y)):
+          row = source_row(r, data.shape, padded)
+          if row >= 0:
+              for k in range(n):
+                  y[r, left + k] = x[row, start + k]
               if mode != "constant":
-                  for k in range(margin[last]):
-                      output[*o, k] = data[*row, source(last, k)]
-                  for k in range(margin[last] + kept[last], padded[last]):
-                      output[*o, k] = data[*row, source(last, k)]
+                  for j in range(y.shape[1] - n):
+                      k = j if j < left else j + n
+                      y[r, k] = x[row, source(last, k)]
 examples:
   - inputs:
       data: {dtype: int32, data: [[1, 2, 3], [4, 5, 6]]}

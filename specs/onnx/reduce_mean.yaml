@@ -4,12 +4,12 @@ extends: _reduce_lanes.yaml
 dtypes:
   T: [float, int32, int64, uint32, uint64]
 compute: |
-  x = reshape(data if order == dims else transpose(data, order), (outer, n, inner))
-  y = reshape(reduced, (outer, inner))
-  for o in range(outer):
-      for i in range(inner):
-          total = sum(x[o, k, i] for k in range(n))
-          y[o, i] = total / n
+  x = reshape(data if order == dims else transpose(data, order), (*outer, n, *inner))
+  y = reshape(reduced, (*outer, *inner))
+  for o in ndindex(outer):
+      for i in ndindex(inner):
+          total = sum(x[*o, k, *i] for k in range(n))
+          y[*o, *i] = total / n
 examples:
   - inputs:
       data: {dtype: float32, data: [[1, 2, 6], [4, 5, 6]]}

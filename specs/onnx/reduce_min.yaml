@@ -4,11 +4,11 @@ extends: _reduce_lanes.yaml
 dtypes:
   T: [bool, int8, uint8, int32, int64, uint32, uint64, float]
 compute: |
-  x = reshape(data if order == dims else transpose(data, order), (outer, n, inner))
-  y = reshape(reduced, (outer, inner))
-  for o in range(outer):
-      for i in range(inner):
-          y[o, i] = min(x[o, k, i] for k in range(n))
+  x = reshape(data if order == dims else transpose(data, order), (*outer, n, *inner))
+  y = reshape(reduced, (*outer, *inner))
+  for o in ndindex(outer):
+      for i in ndindex(inner):
+          y[*o, *i] = min(x[*o, k, *i] for k in range(n))
 examples:
   - inputs:
       data: {dtype: float32, data: [[1, 5, 3], [4, nan, 6]]}

@@ -6,12 +6,19 @@ inputs:
     doc: One value for each element of `indices`.
     dtype: T
     shape: (*rows, count, *columns)
+let:
+  slots: prod(data.shape)
+  pieces: prod(indices.shape)
+  width: 1
 functions: |
-  def scatter(target, how):
-      for o in ndindex(rows):
+  def find_slots(slot):
+      row, column = corner(rows, outer), corner(columns, inner)
+      picks = reshape(indices, flat)
+      for o in range(flat[0]):
           for k in range(count):
-              for i in ndindex(columns):
-                  merge(target, how, (*o, wrap(indices[*o, k, *i], n), *i), updates[*o, k, *i])
+              for i in range(flat[2]):
+                  at = row[o] * n + wrap(picks[o, k, i], n)
+                  reshape(slot, flat)[o, k, i] = at * prod(inner) + column[i]
 examples:
   - inputs:
       data: {dtype: float32, data: [[1, 2, 3], [4, 5, 6]]}

@@ -10,17 +10,23 @@ inputs:
     doc: One element or slice for each row of `indices`.
     dtype: T
     shape: (*picks, *inner)
+let:
+  slots: prod(data.shape[:depth])
+  pieces: prod(picks)
+  width: prod(inner)
 checks:
   - that: depth <= data.ndim
     message: a row of indices has more subscripts than data has dimensions
   - that: inner == data.shape[depth:]
     message: each update must have the shape of the slice that it goes to
 functions: |
-  def scatter(target, how):
-      for p in ndindex(picks):
-          at = tuple(wrap(indices[*p, d], data.shape[d]) for d in range(depth))
-          for i in ndindex(inner):
-              merge(target, how, (*at, *i), updates[*p, *i])
+  def find_slots(slot):
+      rows = reshape(indices, (pieces, depth))
+      for p in range(pieces):
+          at = 0
+          for d in range(depth):
+              at = at * data.shape[d] + wrap(rows[p, d], data.shape[d])
+          slot[p] = at
 examples:
   - inputs:
       data: {dtype: float32, data: [[1, 2], [3, 4]]}

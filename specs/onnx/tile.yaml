@@ -1,5 +1,6 @@
 op: Tile
 doc: Lays copies of `input` side by side along every dimension.
+extends: _rows.yaml
 dtypes:
   T: any
 inputs:
@@ -12,11 +13,7 @@ inputs:
     shape: [input.ndim]
     value_dependent: true
 let:
-  outer: input.shape[:-1]
-  tiled: outer * repeats[:-1]
-  # A scalar counts as one row of one element.
-  n: prod(input.shape[-1:])
-  copies: prod(repeats[-1:])
+  last: max((d for d, times in enumerate(repeats) if times != 1), default=0)
 checks:
   - that: all(repeats >= 0)
     message: a count in repeats is negative
@@ -25,14 +22,19 @@ outputs:
     doc: The copies.
     dtype: T
     shape: tuple(size if times == 1 else size * times for size, times in zip(input.shape, repeats))
+functions: |
+  def source(d, k):
+      return k % input.shape[d]
 compute: |
-  x = reshape(input, (*outer, n))
-  y = reshape(output, (*tiled, copies * n))
-  for o in ndindex(tiled):
-      row = o % outer
-      for c in range(copies):
-          for k in range(n):
-              y[*o, c * n + k] = x[*row, k]
+  x = reshape(input, as_rows(input.shape))
+  y = reshape(output, as_rows(output.shape))
+  n = x.shape[1]
+  if n > 0:
+      for r in range(len(y)):
+          row = source_row(r, input.shape, output.shape)
+          for copy in range(y.shape[1] // n):
+              for k in range(n):
+                  y[r, copy * n + k] = x[row, k]
 examples:
   - inputs:
       input: {dtype: int32, data: [[1, 2], [3, 4]]}
