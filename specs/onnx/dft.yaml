@@ -27,14 +27,20 @@ inputs:
     shape: []
     optional: true
     value_dependent: true
+functions: |
+  def length_for(size):
+      return dft_length if dft_length is not None else 2 * (size - 1) if to_real else size
+
+  def bins_for(size):
+      return length_for(size) // 2 + 1 if onesided and not inverse else length_for(size)
 let:
   at: wrap(-2 if axis is None else axis, len(dims) + 1)
   outer: dims[:at]
   given: dims[at]
   inner: dims[at + 1:]
   to_real: inverse and onesided
-  n: dft_length if dft_length is not None else 2 * (given - 1) if to_real else given
-  bins: n // 2 + 1 if onesided and not inverse else n
+  n: length_for(given)
+  bins: bins_for(given)
 checks:
   - parts in (1, 2)
   - that: parts == 1 or inverse or not onesided
@@ -47,7 +53,7 @@ outputs:
   output:
     doc: The transform, which is complex unless it is the inverse of a one-sided spectrum.
     dtype: T
-    shape: (*(bins if d == at else size for d, size in enumerate(dims)), 1 if to_real else 2)
+    shape: (*(bins_for(size) if d == at else size for d, size in enumerate(dims)), 1 if to_real else 2)
 compute: |
   rows, columns = prod(outer), prod(inner)
   x = reshape(input, (rows, given, columns, parts))

@@ -1,8 +1,8 @@
 op: OneHot
 doc: Turns each index into a vector that is "on" at that position and "off" at all others.
 dtypes:
-  I: [uint8, int32, int64, float16, float32, float64]
-  D: [int32, int64, float32, float64]
+  I: [uint8, int32, int64, float]
+  D: [int32, int64, float]
   T: any
 attrs:
   axis:

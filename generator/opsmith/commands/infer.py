@@ -101,7 +101,7 @@ def _dimension(text: str) -> int | str | None:
 def _attr(attr: Attr, text: str) -> Any:
     if text.lower() == "none" and text not in attr.values:
         return None
-    if attr.values:
+    if attr.values or attr.type == "text":
         return text
     numbers = _numbers(text)
     return numbers[0] if len(numbers) == 1 and attr.type not in ("ints", "floats") else numbers

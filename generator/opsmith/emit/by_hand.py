@@ -14,7 +14,7 @@ from opsmith.project import Project
 from opsmith.shapes.program import Choose, Export, Expr, Literal, Ref, call
 from opsmith.variants import key_types, variants_of
 
-_READERS = {"float": "float", "ints": "ints", "floats": "floats"}
+_READERS = {"float": "float", "ints": "ints", "floats": "floats", "text": "ints"}
 
 
 def kernel_text(project: Project, op: Op) -> str | None:
@@ -69,6 +69,8 @@ def _exports(attr: Attr) -> list[Export]:
     """Its value, with a word as its place among `values`; then, if it may be absent, whether."""
     subject = Ref("attr", attr.name)
     value: Expr = Literal(0) if attr.values else subject
+    if attr.type == "text":
+        value = call("codes", subject)
     for place, word in enumerate(attr.values[1:], 1):
         value = Choose(call("same_word", subject, Literal(word)), Literal(place), value)
     if not attr.optional:

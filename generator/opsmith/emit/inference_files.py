@@ -17,6 +17,7 @@ _HINTS = {
     "float": "float",
     "ints": "Sequence[int]",
     "floats": "Sequence[float]",
+    "text": "str",
     "enum": "str",
     "dtype": "str",
 }

@@ -75,6 +75,10 @@ def _default(kind: str, values: tuple[str, ...], node: Node) -> Any:
         if not isinstance(value, list):
             raise SpecError(node.at, f"the default of an attr of type {kind} is a list")
         return tuple(_default(kind[:-1], (), item) for item in value)
+    if kind == "text":
+        if not isinstance(value, str) or "\0" in value:
+            raise SpecError(node.at, "the default must be text")
+        return value
     if values:
         if value not in values:
             message = f"the default must be one of {', '.join(values)}"

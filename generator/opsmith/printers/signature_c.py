@@ -50,7 +50,7 @@ def _tensor(op: Op, tensor: Tensor) -> str:
 
 
 def _attr(attr: Attr) -> str:
-    kind = "WORD" if attr.values else attr.type.upper()
+    kind = "WORD" if attr.values or attr.type == "text" else attr.type.upper()
     fallback = [f".name = {c_string(attr.name)}", f".kind = OPS_ATTR_{kind}", *_default(attr)]
     fields = [f".fallback = {_braces(fallback)}"]
     flags = {"required": attr.required, "optional": attr.optional, "is_dtype": attr.type == "dtype"}
@@ -66,7 +66,7 @@ def _default(attr: Attr) -> list[str]:
     value = attr.default
     if value is None or value == ():
         return []
-    if attr.values:
+    if isinstance(value, str):
         return [f".word = {c_string(value)}"]
     if attr.type == "ints":
         items = f".integers = (const int64_t[]){_braces(map(c_int, value))}"

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _FOLDS = ("sum", "prod", "min", "max", "all", "any")
 _UNARY = {"abs": "absolute", "floor": "floor", "ceil": "ceil", "int": "to_int", "float": "to_float"}
 _ARGUMENT_COUNTS = {
-    **dict.fromkeys([*_UNARY, "tuple", "len", "reversed", "prod", "all", "any"], (1, 1)),
+    **dict.fromkeys([*_UNARY, "tuple", "len", "ord", "reversed", "prod", "all", "any"], (1, 1)),
     **dict.fromkeys(["min", "max", "zip", "broadcast"], (1, END)),
     **dict.fromkeys(["ceil_div", "wrap"], (2, 2)),
     **dict.fromkeys(["sum", "enumerate"], (1, 2)),
@@ -50,6 +50,8 @@ def lower_call(lowerer: Expressions, node: ast.Call) -> Typed:
         raise mistake(node, message, suggest(name, _ARGUMENT_COUNTS))
     _check_arguments(name, node)
     args = node.args
+    if name == "ord":
+        return Typed(Literal(_code(args[0])), INT)
     if name in _FOLDS:
         return _fold(lowerer, name, node)
     if name in _UNARY:
@@ -92,6 +94,13 @@ def _check_arguments(name: str, node: ast.Call) -> None:
     for keyword in node.keywords:
         if keyword.arg != "default" or name not in ("min", "max"):
             raise mistake(keyword, f"`{name}` has no `{keyword.arg}`")
+
+
+def _code(node: ast.expr) -> int:
+    match node:
+        case ast.Constant(value=str(letter)) if len(letter) == 1 and letter.isascii():
+            return ord(letter)
+    raise mistake(node, "`ord` takes one ASCII character, in quotes")
 
 
 def _broadcast(lowerer: Expressions, node: ast.Call) -> Typed:

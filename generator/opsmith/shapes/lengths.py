@@ -3,7 +3,7 @@
 from opsmith.shapes.program import Choose, Do, Expr, Fold, Literal, Primitive, Ref, call
 from opsmith.shapes.rules import Rules
 
-_MAKES_TUPLES = ("each", "pack", "join", "part", "span", "shape", "values_of")
+_MAKES_TUPLES = ("codes", "each", "pack", "join", "part", "span", "shape", "values_of")
 
 
 class Lengths:

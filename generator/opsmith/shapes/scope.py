@@ -83,6 +83,8 @@ class Scope:
                 self.require_given(binders[0], node)
             return Typed(Ref("bound", name), self.bound[name])
         self.require_given(name, node)
+        if name in self.attrs and self.attrs[name].type == "text":
+            return Typed(call("codes", Ref("attr", name)), tuple_of(INT))
         if name in self.attrs:
             return Typed(Ref("attr", name), attr_kind(self.attrs[name]))
         if name in self.inputs:

@@ -66,7 +66,7 @@ typedef enum ops_attr_kind {
   OPS_ATTR_FLOAT,
   OPS_ATTR_INTS,
   OPS_ATTR_FLOATS,
-  OPS_ATTR_WORD, /* The value of an enum, or the name of a dtype. */
+  OPS_ATTR_WORD, /* The value of an enum, the name of a dtype, or text. */
 } ops_attr_kind;
 
 typedef struct ops_attr {

@@ -20,4 +20,5 @@ Int: TypeAlias = SupportsIndex
 Float: TypeAlias = SupportsFloat
 Ints: TypeAlias = Sequence[Int] | npt.NDArray[np.integer[Any]]
 Floats: TypeAlias = Sequence[Float] | Array
+Text: TypeAlias = str
 Dtype: TypeAlias = npt.DTypeLike

@@ -39,6 +39,10 @@ class Attr:
             if isinstance(word, str) and word in self.words:
                 return str(word)
             expected = f"one of {', '.join(self.words)}"
+        elif self.type == "text":
+            if isinstance(value, str) and "\0" not in value:
+                return str(value)
+            expected = "text"
         else:
             try:
                 return _read_numbers(self.type, value)

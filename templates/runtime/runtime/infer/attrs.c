@@ -49,7 +49,7 @@ static opsi_value read_word(ops_frame *f, const ops_attr_spec *spec, opsi_value 
 static opsi_value read_attr(ops_frame *f, const ops_attr_spec *spec, const ops_attr *attr) {
   ops_attr_kind wanted = spec->fallback.kind, kind = attr->kind;
   opsi_value value = as_given(f, attr);
-  if (wanted == OPS_ATTR_WORD)
+  if (spec->words)
     return read_word(f, spec, value);
   if (!opsi_is_unknown(value)) {
     if (kind == wanted ||

@@ -40,7 +40,7 @@ from .numbers import (
 )
 from .shapes import at_most, axis_at, broadcast, output, outputs, ranked, refine, settled, unify
 from .tensors import require_indices, require_int64, require_sorted, shape, value_of, values_of
-from .tuples import apply, at, counting, each, join, length, part, span, wrap
+from .tuples import apply, at, codes, counting, each, join, length, part, span, wrap
 
 __all__ = [
     "INT64_MAX",
@@ -59,6 +59,7 @@ __all__ = [
     "ceil",
     "ceil_div",
     "choose",
+    "codes",
     "contains",
     "counting",
     "div",
