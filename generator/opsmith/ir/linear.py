@@ -73,4 +73,4 @@ def is_size(expr: Expr) -> bool:
             return all(map(is_size, expr.args[-2:]))
         case Call(name="slice_edge"):
             return expr.args[2] == build.ONE
-    return isinstance(expr, Call) and expr.name in ("count", "part_count", "size")
+    return isinstance(expr, Call) and expr.name in ("count", "part_count", "size", "pieces")

@@ -38,7 +38,6 @@ SCHEDULED = (
     prefetch_rows,
     tile_maps,
     vectorise,
-    remove_dead_code,
     expand_folds,
 )
 

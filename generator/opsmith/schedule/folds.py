@@ -12,17 +12,27 @@ from opsmith.ir.nodes import (
     Fold,
     For,
     Let,
+    Load,
     Map,
+    Node,
     Stmt,
     Tiles,
     Var,
 )
 from opsmith.ir.types import DIMS, NOTHING, VIEW
-from opsmith.ir.walk import expand, map_children, substitute
+from opsmith.ir.walk import expand, map_children, rewrite, substitute
+from opsmith.schedule.tidy import remove_dead_code
 
 
 def expand_folds(block: Block) -> Block:
-    return expand(block, _statement)
+    """The last pass. Subscripts are not printed, so they no longer keep a variable alive."""
+
+    def without_slots(node: Node) -> Node:
+        return Load(node.buffer, node.offset) if isinstance(node, Load) else node
+
+    return expand(
+        remove_dead_code(tuple(rewrite(each, without_slots) for each in block)), _statement
+    )
 
 
 def _statement(statement: Stmt) -> Block:

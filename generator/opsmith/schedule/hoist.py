@@ -1,6 +1,7 @@
 """Moves costly formulas out of the loops in which they do not change."""
 
 import dataclasses
+import re
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -140,17 +141,28 @@ def _is_costly(node: Node) -> bool:
     return node.name in _COSTLY_TESTS or (node.type == INT and node.name in _COSTLY)
 
 
+_WORDS = {
+    "table": "dims",
+    "size_times": "size",
+    "spread": "offset",
+    "floor_div": "quotient",
+    "slice_edge": "edge",
+    "broadcast_strides": "steps",
+    "tile_length": "tile",
+    "holds_from": "from",
+    "holds_until": "until",
+}
+_ENDINGS = re.compile("(_(dims|size|edge|item|pieces|quotient|tile|at|last|from|until|all|sum))+$")
+
+
 def _describe(value: Expr) -> str:
     """A name for a formula, from what it does and the first variable that it reads."""
     source = value.body if isinstance(value, Fold) and free(value.body)[1:] else value
-    subject = next((var.name for var in free(source) if var in free(value)), "")
-    subject = subject.removesuffix("_dims").removesuffix("_size")
+    outside = [var.name for var in free(source) if var in free(value) and var.name != "last_dim"]
     what = value.op if isinstance(value, Fold) else value.name if isinstance(value, Call) else ""
-    if isinstance(value, Call) and value.name == "item":
+    if isinstance(value, Call) and what == "item":
         position = value.args[1]
         is_last = isinstance(position, Var) and position.name == "last_dim"
         what = "last" if is_last else str(position.value) if isinstance(position, Const) else what
-    what = {"table": "dims", "size_times": "size", "spread": "offset", "floor_div": "quotient"}.get(
-        what, what
-    )
-    return f"{subject}_{what}".strip("_")
+    subject = _ENDINGS.sub("", outside[0]) if outside else "tuple"
+    return f"{subject}_{_WORDS.get(what, what)}".replace("-", "minus_")

@@ -12,11 +12,11 @@ from opsmith.ir.walk import declared, expand, find, map_blocks, substitute, uses
 from opsmith.schedule.strips import runs_across_columns
 
 # Saving a short loop's overhead is not worth doubling a kernel that is large already.
-_FEW_LOOPS = 4
+_FEW_LOOPS = 2
 
 
 def specialise_packs(block: Block) -> Block:
-    is_small = len(find(For, *block)) <= _FEW_LOOPS
+    is_small = sum(map(is_leaf, find(For, *block))) <= _FEW_LOOPS
 
     def statement(nest: Stmt) -> Stmt:
         if not isinstance(nest, For):

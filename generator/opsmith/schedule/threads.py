@@ -6,6 +6,7 @@ from opsmith.analysis.cost import cost
 from opsmith.analysis.dependence import known_links, links
 from opsmith.analysis.effects import Changes, assigned, definitions, is_leaf
 from opsmith.ir import build, types
+from opsmith.ir.linear import is_size
 from opsmith.ir.nodes import (
     Block,
     Buffer,
@@ -130,9 +131,7 @@ def _collapsed(outer: For) -> For:
     if set(assigned(inner)) - declared(inner):
         return outer
     flat = Var("flat", INT)
-    rows, columns = (
-        build.call("maximum", build.sub(e.stop, e.start), build.ZERO) for e in (outer, inner)
-    )
+    rows, columns = (_trips(each) for each in (outer, inner))
     body = (
         Let(outer.var, build.add(outer.start, Call("quotient", (flat, columns), INT))),
         *lets,
@@ -142,3 +141,8 @@ def _collapsed(outer: For) -> For:
     return _collapsed(
         For(flat, build.ZERO, build.call("size_times", rows, columns), body, "independent")
     )
+
+
+def _trips(loop: For) -> Expr:
+    count = build.sub(loop.stop, loop.start)
+    return count if is_size(count) else build.call("maximum", count, build.ZERO)

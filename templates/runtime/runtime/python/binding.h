@@ -119,6 +119,10 @@ PyObject *py_new_array(py_call *call, const ops_tensor *tensor, const char *name
 extern PyTypeObject py_function_type;
 PyObject *py_infer(PyObject *function, PyObject *args);
 
+/* scalars.c: a new array for a Python number that an array's dtype plainly decides, or else NULL
+ * with no error set. */
+PyObject *py_number_like_partner(const ops_signature *signature, PyObject *const *given, int input);
+
 /* blas.c */
 PyObject *py_offer_blas(PyObject *module, PyObject *path);
 

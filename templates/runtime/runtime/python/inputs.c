@@ -78,12 +78,16 @@ static bool convert(py_call *call, parts *inputs) {
 bool py_add_inputs(py_call *call, PyObject *const *given) {
   const ops_signature *signature = call->signature;
   parts inputs[OPS_MAX_TENSORS];
+  PyObject *numbers[OPS_MAX_TENSORS];
   bool all_arrays = true;
   for (int i = 0; i < signature->input_count; i++) {
     const ops_tensor_spec *spec = &signature->inputs[i];
     bool is_written = spec->flags & OPS_MUTABLE;
     if (!split(call, spec, &given[i], &inputs[i]))
       return false;
+    if (inputs[i].at == &given[i] && inputs[i].count && !is_written && !PyArray_Check(given[i]) &&
+        (numbers[i] = py_hold(call, py_number_like_partner(signature, given, i))))
+      inputs[i].at = &numbers[i];
     for (Py_ssize_t p = 0; p < inputs[i].count; p++) {
       if (!is_written && !PyArray_Check(inputs[i].at[p]))
         all_arrays = false;
