@@ -12,6 +12,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from . import machine, measure, report
+from .chart import chart
 from .contestant import Contestant
 from .model import OURS, PEERS, Case, Result, Settings, Size, Unavailable
 from .suites import SUITES
@@ -36,13 +37,16 @@ def parse() -> argparse.Namespace:
     add("--threads", type=_positive, default=len(machine.cpus()), help="CPUs, for all contestants")
     add("--library", default=OURS, help="the package to time; PYTHONPATH may lead to it")
     add("--json", type=Path, help="write every figure to this file, with times in seconds")
-    add("--svg", type=Path, help="draw the speed-ups in this file")
+    add("--svg", type=Path, help="draw the speed-ups of core, or else of the first suite")
     add("--strict", action="store_true", help="fail on a missed target, as on a wrong result")
     options = parser.parse_intermixed_args()
     for name in set(options.suites) - {*SUITES, "all"}:
         parser.error(f"there is no suite {name!r}, only {', '.join(SUITES)}")
     if options.threads > len(machine.cpus()):
         parser.error(f"--threads: there are only {len(machine.cpus())} CPUs")
+    for path in filter(None, (options.json, options.svg)):
+        if not path.parent.is_dir():
+            parser.error(f"there is no folder {path.parent}")
     try:
         options.filter = re.compile(options.filter, re.IGNORECASE)
     except re.error as error:
@@ -99,6 +103,15 @@ def run_suite(
     print(f"\n{name} took {time.perf_counter() - start:.0f} s")
 
 
+def draw(path: Path, results: dict[str, list[Result]], caption: str) -> None:
+    for name in ("core", *results):
+        timed = [result for result in results.get(name, ()) if result.figure]
+        if timed and SUITES[name].method == "race":
+            path.write_text(chart(timed, "Speed-up over the fastest peer", caption))
+            return
+    print(f"{path} is not written: no kernel was raced")
+
+
 def main() -> int:
     options = parse()
     settings = Settings(options.library, options.threads, options.rounds, options.round_ms / 1e3)
@@ -129,6 +142,8 @@ def main() -> int:
         suites = {name: {"targets": verdicts[name], "cases": results[name]} for name in results}
         record = {"setup": setup, "settings": settings, "suites": suites}
         options.json.write_text(json.dumps(record, indent=1, default=asdict) + "\n")
+    if options.svg:
+        draw(options.svg, results, caption)
     failed = [result.case for each in results.values() for result in each if result.failed]
     if failed:
         print(f"\nFAILED, and left out of the figures: {'; '.join(dict.fromkeys(failed))}")

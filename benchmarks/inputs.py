@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal
 
+import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,7 +25,7 @@ class Input:
         return replace(self, draw=lambda rng: change(self.draw(rng)))
 
     def astype(self, dtype: str) -> "Input":
-        return self.then(lambda array: array.astype(_dtype(dtype)))
+        return self.then(lambda array: converted(array, dtype))
 
     @property
     def weight(self) -> "Input":
@@ -70,9 +71,5 @@ def _tiled(rng: np.random.Generator, pool: Array, shape: tuple[int, ...]) -> Arr
     return np.resize(pool, shape).copy()
 
 
-def _dtype(name: str) -> Any:
-    if name != "bfloat16":
-        return name
-    import ml_dtypes
-
-    return ml_dtypes.bfloat16
+def converted(array: Array, dtype: str) -> Array:
+    return array.astype(ml_dtypes.bfloat16 if dtype == "bfloat16" else dtype)

@@ -12,8 +12,8 @@ from functools import cache
 import numpy as np
 
 from .checking import difference
-from .contestant import Contestant
-from .model import OURS, Case, Result, Settings, Size, Unavailable
+from .contestant import Contestant, environment
+from .model import IMPORT, OURS, Case, Result, Settings, Size, Unavailable
 
 NO_REUSE = "no reuse"
 BANDWIDTH = "of copy"
@@ -75,6 +75,29 @@ def tail(field: Field, suite: str, case: Case, size: Size, settings: Settings) -
             result.figure = spread
         else:
             result.extras[f"{name}'s"] = spread
+    return result
+
+
+def interface(field: Field, suite: str, case: Case, size: Size, settings: Settings) -> Result:
+    if case.recipe != IMPORT:
+        return race(field, suite, case, size, settings)
+    result = Result(case.name, size.label, unit=" ms")
+    use = f"{settings.library}.{case.op}" if case.op else "pass"
+    program = "import numpy, time; start = time.perf_counter(); "
+    program += f"import {settings.library}; {use}; print(time.perf_counter() - start)"
+    variables = environment(OURS, settings)
+    # The first run leaves the bytecode behind, as an installer would.
+    variables.pop("PYTHONDONTWRITEBYTECODE", None)
+    times = []
+    for _ in range(1 + settings.rounds):
+        command = [sys.executable, "-c", program]
+        run = subprocess.run(command, env=variables, capture_output=True, text=True)
+        if run.returncode:
+            result.failed[OURS] = run.stderr.strip().rpartition("\n")[2]
+            return result
+        times.append(float(run.stdout))
+    result.seconds[OURS] = statistics.median(times[1:])
+    result.figure = result.seconds[OURS] * 1e3
     return result
 
 

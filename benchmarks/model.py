@@ -8,7 +8,10 @@ from typing import Any, Literal
 from .inputs import Input
 
 OURS = "oplib"
-PEERS = ("numpy", "torch", "torch.compile", "jax.jit", "onnxruntime", "numba")
+KERNEL_PEERS = ("numpy", "torch", "torch.compile", "jax.jit", "onnxruntime", "numba")
+PEERS = (*KERNEL_PEERS, "onnx")
+# Recipes for cases that run no kernel.
+INFERENCE, IMPORT = "inference", "import"
 
 _SHAPES = {
     "1k": (32, 32),

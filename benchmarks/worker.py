@@ -21,6 +21,7 @@ _PEERS = {
     "jax.jit": "with_jax.Jit",
     "onnxruntime": "with_onnxruntime.Runtime",
     "numba": "with_numba.Numba",
+    "onnx": "with_onnx.Inference",
 }
 
 

@@ -10,10 +10,12 @@ from ..call import Call
 from ..inputs import Array
 from ..model import Case, Settings, Unavailable
 
+Recipe = Callable[..., Any]
+
 
 class Peer:
     distribution: ClassVar[str]
-    recipes: ClassVar[Mapping[str, Sequence[Callable[..., Any]]]]
+    recipes: ClassVar[Mapping[str, Sequence[Recipe]]]
     """Where a user might write a case in several ways, all are timed and the fastest counts."""
 
     def __init__(self, settings: Settings) -> None:
@@ -30,7 +32,7 @@ class Peer:
         arguments = [self.from_numpy(array) for array in kept if array is not None]
         return self.bind(self.recipes[case.recipe], arguments)
 
-    def bind(self, ways: Sequence[Callable[..., Any]], arguments: list[Any]) -> list[Call]:
+    def bind(self, ways: Sequence[Recipe], arguments: list[Any]) -> list[Call]:
         return [Call(way, arguments) for way in ways]
 
     def from_numpy(self, array: Array) -> Any:

@@ -6,8 +6,9 @@ from typing import Any
 
 from ..call import Call
 from ..inputs import Array
-from ..model import Case, Settings, Unavailable
+from ..model import INFERENCE, Case, Settings, Unavailable
 from .base import Peer
+from .inference import described, stand_in
 
 
 class Ours(Peer):
@@ -20,7 +21,12 @@ class Ours(Peer):
 
     def calls(self, case: Case, arrays: Sequence[Array | None]) -> list[Call]:
         function = self._function(case.op)
-        signature = self.library.infer.registry[case.op].op_signature
+        inference = self.library.infer.registry[case.op]
+        if case.recipe == INFERENCE:
+            info = self.library.infer.TensorInfo
+            types = [info(dtype.name, shape) for dtype, shape in described(case, arrays)]
+            return [Call(inference().infer, types)]
+        signature = inference.op_signature
         arguments: list[Any] = list(arrays)
         for position, tensor in enumerate(signature.inputs):
             if tensor.variadic:
@@ -29,6 +35,11 @@ class Ours(Peer):
         if case.outputs > 1 and any(tensor.optional for tensor in signature.outputs):
             keywords["outputs"] = tuple(tensor.name for tensor in signature.outputs[: case.outputs])
         return [Call(function, arguments, keywords)]
+
+    def to_numpy(self, value: Any) -> Array:
+        if isinstance(value, self.library.infer.TensorInfo):
+            return stand_in(value.dtype, value.shape)
+        return super().to_numpy(value)
 
     def release_buffers(self) -> None:
         self.library.release_buffers()

@@ -1,5 +1,13 @@
 """The suites, by name."""
 
-from . import catalogue
+from . import catalogue, core, fused, interfaces, layouts, tail
 
-SUITES = {"catalogue": catalogue.SUITE}
+SUITES = {
+    "founding": core.FOUNDING,
+    "core": core.CORE,
+    "catalogue": catalogue.SUITE,
+    "layouts": layouts.SUITE,
+    "fused": fused.SUITE,
+    "tail": tail.SUITE,
+    "interfaces": interfaces.SUITE,
+}
