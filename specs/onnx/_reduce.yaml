@@ -20,10 +20,13 @@ inputs:
     value_dependent: true
 let:
   named: () if axes is None else tuple(wrap(a, data.ndim) for a in axes)
-  dropped: named if len(named) > 0 or noop_with_empty_axes else tuple(range(data.ndim))
+  everything: len(named) == 0 and not noop_with_empty_axes
+  dropped: tuple(range(data.ndim)) if everything else named
   kept: tuple(1 if d in dropped else size for d, size in enumerate(data.shape))
 outputs:
   reduced:
     doc: One result for each position in the other dimensions.
     dtype: T
-    shape: kept if keepdims else tuple(size for d, size in enumerate(data.shape) if d not in dropped)
+    shape: >-
+      kept if keepdims else () if everything
+      else tuple(size for d, size in enumerate(data.shape) if d not in dropped)

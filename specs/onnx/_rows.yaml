@@ -1,6 +1,6 @@
 # For an op that copies row by row, where a row spans the dimensions from `last` on. The spec
 # defines `last`, and `source(d, k)`: the position along dimension `d` of the input that position
-# `k` of the output comes from, or -1 for none.
+# `k` of the output comes from.
 functions: |
   def as_rows(dims):
       return prod(dims[:last]), prod(dims[last:])
@@ -8,10 +8,7 @@ functions: |
   def source_row(row, input_shape, output_shape):
       at, stride = 0, 1
       for d in range(last - 1, -1, -1):
-          position = source(d, row % output_shape[d])
-          if position < 0:
-              return -1
-          at += position * stride
+          at += source(d, row % output_shape[d]) * stride
           stride *= input_shape[d]
           row //= output_shape[d]
       return at

@@ -2,8 +2,8 @@
 # The spec defines `width`, how many `slots` and `pieces` the two have, and `find_slots(slot)`,
 # which stores the slot that each piece goes to.
 dtypes:
-  - {T: [bool, integer, float], I: [int32, int64]}
-  - {T: complex, I: [int32, int64], infer_only: true}
+  T: any
+  I: [int32, int64]
 attrs:
   reduction:
     doc: How an element is combined with the updates that reach it. With `none` the last update replaces it. `mean` counts the element itself, and rounds integers down.
@@ -32,7 +32,7 @@ compute: |
               totals[slot[p], i] += new[p, i]
 
   def merged(a, b):
-      if reduction == "mul":
+      if T in complex or reduction == "mul":
           return a * b
       return maximum(a, b) if reduction == "max" else minimum(a, b)
 
@@ -42,17 +42,20 @@ compute: |
       add_updates(totals)
       return totals
 
+  if T in complex:
+      assert reduction in ("none", "add", "mul"), "complex numbers can only be added or multiplied"
   if reduction == "mean":
       assert T != bool, "booleans have no mean"
-      hits = zeros((slots, 1), uint64)
+      terms = zeros((slots, 1), uint64)
+      terms[...] = 1
       for p in range(pieces):
-          hits[slot[p], 0] += 1
-      if T in (float16, bfloat16, float32, float64):
-          result[...] = summed(float64) / (hits + 1)
-      elif T == uint64:
-          result[...] = summed(uint64) // (hits + 1)
-      else:
-          result[...] = summed(int64) // cast(hits + 1, int64)
+          terms[slot[p], 0] += 1
+      if T in float:
+          result[...] = summed(float64) / terms
+      elif T in unsigned:
+          result[...] = summed(uint64) // terms
+      elif T in signed:
+          result[...] = summed(int64) // cast(terms, int64)
   else:
       output = data
       if reduction == "add":

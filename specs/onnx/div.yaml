@@ -2,7 +2,7 @@ op: Div
 doc: Divides `A` by `B`, element by element. An integer quotient is rounded towards 0.
 extends: _binary.yaml
 compute: |
-  if T not in (float16, bfloat16, float32, float64):
+  if T in integer:
       C = (A - fmod(A, B)) // B
   else:
       C = A / B

@@ -1,5 +1,5 @@
 op: Gelu
-doc: Weights each element by the probability that a standard normal variable lies below it.
+doc: Weights each element by the probability that a standard normal variable lies below it. Far below 0, the exact form is accurate to the precision of `X`, not to that of the tiny result.
 extends: _unary.yaml
 attrs:
   approximate:

@@ -14,7 +14,6 @@ inputs:
   data:
     doc: The tensor to pad.
     dtype: T
-    shape: (*outer, _)
   pads:
     doc: The margin before each of `axes`, then the margin after each. A negative one trims.
     dtype: int64
@@ -32,16 +31,16 @@ inputs:
     optional: true
     value_dependent: true
 let:
-  last: len(outer)
-  named: tuple(range(data.ndim)) if axes is None else tuple(wrap(a, data.ndim) for a in axes)
-  before: tuple(along(d, pads[:len(named)], 0) for d in range(data.ndim))
-  after: tuple(along(d, pads[len(named):], 0) for d in range(data.ndim))
-  growth: before + after
-  padded: tuple(size if by == 0 else size + by for size, by in zip(data.shape, growth))
+  rank: data.ndim
+  named: tuple(range(rank)) if axes is None else tuple(wrap(a, rank) for a in axes)
+  before: tuple(along(d, pads[:len(named)], 0) for d in range(rank))
+  after: tuple(along(d, pads[len(named):], 0) for d in range(rank))
+  padded: tuple(data.shape[d] + by for d, by in enumerate(before + after))
   # Along each dimension: `margin` new elements, then `kept` of the old from `first` on.
   margin: tuple(max(b, 0) for b in before)
   first: margin - before
   kept: tuple(max(size + min(b, 0) + min(a, 0), 0) for size, b, a in zip(data.shape, before, after))
+  last: max(rank - 1, 0)
 checks:
   - that: len(pads) == 2 * len(named)
     message: pads must hold two numbers for each padded dimension
@@ -60,10 +59,6 @@ functions: |
   def source(d, k):
       p = k - margin[d]
       n = kept[d]
-      if 0 <= p < n:
-          return first[d] + p
-      if mode == "constant":
-          return -1
       if mode == "edge":
           return first[d] + clip(p, 0, n - 1)
       if mode == "wrap":
@@ -71,21 +66,21 @@ functions: |
       period = max(2 * (n - 1), 1)
       return first[d] + min(p % period, -p % period)
 compute: |
-  if mode == "constant" and constant_value is not None:
-      output = constant_value
-  x = reshape(data, as_rows(data.shape))
-  y = reshape(output, as_rows(output.shape))
-  start, left, n = first[-1], margin[-1], kept[-1]
-  if n > 0 and 0 not in padded:
+  if mode == "constant" or rank == 0:
+      if constant_value is not None:
+          output = constant_value
+      window(output, margin, kept)[...] = window(data, first, kept)
+  elif 0 not in padded:
+      x = reshape(data, as_rows(data.shape))
+      y = reshape(output, as_rows(padded))
+      start, left, n = first[last], margin[last], kept[last]
       for r in range(len(y)):
           row = source_row(r, data.shape, padded)
-          if row >= 0:
-              for k in range(n):
-                  y[r, left + k] = x[row, start + k]
-              if mode != "constant":
-                  for j in range(y.shape[1] - n):
-                      k = j if j < left else j + n
-                      y[r, k] = x[row, source(last, k)]
+          for k in range(n):
+              y[r, left + k] = x[row, start + k]
+          for j in range(padded[last] - n):
+              k = j if j < left else j + n
+              y[r, k] = x[row, source(last, k)]
 examples:
   - inputs:
       data: {dtype: int32, data: [[1, 2, 3], [4, 5, 6]]}

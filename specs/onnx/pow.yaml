@@ -18,7 +18,7 @@ outputs:
     dtype: T
     shape: broadcast(X.shape, Y.shape)
 compute: |
-  if T not in (float16, bfloat16, float32, float64) and T1 in (float16, bfloat16, float32, float64):
+  if T in integer and T1 in float:
       # float32 cannot hold every int32.
       Z = cast(X, float64) ** Y
   else:

@@ -4,7 +4,7 @@ extends: _reduce_lanes.yaml
 dtypes:
   T: float
 compute: |
-  x = reshape(data if order == dims else transpose(data, order), (*outer, n, *inner))
+  x = reshape(transpose(data, order), (*outer, n, *inner))
   y = reshape(reduced, (*outer, *inner))
   for o in ndindex(outer):
       for i in ndindex(inner):

@@ -1,15 +1,18 @@
 op: ReduceMean
-doc: Averages `data` over `axes`, or over every axis when none is given. An integer mean is rounded towards 0.
+doc: Averages `data` over `axes`, or over every axis when none is given. An integer mean is rounded towards 0. The mean of nothing is NaN, or 0 for integers.
 extends: _reduce_lanes.yaml
 dtypes:
   T: [float, int32, int64, uint32, uint64]
 compute: |
-  x = reshape(data if order == dims else transpose(data, order), (*outer, n, *inner))
+  x = reshape(transpose(data, order), (*outer, n, *inner))
   y = reshape(reduced, (*outer, *inner))
   for o in ndindex(outer):
       for i in ndindex(inner):
           total = sum(x[*o, k, *i] for k in range(n))
-          y[*o, *i] = total / n
+          if T in float:
+              y[*o, *i] = total / n
+          elif n > 0:
+              y[*o, *i] = (total - fmod(total, n)) // n
 examples:
   - inputs:
       data: {dtype: float32, data: [[1, 2, 6], [4, 5, 6]]}
@@ -22,3 +25,7 @@ examples:
     attrs: {keepdims: false}
     outputs:
       reduced: 2000000000
+  - inputs:
+      data: {dtype: uint64, data: [18446744073709551610, 3]}
+    outputs:
+      reduced: [9223372036854775806]

@@ -1,6 +1,6 @@
 op: Slice
 doc: Takes an evenly spaced run of positions along each of `axes`. Bounds that lie outside the tensor are clamped to it.
-extends: [_axes.yaml, _rows.yaml]
+extends: _axes.yaml
 dtypes:
   T: any
   I: [int32, int64]
@@ -38,11 +38,11 @@ functions: |
       return clamped(start, size, 0, size if by > 0 else size - 1)
 
   def length_of(start, end, size, by):
+      if start == 0 and end == 9223372036854775807 and by == 1:
+          # The usual way to ask for a whole dimension. Saying so keeps its symbol.
+          return size
       stop = clamped(end, size, 0, size) if by > 0 else clamped(end, size, -1, size - 1)
       return max(ceil_div(stop - first_of(start, size, by), by), 0)
-
-  def source(d, k):
-      return first[d] + k * step[d]
 let:
   named: tuple(range(count)) if axes is None else tuple(wrap(a, data.ndim) for a in axes)
   spacing: tuple(1 if steps is None else steps[j] for j in range(count))
@@ -53,8 +53,6 @@ let:
   first: tuple(along(d, firsts, 0) for d in range(data.ndim))
   step: tuple(along(d, spacing, 1) for d in range(data.ndim))
   sliced: tuple(along(d, lengths, size) for d, size in enumerate(data.shape))
-  last: max(named, default=0)
-  width: prod(data.shape[last + 1:])
 checks:
   - that: count <= data.ndim and are_distinct(named)
     message: each dimension of data may be sliced at most once
@@ -65,20 +63,7 @@ outputs:
     doc: The elements at those positions.
     dtype: T
     shape: sliced
-compute: |
-  x = reshape(data, as_rows(data.shape))
-  y = reshape(output, as_rows(output.shape))
-  start = along(last, firsts, 0) * width
-  by = along(last, spacing, 1)
-  for r in range(len(y)):
-      row = source_row(r, data.shape, sliced)
-      if by == 1 or width == 1:
-          for k in range(y.shape[1]):
-              y[r, k] = x[row, start + k * by]
-      else:
-          for k in range(sliced[last]):
-              for i in range(width):
-                  y[r, k * width + i] = x[row, start + k * by * width + i]
+compute: output = window(data, first, sliced, step)
 examples:
   - inputs:
       data: {dtype: int32, data: [[1, 2, 3, 4], [5, 6, 7, 8]]}

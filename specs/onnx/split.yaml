@@ -24,17 +24,17 @@ inputs:
     optional: true
     value_dependent: true
 let:
-  count: 0 if num_outputs is None else num_outputs
+  count: num_outputs if num_outputs is not None else 0 if split is None else len(split)
   share: ceil_div(n, count)
   sizes: >-
-    split if split is not None
+    tuple(split[j] for j in range(count)) if split is not None
     else tuple(share if j < count - 1 else n - j * share for j in range(count))
 checks:
   - that: split is not None or num_outputs is not None
     message: give split or num_outputs
   - that: split is None or num_outputs is None or len(split) == num_outputs
     message: split must have one size for each output
-  - that: len(sizes) > 0
+  - that: count > 0
     message: there must be at least one part
   - that: all(sizes >= 0) and sum(sizes) == n
     message: the sizes of the parts must not be negative, and must add up to that of the axis
@@ -47,12 +47,8 @@ outputs:
 compute: |
   start = 0
   for part in outputs:
-      size = part.shape[len(outer)]
-      for o in ndindex(outer):
-          for k in range(size):
-              for i in ndindex(inner):
-                  part[*o, k, *i] = input[*o, start + k, *i]
-      start += size
+      part[...] = window(input, (*(0 * outer), start, *(0 * inner)), part.shape)
+      start += part.shape[len(outer)]
 examples:
   - inputs:
       input: {dtype: int32, data: [[1, 2, 3], [4, 5, 6]]}

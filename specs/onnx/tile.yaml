@@ -21,7 +21,7 @@ outputs:
   output:
     doc: The copies.
     dtype: T
-    shape: tuple(size if times == 1 else size * times for size, times in zip(input.shape, repeats))
+    shape: tuple(size * repeats[d] for d, size in enumerate(input.shape))
 functions: |
   def source(d, k):
       return k % input.shape[d]
