@@ -76,7 +76,7 @@ def put(e: Expressions, target: ast.expr, value: Value) -> None:
 
 def _noted(e: Expressions, tensor: Tensor, value: Scalar) -> Scalar:
     """A list is as wide as whatever is stored in it."""
-    if (origin := e.b.origins.get(tensor.buffer.memory)) in e.local_types.assigned:
+    if (origin := e.b.origins.get(tensor.buffer.memory)) in e.local_types.lists:
         e.local_types.of(origin, value)
     return value
 

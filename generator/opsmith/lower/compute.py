@@ -14,9 +14,6 @@ from opsmith.lower.hints import Hints, Retry, Split
 from opsmith.lower.statements import Statements
 from opsmith.shapes.rules import Rules
 
-# Types are first found afresh in each attempt. Should they go in circles, they may only widen.
-_FREE_ATTEMPTS = 12
-
 
 @dataclass(frozen=True)
 class Lowered:
@@ -35,7 +32,8 @@ def lower_compute(rules: Rules, key_types: Mapping[str, Type]) -> Lowered:
         body = whole.by_dtype(key_types)
     for output in op.outputs:
         if whole.memories[output.name] not in whole.written:
-            raise SpecError(output.at, f"`compute` never writes `{output.name}`")
+            advice = "assign to it, or remove it from `outputs`"
+            raise SpecError(output.at, f"`compute` never writes `{output.name}`", advice)
     widened = frozenset(name for name in whole.memories if name in whole.widened)
     return Lowered(body, whole.memories, widened)
 
@@ -61,7 +59,7 @@ class _Compute:
         return (If(arithmetic.is_whole(next(fitting, marks)), *map(self.by_dtype, sides)),)
 
     def _settled(self, key_types: Mapping[str, Type]) -> Block:
-        compute, hints, typings = self.rules.scope.op.compute, Hints(widened=self.widened), 0
+        compute, hints = self.rules.scope.op.compute, Hints(widened=self.widened)
         assert compute
         while True:
             b, calls = Builder(hints, compute.tree), len(hints.per_element)
@@ -76,8 +74,7 @@ class _Compute:
             except SpecError as error:
                 # It may only be that a type was guessed wrong.
                 failure = error
-            typings += 1
-            if lowerer.e.local_types.settle(only_widen=typings > _FREE_ATTEMPTS):
+            if lowerer.e.local_types.settle():
                 break
         if failure:
             raise failure

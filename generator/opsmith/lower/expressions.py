@@ -25,10 +25,11 @@ from opsmith.lower import (
     tuples,
 )
 from opsmith.lower.builder import Builder
-from opsmith.lower.frames import Frame, LocalTypes, detached, snapshot_tuple
+from opsmith.lower.frames import Frame, detached, snapshot_tuple
 from opsmith.lower.hints import learn
 from opsmith.lower.interface import Interface
 from opsmith.lower.liveness import Liveness
+from opsmith.lower.local_types import LocalTypes
 from opsmith.lower.values import (
     Absent,
     Function,
@@ -94,7 +95,10 @@ class Expressions:
     def operand(self, node: ast.expr, *later: ast.expr) -> Value:
         """Its value, unmoved by any `def` that the later operands call."""
         value = self.lower(node)
-        is_at_risk = self.liveness.reads(*later) & self.liveness.writers
+        called = (getattr(each, "func", None) for rest in later for each in ast.walk(rest))
+        is_at_risk = self.liveness.functions_store and any(
+            isinstance(each, ast.Name) and self.frame.owner(each.id) for each in called
+        )
         return detached(self.b, value, "operand") if is_at_risk else value
 
     def operands(self, nodes: Sequence[ast.expr]) -> list[Value]:

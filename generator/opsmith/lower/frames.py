@@ -6,13 +6,14 @@ import ast
 import dataclasses
 from dataclasses import dataclass, field
 
-from opsmith.ir import build, types
+from opsmith.ir import build
 from opsmith.ir.nodes import Allocate, Assign, Buffer, Call, Expr, Let, Load, Memory, Stmt, Var
 from opsmith.ir.types import DIMS, MAX_ITEMS, Type
 from opsmith.ir.walk import contains, find, substitute
-from opsmith.lower import arithmetic, fields, tensors, tuples
+from opsmith.lower import fields, tensors, tuples
 from opsmith.lower.builder import Builder, is_stable
-from opsmith.lower.hints import Hints, Local, learn
+from opsmith.lower.hints import Local, learn
+from opsmith.lower.local_types import LocalTypes
 from opsmith.lower.values import Run, Scalar, Tensor, Tuple, Value, describe
 
 
@@ -35,38 +36,6 @@ class Frame:
 
     def read(self, name: str) -> Value:
         return self.cells[name].read() if name in self.cells else self.names[name]
-
-
-class LocalTypes:
-    """Gives each local the widest type that is assigned to it anywhere."""
-
-    def __init__(self, hints: Hints) -> None:
-        self.known, self.counters = hints.types, hints.counters
-        self.variables: set[Local] = set()
-        self.assigned: dict[Local, list[tuple[Type, bool]]] = {}
-        self.used: list[tuple[Local, tuple[Type, bool]]] = []
-
-    def of(self, local: Local, value: Scalar) -> tuple[Type, bool]:
-        self.assigned.setdefault(local, []).append((value.type, value.weak))
-        return self.guess(local, (value.type, value.weak))
-
-    def guess(self, local: Local, fallback: tuple[Type, bool]) -> tuple[Type, bool]:
-        self.used.append((local, self.known.get(local, fallback)))
-        return self.used[-1][1]
-
-    def settle(self, *, only_widen: bool) -> bool:
-        """Records what was assigned, and says whether this attempt used just those types."""
-        for local, kinds in self.assigned.items():
-            earlier = [self.known[local]] if only_widen and local in self.known else []
-            earlier += [(types.INT, False)] * (local in self.counters)
-            self.known[local] = arithmetic.widest(kinds + earlier)
-        if any(self.known.get(local, used) != used for local, used in self.used):
-            return False
-        # Left weak, a count would wrap around at the width of whatever it met.
-        counters = {local for local in self.variables if self.known[local] == (types.INT, True)}
-        self.counters |= counters
-        self.known |= dict.fromkeys(counters, (types.INT, False))
-        return not counters
 
 
 def snapshot(b: Builder, value: Value, name: str) -> Value:
@@ -127,7 +96,7 @@ class Cell:
         if self.items is not None:
             return Tuple(tuple(item.read() for item in self.items))
         if self.value is None:
-            type, weak = self.local_types.guess(self.local, (types.INT, True))
+            type, weak = self.local_types.before_assignment(self.local)
             self.value = Scalar(self._declare(type), weak)
         return self.value
 

@@ -14,6 +14,8 @@ K = TypeVar("K")
 
 Local = tuple[tuple[ast.AST, ...], str]
 """A name, with the calls that lead to its function."""
+Kind = tuple[Type, bool]
+"""A type, and whether it is weak."""
 
 
 class Retry(Exception):
@@ -29,8 +31,10 @@ class Split(Exception):
 
 @dataclass
 class Hints:
-    types: dict[Local, tuple[Type, bool]] = field(default_factory=dict)
-    """The widest type assigned to each local, and whether it is weak."""
+    types: dict[Local, Kind] = field(default_factory=dict)
+    """The widest type assigned to each local."""
+    likely_types: dict[Local, Kind] = field(default_factory=dict)
+    """What a void attempt found, which saves one for each reduction."""
     stored: set[Local] = field(default_factory=set)
     """Per-element temporaries that need memory."""
     copied: set[tuple[ast.AST, Local]] = field(default_factory=set)
@@ -41,8 +45,6 @@ class Hints:
     """Conditions that choose between tensors: what follows is lowered once for each answer."""
     widened: set[object] = field(default_factory=set)
     """Half tensors that are added to, and so are held in float32."""
-    counters: set[Local] = field(default_factory=set)
-    """Variables that are assigned only integer literals, and so are int64."""
     per_element: set[ast.AST] = field(default_factory=set)
     """Calls of a `def` that needs numbers and is given whole tensors."""
     whole_terms: set[ast.AST] = field(default_factory=set)

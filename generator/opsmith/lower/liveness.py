@@ -54,8 +54,8 @@ class Liveness:
         self._views = frozenset(assigned(*views))
         self._captured: dict[str, Names] = {}
         functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
-        self.writers = frozenset(each.name for each in functions if _stores(each, set(tensors)))
-        """The functions that may store into a tensor."""
+        self.functions_store = any(_stores(each, set(tensors)) for each in functions)
+        """Whether any `def` may store into a tensor."""
         # Twice over would do for one level of calls; a chain needs a pass for each link.
         for function in functions * len(functions):
             own = {arg.arg for arg in ast.walk(function.args) if isinstance(arg, ast.arg)}

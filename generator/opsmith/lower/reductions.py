@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from opsmith import dtypes
 from opsmith.ir import build, types
 from opsmith.ir.nodes import Accumulate, Assign, Call, Check, Expr, If, Stmt, Var
-from opsmith.ir.types import BOOL, INT
+from opsmith.ir.types import BOOL
 from opsmith.ir.walk import contains
 from opsmith.lower import arithmetic, fields, sequences, tuples
 from opsmith.lower.frames import Cell
@@ -44,7 +44,7 @@ def reduce(e: Expressions, op: str, node: ast.expr, default: ast.expr | None) ->
     if isinstance(source, Tuple) and is_plain:
         return tuples.fold(b, op, Tuple(tuple(_numbers(e, source))))
     local = (e.frame.calls + (node,), op)
-    type = BOOL if op in ("any", "all") else e.local_types.guess(local, (INT, False))[0]
+    type = BOOL if op in ("any", "all") else e.local_types.of_items(local)
     if op in ("sum", "prod"):
         type = types.derive(dtypes.summing, type)
     elif types.may_be(type, dtypes.COMPLEX):

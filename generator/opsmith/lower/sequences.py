@@ -241,7 +241,8 @@ def as_tuple(e: Expressions, node: Comprehension) -> Tuple | Series:
 def _list_type(e: Expressions, node: ast.expr, name: str) -> tuple[Local, Type]:
     """As for a local, the widest type that is put in it, now or by a later store."""
     local = (e.frame.calls + (node,), name)
-    return local, e.local_types.guess(local, (INT, False))[0]
+    e.local_types.lists.add(local)
+    return local, e.local_types.of_items(local)
 
 
 def written_list(e: Expressions, node: ast.expr, items: Tuple, name: str) -> Tensor:

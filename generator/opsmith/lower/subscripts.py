@@ -57,7 +57,7 @@ def _is_everything(index: ast.expr) -> bool:
 
 
 def _is_list(e: Expressions, tensor: Tensor) -> bool:
-    return e.b.origins.get(tensor.buffer.memory) in e.local_types.assigned
+    return e.b.origins.get(tensor.buffer.memory) in e.local_types.lists
 
 
 def _of_sequence(e: Expressions, items: Tuple | Series, index: ast.expr) -> Value:

@@ -170,7 +170,8 @@ class Interpreter(ComputeEvaluator):
 
     def _assign(self, target: ast.expr, source: ast.expr, value: Any, scope: Scope) -> None:
         if isinstance(target, ast.Name) and target.id not in self.types.fixed:
-            names_a_tensor = isinstance(source, ast.Subscript) or (
+            is_passed_on = isinstance(source, ast.Subscript) or source in self.types.calls
+            names_a_tensor = is_passed_on or (
                 target.id in self._stored_by_element and self._storage(target.id, scope) is None
             )
             if isinstance(value, Tensor) and (makes_tensor(source) or names_a_tensor):

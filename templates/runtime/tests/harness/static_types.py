@@ -74,8 +74,10 @@ class StaticTypes:
         # What only other dtypes reach widens nothing.
         self.decide = decide
         self.names: ChainMap[str, Kind] = ChainMap(dict(parameters or {}))
+        self.parameters = frozenset(parameters or ())
         self.nodes: dict[ast.expr, Kind] = {}
         self.calls: dict[ast.Call, StaticTypes] = {}
+        self._settings: dict[ast.Call, object] = {}
         self.result: Kind = None
         self.tensors: set[str] = set()
         self._run(body)
@@ -99,7 +101,11 @@ class StaticTypes:
             for node in ast.walk(statement)
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
         )
+        # The rest start again, since an integer over an integer may since have become a float32.
+        self.result = None
         for name, kind in list(self.names.items()):
+            if stores[name] == 1 and name not in self.parameters:
+                del self.names[name]
             if stores[name] > 1 and kind in (INT_LITERAL, FLOAT_LITERAL):
                 self.names[name] = "int64" if kind == INT_LITERAL else FLOAT_CONSTANT
 
@@ -228,9 +234,12 @@ class StaticTypes:
             written |= {str(keyword.arg): keyword.value for keyword in node.keywords}
             passed = {p: self.functions.get(ast.unparse(source)) for p, source in written.items()}
             seen = home.functions | {p: found for p, found in passed.items() if found}
-            self.calls[node] = StaticTypes(
-                function.body, home.name, seen, fixed, self.decide, given
-            )
+            # Each pass would otherwise redo every call below it, at a cost exponential in depth.
+            if self._settings.get(node) != (setting := (given, seen, dict(home.names))):
+                self._settings[node] = setting
+                self.calls[node] = StaticTypes(
+                    function.body, home.name, seen, fixed, self.decide, given
+                )
             return self.calls[node].result
         if name in ("min", "max") and len(kinds) > 1:
             return _operate(name + "imum", kinds)
