@@ -79,6 +79,8 @@ def enter(names: set[str], settings: Settings, stack: ExitStack) -> dict[str, Co
             field[name] = Contestant(name, settings)
         except Unavailable as reason:
             print(f"{name} is skipped: {reason}")
+        except RuntimeError as error:
+            sys.exit(f"{name} did not start: {error}")
         else:
             stack.callback(field[name].close)
     if len(field) < 2 or OURS not in field:

@@ -33,7 +33,9 @@ class Input:
 
 
 def draw_all(inputs: Sequence[Input | None]) -> list[Array | None]:
-    return [each and each.draw(np.random.default_rng(seed)) for seed, each in enumerate(inputs)]
+    return [
+        each.draw(np.random.default_rng(seed)) if each else None for seed, each in enumerate(inputs)
+    ]
 
 
 def normal(*shape: int, scale: float = 1) -> Input:

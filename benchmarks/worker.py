@@ -32,12 +32,11 @@ class Worker:
     def start(self, name: str, settings: Settings) -> str:
         module, kind = _PEERS[name].split(".")
         try:
-            self.peer = getattr(importlib.import_module(f".peers.{module}", __package__), kind)(
-                settings
-            )
+            home = importlib.import_module(f".peers.{module}", __package__)
+            self.peer = getattr(home, kind)(settings)
         except ModuleNotFoundError as error:
             raise Unavailable(f"{error.name} is not installed") from None
-        return self.peer.version()
+        return str(self.peer.version())
 
     def prepare(self, suite: str, size: Size, name: str) -> tuple[list[list[Sample]], int]:
         """Samples of each way's results, and the bytes that a call reads and writes."""

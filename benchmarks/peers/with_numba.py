@@ -4,16 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-import numba
 import numpy as np
+from numba import njit, prange
 
 from ..call import Call
 from ..model import Unavailable
 from .base import Peer, Recipe
 
-# Numba ships no types for these.
-njit: Any = numba.njit
-prange: Any = numba.prange
 ONE, HALF, ZERO = np.float32(1), np.float32(0.5), np.float32(0)
 _OPTIONS = {"fastmath": True, "error_model": "numpy"}
 
@@ -22,9 +19,13 @@ def _inlined(function: Recipe) -> Any:
     return njit(inline="always", **_OPTIONS)(function)
 
 
+def _compiled(function: Recipe) -> Any:
+    return njit(**_OPTIONS)(function)
+
+
 def _both(function: Recipe) -> list[Recipe]:
     # The cache cannot tell the two apart, so it goes to the one that is slow to compile.
-    return [njit(**_OPTIONS)(function), njit(parallel=True, cache=True, **_OPTIONS)(function)]
+    return [_compiled(function), njit(parallel=True, cache=True, **_OPTIONS)(function)]
 
 
 @_inlined
@@ -107,7 +108,7 @@ def maximum_gradient_row(x1: Any, x2: Any, dy: Any) -> Any:
     return dx1, _sum_rows(sums, 0, blocks)
 
 
-@njit(**_OPTIONS)  # type: ignore[untyped-decorator]
+@_compiled
 def _sum_rows(x: Any, start: int, stop: int) -> Any:
     out = np.zeros(x.shape[1], x.dtype)
     for i in range(start, stop):

@@ -85,7 +85,7 @@ class Eager(Peer):
     def to_numpy(self, value: Tensor) -> Array:
         if value.dtype == torch.bfloat16:
             return converted(value.float().numpy(), "bfloat16")
-        return value.numpy()
+        return np.asarray(value)
 
 
 class Compiled(Eager):

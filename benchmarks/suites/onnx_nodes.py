@@ -170,7 +170,9 @@ def _images(size: Size) -> Cases:
     yield from each("AffineGrid", normal(n, 2, 3), setting([n, c, 4 * h, 4 * w]))
     columns = normal(n, c // 4 * 9, (h - 2) * (w - 2))
     yield from each("Col2Im", columns, setting([h, w]), setting([3, 3]))
-    boxes = uniform(c, 4, low=0, high=h / 2 - 1).then(lambda b: b + np.float32([0, 0, h, h]) / 2)
+    boxes = uniform(c, 4, low=0, high=h / 2 - 1).then(
+        lambda b: b + np.array([0, 0, h, h], "f4") / 2
+    )
     cells: dict[str, Any] = {"output_height": 7, "output_width": 7, "sampling_ratio": 2}
     yield from each("RoiAlign", x, boxes, integers(c, high=n), **cells)
     regions = boxes.then(lambda b: np.pad(b, ((0, 0), (1, 0))))
