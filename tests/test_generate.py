@@ -1,44 +1,15 @@
 """What the opsmith command writes, leaves alone and reports."""
 
 import ast
-import contextlib
 import re
 import shutil
 import sys
 
 import pytest
-from click.testing import CliRunner
+from cli_support import DOUBLE, HALVE, contents, opsmith
 from support import ROOT, run, write_project
 
-from opsmith.cli import main
 from opsmith.emit import text, tree
-
-DOUBLE = """\
-op: Double
-inputs:
-  x: {dtype: float32}
-outputs:
-  y: {dtype: float32, shape: x.shape}
-compute: |
-  t = x + x
-  y = t
-"""
-HALVE = DOUBLE.replace("Double", "Halve").replace("x + x", "x / 2")
-
-
-def opsmith(folder, *arguments, status=0):
-    with contextlib.chdir(folder):
-        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result.output
-
-
-def contents(folder):
-    """Every file's bytes, and None for each folder."""
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes() if path.is_file() else None
-        for path in folder.rglob("*")
-    }
 
 
 def times(folder):
@@ -153,6 +124,13 @@ def test_a_damaged_cache_changes_nothing(root):
     for entry in (root / ".opsmith-cache/records").iterdir():
         entry.write_bytes(entry.read_bytes()[:-5])
     assert "0 files changed" in opsmith(root, "generate")
+
+
+def test_a_killed_run_leaves_nothing_behind_the_next(root):
+    before = contents(root / "generated")
+    (root / "generated/.opsmith-partial-1").write_text("half a fi")
+    opsmith(root, "generate")
+    assert contents(root / "generated") == before
 
 
 def test_an_interrupted_run_is_mended_by_the_next(root, monkeypatch):

@@ -1,5 +1,7 @@
 """opsmith and a user's own library install and work outside this checkout."""
 
+import os
+import re
 import shutil
 import site
 import sys
@@ -7,7 +9,8 @@ import sysconfig
 import venv
 
 import pytest
-from support import ROOT, run
+from cli_support import GIT_IDENTITY, code_blocks
+from support import PATH, ROOT, run
 
 # Nothing is downloaded: the dependencies come from the environment that runs the tests.
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
@@ -43,7 +46,7 @@ def environment_with(requirement, folder, *options):
 def new_project(python, folder):
     opsmith = python.with_name("opsmith")
     where = run(python, "-c", "import opsmith.templates as t; print(t.__file__)", cwd=folder)
-    assert where.startswith(str(folder))
+    assert where.startswith(str(python.parent.parent))
     run(opsmith, "init", "my project", "--name", "my_ops", cwd=folder)
     run(opsmith, "generate", cwd=folder / "my project")
     # The checkout would generate the same, so the package lacks no template.
@@ -55,10 +58,40 @@ def test_from_a_git_url(source, tmp_path):
     new_project(environment_with(f"git+{source.as_uri()}", tmp_path / "venv"), tmp_path)
 
 
-def test_from_a_wheel_to_an_installed_library(source, tmp_path):
-    run(*PIP, "wheel", *OFFLINE, "--wheel-dir", tmp_path, source)
-    (wheel,) = tmp_path.glob("opsmith-*.whl")
-    generator = environment_with(wheel, tmp_path / "generator")
+@pytest.fixture(scope="module")
+def generator(source, tmp_path_factory):
+    """The Python of an environment with opsmith's wheel."""
+    folder = tmp_path_factory.mktemp("wheel")
+    run(*PIP, "wheel", *OFFLINE, "--wheel-dir", folder, source)
+    (wheel,) = folder.glob("opsmith-*.whl")
+    return environment_with(wheel, folder / "generator")
+
+
+@pytest.mark.parametrize("page", ["add-an-op.md", "review.md"])
+def test_a_tutorial(generator, tmp_path, page):
+    """Each command prints, in order, at least the lines that the page shows under it."""
+    folder, spec = tmp_path, None
+    path = os.pathsep.join([str(generator.parent), PATH])
+    for language, text in code_blocks(page):
+        if language == "yaml":
+            spec.write_text(text)
+        for step in re.split(r"^\$ ", text, flags=re.M)[1:] if language == "console" else ():
+            command, *shown = step.splitlines()
+            if command.startswith("cd "):
+                folder /= command[3:]
+                # What `make` would otherwise download.
+                (folder / ".venv").symlink_to(generator.parent.parent)
+                (folder / ".venv/.ready").touch()
+                continue
+            fails = any(re.search(r"error|run `opsmith", line) for line in shown)
+            line = f"! {command}" if fails else command
+            printed = run("sh", "-c", line, cwd=folder, env={"PATH": path, **GIT_IDENTITY})
+            assert re.search(".*".join(map(re.escape, shown)), printed, re.S), printed
+            if command.startswith("opsmith new"):
+                spec = folder / printed.split()[1]
+
+
+def test_from_a_wheel_to_an_installed_library(generator, tmp_path):
     project = new_project(generator, tmp_path)
     run(generator.with_name("opsmith"), "stub", "ScaledAdd", cwd=project)
 

@@ -121,15 +121,23 @@ def _compile_past_mistakes(op: Op, compile: Callable[[Op], object], found: list[
         if not part:
             return
         affected = _with_dependents(part, parts)
-        names = (each for each in ast.walk(part) if isinstance(each, ast.Name | ast.Constant))
-        name = next((each for each in names if locate(each) == error.at), None) if word else None
-        if name and word:
-            setattr(name, "id" if isinstance(name, ast.Name) else "value", word)
+        if word and _respell(part, error, word):
             suspects |= affected
         elif any(parts[each] is None for each in affected):
             return
         else:
             op, is_whole = _without(op, affected), False
+
+
+def _respell(part: ast.AST, error: SpecError, word: str) -> bool:
+    """Puts the word in place of the name or the string that the message quotes."""
+    for node in ast.walk(part):
+        field = {ast.Name: "id", ast.Constant: "value"}.get(type(node))
+        if field and f"`{getattr(node, field)}`" in error.message:
+            if locate(node).line == error.at.line and locate(node).column >= error.at.column:
+                setattr(node, field, word)
+                return True
+    return False
 
 
 def _parts(op: Op) -> dict[ast.AST, set[str] | None]:

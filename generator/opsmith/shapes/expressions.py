@@ -125,6 +125,9 @@ class Expressions:
     def shape(self, node: ast.expr) -> Expr:
         result = self.value(node)
         if not result.kind.is_shape:
+            for each in node.elts if isinstance(node, ast.Tuple) else ():
+                # An input as a dimension: reading it as a value says what is missing.
+                self.value(each.value if isinstance(each, ast.Starred) else each)
             advice = "a tuple of one item needs its comma: `(n,)`" if result.kind.is_whole else None
             raise mistake(node, f"a shape is a tuple of ints, and this is {result.kind}", advice)
         return result.expr
