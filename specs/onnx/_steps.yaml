@@ -17,7 +17,8 @@ let:
   ones: tuple(1 for d in space)
   stride: ones if strides is None else strides
   dilation: ones if dilations is None else dilations
-  span: (kernel - 1) * dilation + 1
+  kernel_size: kernel
+  span: (kernel_size - 1) * dilation + 1
   before: 0 * ones if pads is None else pads[:r]
   after: 0 * ones if pads is None else pads[r:]
   out: (space + before + after - span) // stride + 1
