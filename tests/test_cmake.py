@@ -5,6 +5,7 @@ import re
 import pytest
 from support import ROOT, generate_project, run
 
+USERS = ("run_kernel.c", "own_pool.c")
 SHAPE_ONLY = """
     op: Bool
     inputs:
@@ -45,6 +46,10 @@ def test_a_kernel_runs(root):
     assert "SparseSegmentSum" in message and "indices" in message
 
 
+def test_a_host_supplies_its_own_threads(root):
+    assert run(root / "build/own_pool") == f"used {3 * 4096}\n"
+
+
 def test_inference_needs_no_heap_and_no_threads(root):
     assert run(root / "build/infer_only") == "2: -3 2\n"
     needed = run("nm", "-u", root / "build/generated/libtestlib_infer.a")
@@ -57,8 +62,8 @@ def test_only_what_changed_is_compiled_again(root):
     # C's headers have a macro of this op's name.
     spec = SHAPE_ONLY.replace("(*x.shape, 2)", "x.shape") + "    compute: y = x != 0\n"
     generate_project({"bool.yaml": spec}, "testlib", root=root)
-    expected = {"ops/bool/infer.c", "ops/bool/cpu.c", "runtime/registry.c", "run_kernel.c"}
+    expected = {"ops/bool/infer.c", "ops/bool/cpu.c", "runtime/registry.c", *USERS}
     assert compiled(root) == expected
     (root / "specs/bool.yaml").unlink()
     generate_project({}, "testlib", root=root)
-    assert compiled(root) == {"runtime/registry.c", "run_kernel.c"}
+    assert compiled(root) == {"runtime/registry.c", *USERS}

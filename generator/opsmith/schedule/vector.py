@@ -49,6 +49,8 @@ def _statement(loop: Stmt) -> Block:
         return search
     if not (isinstance(loop, For) and loop.kind == "independent" and is_leaf(loop)):
         return (loop,)
+    if any(call.name.endswith("_over") for call in find(Call, loop)):
+        return (loop,)
     if loop.is_row and (unit := _assuming_unit_strides(loop)):
         return (
             If(unit[0], _statement(unit[1]), _statement(dataclasses.replace(loop, is_row=False))),

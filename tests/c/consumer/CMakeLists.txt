@@ -7,5 +7,8 @@ add_subdirectory("${GENERATED}" generated)
 add_executable(run_kernel run_kernel.c)
 target_link_libraries(run_kernel PRIVATE testlib::cpu)
 
+add_executable(own_pool own_pool.c)
+target_link_libraries(own_pool PRIVATE testlib::cpu)
+
 add_executable(infer_only infer_only.c)
 target_link_libraries(infer_only PRIVATE testlib::infer)

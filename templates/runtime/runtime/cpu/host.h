@@ -4,6 +4,7 @@
 
 #include "cpu/isa.h"
 #include "infer/signature.h"
+#include "ops_cpu.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,24 +34,6 @@ ops_status ops_cpu_run(const ops_signature *signature, const struct ops_variants
 /* The instruction set in use, "baseline", "avx2" or "avx512": the best that both this CPU and this
  * build have, up to the one that OPS_ISA_VARIABLE names. NULL if there is none. */
 const char *ops_cpu_isa_name(void);
-
-/* The most threads that one call uses, the caller's included. A count below 1 restores the default:
- * OPS_THREADS_VARIABLE, or else the number of CPUs that the process may use. */
-#define OPS_MAX_THREADS 256
-void ops_set_num_threads(int count);
-int ops_get_num_threads(void);
-
-/* cblas_sgemm and cblas_dgemm, of a BLAS that is thread-safe and itself uses one thread. */
-typedef struct ops_blas {
-  void (*sgemm)(int, int, int, int, int, int, float, const float *, int, const float *, int, float,
-                float *, int);
-  void (*dgemm)(int, int, int, int, int, int, double, const double *, int, const double *, int,
-                double, double *, int);
-} ops_blas;
-
-/* Call it before any kernel. `open` runs once, at the first large sum of products; without it, or
- * if it gives NULLs, the runtime's own loops do the work. */
-void ops_offer_blas(ops_blas (*open)(void));
 
 /* A bounded cache of large buffers, which saves the page faults of fresh ones. A buffer is 64-byte
  * aligned and not cleared, or NULL if there is no such room. Give it back with the same size. */
