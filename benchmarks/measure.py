@@ -125,6 +125,9 @@ def _prepare(
     for name, contestant in field.items():
         with _noting(result, name):
             samples[name], moved = contestant.receive()
+    if OURS in result.failed and len(result.skipped) == len(field) - 1:
+        # Nobody writes fitting inputs for an op that no peer has.
+        del result.failed[OURS]
     if OURS not in samples or len(samples) < 2:
         return [], 0
     for name, ways in samples.items():

@@ -228,7 +228,9 @@ def _sources(size: Size) -> Cases:
     x, (length,) = normal(*size.shape), _pick(size, (64,), (4096,))
     yield from each("ConstantOfShape", given(size.shape))
     yield from each("Range", given(0), given(size.elements), given(1))
-    yield from each("BlackmanWindow HammingWindow HannWindow", given(length))
+    yield from each("BlackmanWindow HannWindow", given(length))
+    # ONNX Runtime has the older opset, where the level is 25/46 and not 0.54.
+    yield from each("HammingWindow", given(length), tolerance=0.01)
     counts = given(length // 32), given(length), given(16000)
     yield from each("MelWeightMatrix", *counts, given(0, "f4"), given(8000, "f4"))
     # Two generators agree only on the shape and the dtype.
