@@ -7,15 +7,18 @@ functions: |
   def fits_columns(shape):
       return broadcast(shape, (*b_stack, 1, n)) == (*b_stack, 1, n)
 
-  def of_row(values, s, i):
-      column = (*values.shape, 1) if values.ndim == 1 else values.shape
-      return broadcast_to(reshape(values, column), (*stack, m, 1))[*s, i, 0]
+  def by_row(values):
+      return reshape(values, (*values.shape, 1) if values.ndim == 1 else values.shape)
 
-  def of_column(values, s, j):
-      return broadcast_to(values, (*stack, 1, n))[*s, 0, j]
+  def widened(values, shape):
+      result = zeros(shape, int32)
+      result[...] = reshape(values, shape)
+      return result
 
-  def dot(left, left_zero, right, right_zero, s, i, j):
-      p = broadcast_to(reshape(left, (*a_lead[:-1], m, depth)), (*stack, m, depth))
-      q = broadcast_to(reshape(right, (*b_stack, depth, n)), (*stack, depth, n))
-      return sum((cast(p[*s, i, k], int32) - left_zero) * (cast(q[*s, k, j], int32) - right_zero)
-                 for k in range(depth))
+  def multiply(result, left, right):
+      p = broadcast_to(left, (*stack, m, depth))
+      q = broadcast_to(right, (*stack, depth, n))
+      for s in ndindex(stack):
+          for i in range(m):
+              for j in range(n):
+                  result[*s, i, j] = sum(p[*s, i, k] * q[*s, k, j] for k in range(depth))

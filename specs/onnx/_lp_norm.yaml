@@ -11,13 +11,8 @@ functions: |
       peak = max(sizes, default=0)
       return peak if 0 < peak < inf else 1
 
-  def norm_in(unit, sizes):
-      if p == 1:
-          return sum(v / unit for v in sizes)
-      if p == 2:
-          return sqrt(sum((v / unit) ** 2 for v in sizes))
-      return sum((v / unit) ** p for v in sizes) ** cast(1 / p, float64)
-
   def norm(sizes):
       unit = unit_of(sizes)
-      return unit * norm_in(unit, sizes)
+      if p == 2:
+          return unit * sqrt(sum((v / unit) ** 2 for v in sizes))
+      return unit * sum((v / unit) ** p for v in sizes) ** cast(1 / p, float64)

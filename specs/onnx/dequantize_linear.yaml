@@ -2,8 +2,10 @@ op: DequantizeLinear
 doc: "`(x - x_zero_point) * x_scale`, the numbers that quantised integers stand for."
 extends: _linear_quantization.yaml
 dtypes:
-  - {Q: [uint8, int8, uint16, int16, int32], S: [float32, float16, bfloat16], T: S}
-  - {Q: [uint8, int8], S: float32, T: [float16, bfloat16]}
+  - {Q: [uint8, int8], S: [float32, float16, bfloat16], T: S}
+  - {Q: [uint16, int16, int32], S: float32, T: S}
+  - {Q: [uint8, int8], S: float32, T: float16}
+  - {Q: [uint16, int16, int32], S: [float16, bfloat16], T: S, infer_only: true}
   - Q: [uint8, int8, uint16, int16, int32]
     S: [float32, float16, bfloat16]
     T: [float32, float16, bfloat16]

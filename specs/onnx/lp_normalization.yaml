@@ -28,7 +28,8 @@ compute: |
       for i in ndindex(inner):
           sizes = [abs(input[*o, k, *i]) for k in range(n)]
           unit = unit_of(sizes)
-          length = norm_in(unit, sizes)
+          total = sum(v / unit if p == 1 else (v / unit) ** 2 for v in sizes)
+          length = total if p == 1 else sqrt(total)
           for k in range(n):
               output[*o, k, *i] = 0 if length == 0 else input[*o, k, *i] / unit / length
 examples:

@@ -33,13 +33,13 @@ outputs:
     dtype: int32
     shape: product_shape
 compute: |
-  result = reshape(Y, (*stack, m, n))
-  for s in ndindex(stack):
-      for i in range(m):
-          a_zero = 0 if a_zero_point is None else of_row(a_zero_point, s, i)
-          for j in range(n):
-              b_zero = 0 if b_zero_point is None else of_column(b_zero_point, s, j)
-              result[*s, i, j] = dot(A, a_zero, B, b_zero, s, i, j)
+  left = widened(A, (*a_lead[:-1], m, depth))
+  right = widened(B, (*b_stack, depth, n))
+  if a_zero_point is not None:
+      left[...] = left - by_row(a_zero_point)
+  if b_zero_point is not None:
+      right[...] = right - b_zero_point
+  multiply(reshape(Y, (*stack, m, n)), left, right)
 examples:
   - inputs:
       A: {dtype: uint8, data: [[0, 255], [3, 4]]}

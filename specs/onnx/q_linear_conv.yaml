@@ -4,9 +4,8 @@ doc: >-
   is rounded half to even, and saturates.
 extends: [_integer_conv.yaml, _quantize.yaml]
 dtypes:
-  T1: [int8, uint8]
-  T2: [int8, uint8]
-  T3: [int8, uint8]
+  - {T1: [int8, uint8], T2: [int8, uint8], T3: T1}
+  - {T1: [int8, uint8], T2: [int8, uint8], T3: [int8, uint8], infer_only: true}
 inputs:
   x:
     doc: The images, with batch and channels before the spatial dimensions.

@@ -4,9 +4,9 @@ doc: >-
   is rounded half to even, and saturates.
 extends: [_integer_product.yaml, _quantize.yaml]
 dtypes:
-  - {T1: [int8, uint8], T2: [int8, uint8], T3: T1, S: [float32, float16, bfloat16]}
-  - {T1: [int8, uint8], T2: [int8, uint8], T3: [int8, uint8], S: float32}
-  - {T1: [int8, uint8], T2: [int8, uint8], T3: [int8, uint8], S: [float16, bfloat16], infer_only: true}
+  - {T1: [int8, uint8], T2: [int8, uint8], T3: T1, S: float32}
+  - {T1: [int8, uint8], T2: T1, T3: T1, S: float16}
+  - {T1: [int8, uint8], T2: [int8, uint8], T3: [int8, uint8], S: [float32, float16, bfloat16], infer_only: true}
 inputs:
   a:
     doc: The left matrices.
@@ -48,14 +48,15 @@ outputs:
     dtype: T3
     shape: product_shape
 compute: |
+  left = widened(a, (*a_lead[:-1], m, depth))
+  right = widened(b, (*b_stack, depth, n))
+  left[...] = left - by_row(a_zero_point)
+  right[...] = right - b_zero_point
+  totals = zeros((*stack, m, n), int32)
+  multiply(totals, left, right)
+  factor = by_row(a_scale) * b_scale / reshape(y_scale, (1,))[0]
   result = reshape(y, (*stack, m, n))
-  step, zero = reshape(y_scale, (1,))[0], reshape(y_zero_point, (1,))[0]
-  for s in ndindex(stack):
-      for i in range(m):
-          for j in range(n):
-              total = dot(a, of_row(a_zero_point, s, i), b, of_column(b_zero_point, s, j), s, i, j)
-              factor = of_row(a_scale, s, i) * of_column(b_scale, s, j) / step
-              result[*s, i, j] = quantize(float(total) * factor, zero, T3)
+  result[...] = quantize(float(totals) * factor, reshape(y_zero_point, (1,))[0], T3)
 examples:
   - doc: The sums 25399 and 302 are quartered and rounded, and 10 is added.
     inputs:

@@ -2,8 +2,9 @@ op: QuantizeLinear
 doc: "`x / y_scale` rounded half to even, plus `y_zero_point`, saturated to a small integer type."
 extends: [_linear_quantization.yaml, _quantize.yaml]
 dtypes:
-  - {T: [float32, float16, bfloat16], S: T, Q: [uint8, int8, uint16, int16]}
-  - {T: [float16, bfloat16, int32], S: float32, Q: [uint8, int8]}
+  - {T: [float32, float16, bfloat16], S: T, Q: [uint8, int8]}
+  - {T: float32, S: T, Q: [uint16, int16]}
+  - {T: int32, S: float32, Q: [uint8, int8]}
   - T: [float32, float16, bfloat16, int32]
     S: [float32, float16, bfloat16, int32]
     Q: [uint8, int8, uint16, int16]

@@ -28,30 +28,27 @@ outputs:
 compute: |
   x = reshape(scores, (batch, classes, cells))
   label = reshape(labels, (batch * cells,))
+  samples = batch * cells
 
-  def normaliser(b, i):
+  def score(s, c):
+      return x[s // cells, c, s % cells]
+
+  def log_total(s, peak):
       # The peak's own 1 stays out of the sum, or it would swallow a tiny loss.
-      peak = max(x[b, c, i] for c in range(classes))
-      ties = sum(x[b, c, i] == peak for c in range(classes))
-      rest = sum(where(x[b, c, i] == peak, 0, exp(x[b, c, i] - peak)) for c in range(classes))
-      return peak, log1p(rest + (ties - 1))
+      ties = sum(score(s, c) == peak for c in range(classes))
+      rest = sum(where(score(s, c) == peak, 0, exp(score(s, c) - peak)) for c in range(classes))
+      return log1p(rest + (ties - 1))
 
-  def surprise(b, i, right):
-      peak, log_total = normaliser(b, i)
-      return log_total - (x[b, right, i] - peak)
-
+  peaks = [max(score(s, c) for c in range(classes)) for s in range(samples)]
+  log_totals = [log_total(s, peaks[s]) for s in range(samples)]
   shares = [0 if ignored(label[s]) else 1 if weights is None else weights[label[s]]
-            for s in range(batch * cells)]
-  losses = [0 if ignored(label[s]) else surprise(s // cells, s % cells, label[s]) * shares[s]
-            for s in range(batch * cells)]
+            for s in range(samples)]
+  losses = [0 if ignored(label[s]) else (log_totals[s] - (score(s, label[s]) - peaks[s])) * shares[s]
+            for s in range(samples)]
   reduce_losses(output, losses, shares)
   if log_prob is not None:
       logs = reshape(log_prob, (batch, classes, cells))
-      for b in range(batch):
-          for i in range(cells):
-              peak, log_total = normaliser(b, i)
-              for c in range(classes):
-                  logs[b, c, i] = x[b, c, i] - peak - log_total
+      logs[...] = x - reshape(peaks, (batch, 1, cells)) - reshape(log_totals, (batch, 1, cells))
 examples:
   - doc: The losses are `log(2)` and `log(1 + exp(-2))`.
     inputs:
