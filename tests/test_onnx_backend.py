@@ -72,6 +72,8 @@ def test_one_node_with_gaps_in_its_inputs():
     ("line", "named"),
     [
         ("y = RandomUniformLike(x)", "RandomUniformLike"),
+        ("y = Unheard(x)", "Unheard"),
+        ("y = Relu<slope = 2>(x)", "slope"),
         ("y = local.Relu(x)", "local.Relu"),
         ("y = Cast<to = 17>(x)", "FLOAT8E4M3FN"),
         ('y = Constant<value_string = "a">()', "value_string"),
@@ -97,3 +99,10 @@ def test_an_error_says_which_node():
     with pytest.raises(ValueError, match="Reshape") as raised:
         backend.run_model(model(graph), [X])
     assert raised.value.__notes__ == ["in the node y"]
+
+
+def test_a_malformed_graph():
+    with pytest.raises(ValueError, match="uses t before"):
+        backend.prepare(model("(float x) => (float y) { y = Relu(t) t = Relu(x) }"))
+    with pytest.raises(onnx.checker.ValidationError, match="axis"):
+        backend.prepare(model("(float[1] x) => (float[1] y) { y = Concat(x) }"))

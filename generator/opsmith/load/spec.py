@@ -125,7 +125,7 @@ def _checks_as_list(spec: Node) -> list[Node]:
     """Their names, if they have any, serve only `extends`."""
     if "checks" not in spec.value:
         return []
-    node = spec.value["checks"]
+    node: Node = spec.value["checks"]
     if isinstance(node.value, dict):
         node = spec.value["checks"] = Node(list(node.value.values()), node.at)
     return node.items()

@@ -16,7 +16,8 @@ def at_newest_opset(model: onnx.ModelProto) -> onnx.ModelProto:
     if opset > newest:
         raise NotImplementedError(f"opset {opset} is not implemented: the newest is {newest}")
     ops = {node.op_type for node in model.graph.node if node.domain in DEFAULT_DOMAINS}
-    changed = sorted(op for op in ops if onnx.defs.get_schema(op).since_version > opset)
+    standard = filter(onnx.defs.has, ops)
+    changed = sorted(op for op in standard if onnx.defs.get_schema(op).since_version > opset)
     if not changed:
         return model
     try:

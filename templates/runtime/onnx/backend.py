@@ -35,6 +35,9 @@ class PreparedModel(BackendRep):
                 self._constants[node.output[0]] = value
             else:
                 self._steps.append(Step(node))
+            # Node by node: `check_model` would also insist on shapes, which nothing here needs.
+            onnx.checker.check_node(node)
+        _check_order(graph)
         self._spent = _spent_values(self._steps, self._outputs)
 
     def run(self, inputs: Any, **kwargs: Any) -> tuple[Any, ...]:
@@ -78,6 +81,15 @@ def _input_dtype(value: onnx.ValueInfoProto) -> np.dtype[Any]:
     return dtype_of(value.type.tensor_type.elem_type, value.name)
 
 
+def _check_order(graph: onnx.GraphProto) -> None:
+    made = {"", *(value.name for value in graph.input), *(t.name for t in graph.initializer)}
+    uses = [(list(node.input), list(node.output)) for node in graph.node]
+    for needed, given in [*uses, ([value.name for value in graph.output], [])]:
+        if missing := sorted(set(needed) - made):
+            raise ValueError(f"the graph uses {missing[0]} before any node makes it")
+        made.update(given)
+
+
 def _spent_values(steps: Sequence[Step], kept: Sequence[str]) -> list[list[str]]:
     """For each step, the values that nothing after it needs."""
     last = {name: n for n, step in enumerate(steps) for name in step.value_names}
@@ -103,8 +115,9 @@ class LibraryBackend(Backend):
 
     @classmethod
     def prepare(cls, model: onnx.ModelProto, device: str = "CPU", **kwargs: Any) -> PreparedModel:
-        super().prepare(model, device)
-        return cls._prepare(model, device)
+        if not cls.supports_device(device):
+            raise NotImplementedError(f"the device {device} is not implemented")
+        return PreparedModel(at_newest_opset(model).graph)
 
     @classmethod
     def run_node(
@@ -116,7 +129,6 @@ class LibraryBackend(Backend):
         **kwargs: Any,
     ) -> tuple[Any, ...]:
         """`inputs` has an array for each input that the node names. It takes `opset_version`."""
-        super().run_node(node, inputs, device, outputs_info, **kwargs)
         make = onnx.helper
         arrays = dict(zip(filter(None, node.input), map(np.asarray, inputs), strict=True))
         typed = [
@@ -126,13 +138,7 @@ class LibraryBackend(Backend):
         untyped = [make.make_empty_tensor_value_info(name) for name in node.output if name]
         opset = make.make_opsetid("", kwargs.get("opset_version", onnx.defs.onnx_opset_version()))
         graph = make.make_graph([node], node.op_type, typed, untyped)
-        return cls._prepare(make.make_model(graph, opset_imports=[opset]), device).run(arrays)
-
-    @classmethod
-    def _prepare(cls, model: onnx.ModelProto, device: str) -> PreparedModel:
-        if not cls.supports_device(device):
-            raise NotImplementedError(f"the device {device} is not implemented")
-        return PreparedModel(at_newest_opset(model).graph)
+        return cls.prepare(make.make_model(graph, opset_imports=[opset]), device).run(arrays)
 
 
 is_compatible = LibraryBackend.is_compatible
