@@ -135,26 +135,24 @@ outputs:
     shape: (batch, heads, queries, total)
     optional: true
 compute: |
-  def row(head, head_count, token, token_count):
-      return token * head_count + head if packed else head * token_count + token
-
   def append(cache, tokens, width):
-      rows = reshape(tokens, (batch, groups * fresh, width))
-      for b in range(batch):
-          for g in range(groups):
-              for j in range(fresh):
-                  for d in range(width):
-                      cache[b, g, past + j, d] = rows[b, row(g, groups, j, fresh), d]
+      if packed:
+          cache[:, :, past:] = transpose(reshape(tokens, (batch, fresh, groups, width)), (0, 2, 1, 3))
+      else:
+          cache[:, :, past:] = reshape(tokens, (batch, groups, fresh, width))
 
-  def masked(score, b, h, i, j):
-      if attn_mask is None:
-          return score
-      if j >= mask_width:
-          return -inf
-      bias = broadcast_to(attn_mask, (*grid, mask_width))[b, h, i, j]
-      if Mask == "bool":
-          return score if bias else -inf
-      return -inf if bias == -inf else score + bias
+  def add_mask(scores, b, h, i):
+      if attn_mask is not None:
+          mask = broadcast_to(attn_mask, (*grid, mask_width))
+          for j in range(mask_width):
+              bias = where(mask[b, h, i, j], 0, -inf) if mask_is_bool else mask[b, h, i, j]
+              scores[i, j] = where(bias == -inf, -inf, scores[i, j] + bias)
+
+  def visible(position, real):
+      start = 0 if left_window_size < 0 else position - min(left_window_size, total + queries)
+      reach = 0 if is_causal else right_window_size
+      stop = real if reach < 0 else min(real, position + min(reach, total + queries) + 1)
+      return start, stop if attn_mask is None else min(stop, mask_width)
 
   def softmax(scores, i, precision):
       peak = max(scores[i, j] for j in range(total))
@@ -168,16 +166,12 @@ compute: |
           for j in range(total):
               qk_matmul_output[b, h, i, j] = scores[i, j]
 
+  mask_is_bool = cast(2, Mask) == 1
   keys = zeros((batch, groups, total, size), T)
   values = zeros((batch, groups, total, v_size), T)
   if past_key is not None and past_value is not None:
-      for b in range(batch):
-          for g in range(groups):
-              for j in range(past):
-                  for d in range(size):
-                      keys[b, g, j, d] = past_key[b, g, j, d]
-                  for d in range(v_size):
-                      values[b, g, j, d] = past_value[b, g, j, d]
+      keys[:, :, :past] = past_key
+      values[:, :, :past] = past_value
   append(keys, K, size)
   append(values, V, v_size)
   if present_key is not None:
@@ -193,8 +187,7 @@ compute: |
           g = h // (heads // groups)
           real = total if nonpad_kv_seqlen is None else nonpad_kv_seqlen[b]
           offset = past if nonpad_kv_seqlen is None else real - queries
-          first = row(h, heads, 0, queries)
-          step = heads if packed else 1
+          first, step = (h, heads) if packed else (h * queries, 1)
           scores = zeros((queries, total), Score)
           for i in range(queries):
               for j in range(total):
@@ -206,11 +199,10 @@ compute: |
                   for j in range(total):
                       scores[i, j] = softcap * tanh(scores[i, j] / softcap)
               report(1, scores, b, h, i)
+              add_mask(scores, b, h, i)
+              start, stop = visible(offset + i, real)
               for j in range(total):
-                  ahead = j - (offset + i)
-                  hidden = (j >= real or (is_causal and ahead > 0)
-                            or 0 <= left_window_size < -ahead or 0 <= right_window_size < ahead)
-                  scores[i, j] = -inf if hidden else masked(scores[i, j], b, h, i, j)
+                  scores[i, j] = where(start <= j < stop, scores[i, j], -inf)
               report(2, scores, b, h, i)
               if softmax_precision is not None and softmax_precision == 11:
                   softmax(scores, i, float64)

@@ -166,7 +166,8 @@ compute: |
               x = position(d, o)
               outside[d, o] = crops and not 0 <= x <= dims[d] - 1
               if taps[d] == 1 or outside[d, o]:
-                  source[d, o, 0] = clip(int(nearest(x) if mode == "nearest" else rint(x)), 0, dims[d] - 1)
+                  cell = nearest(x) if mode == "nearest" else rint(x)
+                  source[d, o, 0] = clip(int(cell), 0, dims[d] - 1)
                   weight[d, o, 0] = 1
                   continue
               first = int(floor(x)) + 1 - taps[d] // 2
@@ -179,6 +180,7 @@ compute: |
 
       # Each output row blends whole input rows, and is then resampled along its length.
       last = rank - 1
+      holds_integers = cast(0.5, T) == 0
       for o in ndindex(out[:-1]):
           if mode == "nearest":
               at = tuple(source[d, o[d], 0] for d in range(last))
@@ -193,7 +195,7 @@ compute: |
                       line[k] += share * X[*at, k]
               for k in range(out[-1]):
                   v = sum(weight[last, k, t] * line[source[last, k, t]] for t in range(taps[-1]))
-                  Y[*o, k] = rint(v) if T in ("int8", "uint8", "int32") else v
+                  Y[*o, k] = rint(v) if holds_integers else v
           if crops:
               row_outside = any(outside[d, o[d]] for d in range(last))
               for k in range(out[-1]):
