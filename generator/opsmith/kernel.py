@@ -50,8 +50,8 @@ def compile_kernel(op: Op, rules: Rules, *, scheduled: bool = True) -> Kernel | 
         raise SpecError(op.at, message, "let tensors share a type variable, or narrow one")
     lowered = lower_compute(rules, key_types(variants))
     body = plain(lowered.body)
-    ignored = unused(body, variants)
-    moved = only_moved(body, variants) - ignored
+    ignored = unused(body, variants) - lowered.narrowed
+    moved = only_moved(body, variants) - ignored - lowered.narrowed
     if moved or ignored:
         variants = merged(variants, moved, ignored)
         lowered = lower_compute(rules, key_types(variants))
