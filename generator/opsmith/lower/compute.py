@@ -1,11 +1,12 @@
 """Lowers an op's whole `compute`, starting again until its guesses hold."""
 
+import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from opsmith import dtypes
 from opsmith.errors import SpecError
-from opsmith.ir import types
+from opsmith.ir import build, types
 from opsmith.ir.nodes import Block, If, Memory
 from opsmith.ir.types import Type
 from opsmith.lower import arithmetic
@@ -21,6 +22,8 @@ class Lowered:
     memories: Mapping[str, Memory]
     widened: frozenset[str]
     """The inputs and outputs that the kernel holds in float32 when they are halves."""
+    narrowed: frozenset[str]
+    """The dtype keys that a dtype test narrows: the body uses them under other types."""
 
 
 def lower_compute(rules: Rules, key_types: Mapping[str, Type]) -> Lowered:
@@ -35,7 +38,7 @@ def lower_compute(rules: Rules, key_types: Mapping[str, Type]) -> Lowered:
             advice = "assign to it, or remove it from `outputs`"
             raise SpecError(output.at, f"`compute` never writes `{output.name}`", advice)
     widened = frozenset(name for name in whole.memories if name in whole.widened)
-    return Lowered(body, whole.memories, widened)
+    return Lowered(body, whole.memories, widened, frozenset(whole.narrowed))
 
 
 class _Compute:
@@ -47,6 +50,7 @@ class _Compute:
         }
         self.written: set[Memory] = set()
         self.widened: set[object] = set()
+        self.narrowed: set[str] = set()
 
     def by_dtype(self, key_types: Mapping[str, Type]) -> Block:
         try:
@@ -55,8 +59,14 @@ class _Compute:
             holds = split.holds
         marks = tuple("int64" if each else "float64" for each in holds)
         fitting = (t for t in key_types.values() if tuple(map(dtypes.is_whole, t)) == holds)
-        sides = (_only(key_types, [each == side for each in holds]) for side in (True, False))
-        return (If(arithmetic.is_whole(next(fitting, marks)), *map(self.by_dtype, sides)),)
+        sides = [_only(key_types, [each == side for each in holds]) for side in (True, False)]
+        self.narrowed.update(key for side in sides for key in side if side[key] != key_types[key])
+        test = arithmetic.is_whole(next(fitting, marks))
+        # Naming a narrowed key keeps its variants from being merged as if it were only moved.
+        for key in sorted(self.narrowed):
+            named = arithmetic.is_whole(key_types[key])
+            test = build.both(test, build.either(named, build.negate(named)))
+        return (If(test, *map(self.by_dtype, sides)),)
 
     def _settled(self, key_types: Mapping[str, Type]) -> Block:
         compute, hints = self.rules.scope.op.compute, Hints(widened=self.widened)
@@ -83,11 +93,13 @@ class _Compute:
 
 
 def _only(key_types: Mapping[str, Type], reached: list[bool]) -> dict[str, Type]:
-    """A variant that never gets here must still compile, so it poses as one that does."""
-    first = reached.index(True)
+    """A variant that never gets here must still compile, so it poses as the nearest that does."""
+    rows = list(types.variants(*key_types.values()))
+    live = [row for row, ok in zip(rows, reached, strict=True) if ok]
 
-    def posing(type: Type) -> Type:
-        each = type * len(reached) if len(type) == 1 else type
-        return types.derive(str, tuple(each[at if ok else first] for at, ok in enumerate(reached)))
+    def nearest(row: tuple[str, ...]) -> tuple[str, ...]:
+        return max(live, key=lambda other: sum(map(operator.eq, row, other)))
 
-    return {key: posing(type) for key, type in key_types.items()}
+    posed = [row if ok else nearest(row) for row, ok in zip(rows, reached, strict=True)]
+    columns = zip(key_types, zip(*posed, strict=True), strict=True)
+    return {key: types.derive(str, column) for key, column in columns}

@@ -12,6 +12,7 @@ from opsmith.ir.nodes import Assign, Call, Const, Expr, If, Stmt
 from opsmith.ir.types import BOOL, DIMS, MAX_ITEMS
 from opsmith.lower import arithmetic, tensors, tuples
 from opsmith.lower.builder import Builder
+from opsmith.lower.frames import Cell
 from opsmith.lower.hints import Split, learn
 from opsmith.lower.values import Absent, Run, Scalar, Tensor, Tuple, Value, Word, describe, is_field
 from opsmith.shapes import program
@@ -97,7 +98,19 @@ def lazily(
         return result
     if fork:
         learn(b.hints.forked, fork[0])
-    return _per_element(e, b.settle(condition, "condition"), then, otherwise)
+    return _copied(e, condition, then, otherwise)
+
+
+def _copied(e: Expressions, condition: Expr, then: Arm, otherwise: Arm) -> Scalar:
+    """Each arm fills the same scratch, since the other's tensors may not be there to read."""
+    b, blocks = e.b, []
+    cell = Cell(b, e.local_types, b.at, ((*e.frame.calls, b.at), "choice"))
+    for arm, given in ((then, condition), (otherwise, build.negate(condition))):
+        with b.block(given) as steps:
+            cell.write(e.as_field(arm()))
+        blocks.append(tuple(steps))
+    b.emit(If(condition, *blocks))
+    return e.as_field(cell.read())
 
 
 def _per_element(e: Expressions, condition: Expr, then: Arm, otherwise: Arm) -> Scalar:
@@ -205,7 +218,8 @@ def _equal(e: Expressions, left: Value, right: Value) -> Expr:
         return arithmetic.apply(b, "eq", e.as_field(left), e.as_field(right)).expr
     left, right = (tensors.as_tuple(b, v) if isinstance(v, Tensor) else v for v in (left, right))
     if not (isinstance(left, Tuple) and isinstance(right, Tuple)):
-        raise b.error(f"this compares {describe(left)} with {describe(right)}")
+        advice = "`==` on tuples gives one bool; for each item, write `all(v == 0 for v in items)`"
+        raise b.error(f"this compares {describe(left)} with {describe(right)}", advice)
     return tuples.equal(b, left, right)
 
 
