@@ -11,6 +11,20 @@ from support import ROOT, run, write_project
 
 from opsmith.emit import text, tree
 
+MANY_OPTIONAL = """\
+op: Choices
+attrs:
+  k: {type: int}
+inputs:
+  a: {dtype: int64, shape: [], optional: true}
+  b: {dtype: int64, shape: [], optional: true}
+  c: {dtype: int64, shape: [], optional: true}
+  d: {dtype: int64, shape: [], optional: true}
+outputs:
+  y: {dtype: int64, shape: []}
+compute: y = k + (a is None) + (b is None) + (c is None) + (d is None)
+"""
+
 
 def times(folder):
     return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
@@ -48,6 +62,7 @@ def test_bytes_depend_on_nothing_but_the_specs(tmp_path):
     results = []
     for seed, folder in enumerate((tmp_path / "plain", tmp_path / "with spaces é")):
         write_project(folder, {})
+        (folder / "specs/choices.yaml").write_text(MANY_OPTIONAL)
         for name in ("mod.yaml", "onnx/layer_normalization.yaml"):
             spec = (ROOT / "specs" / name).read_bytes()
             path = folder / "specs" / name

@@ -80,7 +80,7 @@ class Interface:
                 return Series(self._part_count(spec), lambda part: self.tensor(spec, part))
             return self.tensor(spec)
         saved = self.scope.given
-        given = [each for each in self.scope.optional if self._is_known_given(each)]
+        given = [each for each in sorted(self.scope.optional) if self._is_known_given(each)]
         self.scope.given = frozenset(given)
         try:
             typed = self.scope.lookup(node, Expressions(self.scope).lower)
