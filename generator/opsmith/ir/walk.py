@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar, cast
 
@@ -61,13 +62,22 @@ def walk(*roots: Node) -> Iterator[Node]:
     return iter(found)
 
 
+def remembered(fact: Callable[[N], K]) -> Callable[[N], K]:
+    """Nodes never change and passes ask about them again and again, so each keeps the answer."""
+    key = f"{fact.__module__}.{fact.__name__}"
+
+    def recall(node: N) -> K:
+        kept: dict[str, K] = vars(node)
+        if key not in kept:
+            kept[key] = fact(node)
+        return kept[key]
+
+    return recall
+
+
+@remembered
 def _below(node: Node) -> tuple[Node, ...]:
-    """Nodes never change and passes walk them again and again, so each keeps this list."""
-    kept = vars(node)
-    below: tuple[Node, ...] | None = kept.get("_below")
-    if below is None:
-        below = kept["_below"] = tuple(walk(*children(node)))
-    return below
+    return tuple(walk(*children(node)))
 
 
 def find(kind: type[K], *roots: Node) -> list[K]:
@@ -112,8 +122,12 @@ def blocks(statement: Stmt) -> list[Block]:
 
 
 def map_blocks(statement: Stmt, change: Callable[[Block], Iterable[Stmt]]) -> Stmt:
-    names = [name for name in _BLOCKS if hasattr(statement, name)]
-    changes: dict[str, Any] = {name: tuple(change(getattr(statement, name))) for name in names}
+    changes: dict[str, Any] = {}
+    for name in _BLOCKS:
+        if (old := getattr(statement, name, None)) is not None:
+            new = tuple(change(old))
+            if len(new) != len(old) or any(map(operator.is_not, new, old)):
+                changes[name] = new
     return dataclasses.replace(statement, **changes) if changes else statement
 
 

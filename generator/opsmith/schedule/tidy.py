@@ -20,7 +20,7 @@ from opsmith.ir.nodes import (
     Task,
     Var,
 )
-from opsmith.ir.walk import blocks, expand, find, map_blocks, own_parts
+from opsmith.ir.walk import blocks, expand, find, map_blocks, own_parts, remembered
 
 
 def structure_exits(block: Block) -> Block:
@@ -73,6 +73,7 @@ def remove_dead_code(block: Block) -> Block:
     return block
 
 
+@remembered
 def _reads(statement: Stmt) -> set[Var]:
     """What it reads from outside, other than to update the variable itself."""
     found = set(find(Var, *own_parts(statement))) - {_defined(statement)}
