@@ -69,6 +69,7 @@ MISTAKES = {
     "dtype": ("float64]", "§flaot64]", "help: did you mean `float64`?"),
     "type variable": ("dtype: int64\n    shape", "dtype: §int46\n    shape", "help: did you mean"),
     "default": ("default: edge", "default: §egde", "help: did you mean `edge`?"),
+    "default's type": ("default: 2", "default: §two", "must be a number"),
     "name in a let": ("width - 1", "§widht - 1", "help: did you mean `width`?"),
     "name in a check": ("rows < 1000", "§rosw < 1000", "help: did you mean `rows`?"),
     "function in a check": ("rows < 1000", "§prdo(x.shape) < 1000", "help: did you mean `prod`?"),
@@ -129,7 +130,7 @@ def test_one_mistake_gives_one_report(tmp_path, kind):
     [
         ("key", "dtype", "default", "name in a let", "name in a check", "name", "function"),
         ("example", "grad of no input", "type variable", "enum value", "never written"),
-        ("write to an input", "too many subscripts"),
+        ("write to an input", "too many subscripts", "default's type"),
         ("write to an input", "unguarded optional", "function in a check"),
         ("value read", "too many subscripts"),
         ("grad's keyword", "grad's name"),

@@ -120,9 +120,3 @@ def gathering(mistakes: list[SpecError], spec: str) -> Iterator[None]:
     except Exception as bug:
         bug.add_note(f"This is a bug in opsmith, met while compiling {spec}.")
         raise
-
-
-def compile_project(project: Project) -> int:
-    from opsmith.generate import check
-
-    return check(project)

@@ -95,7 +95,9 @@ def _mend_document(spec: Node, error: SpecError) -> bool:
         parent.value[step].value = word
     elif error.message.startswith("unknown key") or (step == "default" and not is_key):
         del parent.value[step]
-    elif section == "compute":
+        # They may rely on what went.
+        spec.value.pop("examples", None)
+    elif section == "compute" and "sizes" not in spec.value:
         del spec.value[section]
     else:
         return False
