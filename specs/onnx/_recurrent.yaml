@@ -31,7 +31,7 @@ inputs:
   R:
     doc: The weights of the hidden state, one gate below another.
     dtype: T
-    shape: (ways, gates * hidden, hidden)
+    shape: (ways, gates * hidden, width)
   B:
     doc: The biases that go with `W`, then those that go with `R`. 0 if absent.
     dtype: T
@@ -49,12 +49,14 @@ inputs:
     shape: state_shape
     optional: true
 let:
+  hidden: width if hidden_size is None else hidden_size
   steps: minor if layout else major
   batch: major if layout else minor
   ways: 2 if direction == "bidirectional" else 1
   state_shape: (batch, ways, hidden) if layout else (ways, batch, hidden)
 checks:
-  - hidden_size is None or hidden_size == hidden
+  - that: width == hidden
+    message: hidden_size must be the last dimension of R
   - clip is None or clip >= 0
 outputs:
   Y:
