@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from opsmith import dtypes
 from opsmith.errors import SpecError
-from opsmith.ir import build, types
+from opsmith.ir import types
 from opsmith.ir.nodes import Block, If, Memory
 from opsmith.ir.types import Type
 from opsmith.lower import arithmetic
@@ -62,10 +62,6 @@ class _Compute:
         sides = [_only(key_types, [each == side for each in holds]) for side in (True, False)]
         self.narrowed.update(key for side in sides for key in side if side[key] != key_types[key])
         test = arithmetic.is_whole(next(fitting, marks))
-        # Naming a narrowed key keeps its variants from being merged as if it were only moved.
-        for key in sorted(self.narrowed):
-            named = arithmetic.is_whole(key_types[key])
-            test = build.both(test, build.either(named, build.negate(named)))
         return (If(test, *map(self.by_dtype, sides)),)
 
     def _settled(self, key_types: Mapping[str, Type]) -> Block:
