@@ -34,6 +34,7 @@ class Summary:
     spec_path: str
     headline: str
     main_dtypes: tuple[str, ...]
+    has_backward: bool = False
 
 
 @dataclass(frozen=True)

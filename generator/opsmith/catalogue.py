@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from opsmith.cache import Summary
+from opsmith.derive.paths import NotDerivable
+from opsmith.derive.spec import Derived, derive
 from opsmith.errors import Location, Source, SpecError, SpecErrors, UserError, suggest
 from opsmith.kernel import Kernel, compile_kernel
 from opsmith.load.document import Node
@@ -26,6 +28,7 @@ class CompiledOp:
     op: Op
     rules: Rules
     kernel: Kernel | None
+    backward: "tuple[Derived, CompiledOp] | None" = None
 
 
 def load(project: Project, spec: str) -> Op:
@@ -55,6 +58,20 @@ def compile_spec(project: Project, spec: str) -> CompiledOp:
         found = all_mistakes(document, partial(_read, project, spec), partial(compile_op, project))
         found += first.errors if isinstance(first, SpecErrors) else [first]
         raise SpecErrors(found) from None
+
+
+def with_backward(project: Project, compiled: CompiledOp) -> CompiledOp:
+    """Adds the derived gradient, if there is one. Only PyTorch calls it."""
+    if "python" not in project.targets:
+        return compiled
+    try:
+        derived = derive(compiled.op)
+        backward = compile_op(project, derived.op)
+    except (NotDerivable, SpecError, SpecErrors, RecursionError):
+        # It is no mistake to have no gradient: the op says so at backward.
+        return compiled
+    op = dataclasses.replace(compiled.op, has_backward=True)
+    return dataclasses.replace(compiled, op=op, backward=(derived, backward))
 
 
 def find_op(project: Project, name: str) -> Op:

@@ -13,6 +13,8 @@ from opsmith.load.code import Code
 MAX_RANK = 8
 # The last output of an op with `sizes`. Its kernel writes the others' shapes there, one a row.
 TRUE_SHAPES = "true_shapes"
+# What a derived gradient adds to the name and the id of its op.
+BACKWARD_NAME, BACKWARD_ID = "_backward", "__backward"
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,8 @@ class Op:
     """The merged spec as plain data, for the generated tests and docs."""
     sizes: Mapping[str, Code] = field(default_factory=dict)
     """The bound of each dimension that only `compute` finds."""
+    has_backward: bool = False
+    """Whether a gradient was derived for it."""
 
     @property
     def id(self) -> str:
@@ -138,6 +142,12 @@ class Op:
     def results(self) -> tuple[Tensor, ...]:
         """The outputs that the spec declares, which are those that Python sees."""
         return self.outputs[:-1] if self.sizes else self.outputs
+
+    @property
+    def grad_names(self) -> list[str]:
+        """What a gradient may read."""
+        names = [each.name for each in (*self.inputs, *self.results, *self.attrs)]
+        return [*names, *(f"grad_{output.name}" for output in self.results)]
 
     @property
     def takes_out(self) -> bool:

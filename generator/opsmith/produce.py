@@ -56,7 +56,7 @@ def _produce_batch(cache: Cache, formatted: bool, specs: Sequence[str]) -> Batch
         with catalogue.gathering(batch.mistakes, spec):
             # First, so that an edit made meanwhile counts as a change.
             sources = source_digests(project, spec)
-            compiled = catalogue.compile_spec(project, spec)
+            compiled = catalogue.with_backward(project, catalogue.compile_spec(project, spec))
             op, files = compiled.op, op_files(project, compiled)
             batch.records[spec] = Record(
                 key=cache.op_key(sources),

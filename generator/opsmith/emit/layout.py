@@ -14,6 +14,7 @@ from opsmith.emit.library_files import library_files
 from opsmith.emit.origin import banner
 from opsmith.emit.pytest_files import pytest_files
 from opsmith.emit.render import renderer
+from opsmith.emit.torch_files import torch_files
 from opsmith.load.schema import SCHEMA_FILE
 from opsmith.project import Project
 from opsmith.targets import only_chosen
@@ -32,7 +33,22 @@ def op_files(project: Project, compiled: CompiledOp) -> dict[str, str]:
             files |= by_hand.by_hand_files(op, kernel, text, render)
     files |= inference_files(op, compiled.rules, kernel.exports if kernel else (), library, render)
     files |= pytest_files(op, render) | doc_files(op, kernel, render)
+    if kernel:
+        files |= torch_files(op, compiled.backward and compiled.backward[0], library, render)
+    files |= _backward_files(project, compiled)
     return only_chosen(files, project.targets, library) | custom_files(project, op, render)
+
+
+def _backward_files(project: Project, forward: CompiledOp) -> dict[str, str]:
+    """A derived gradient has its kernels and inference, but no function, page or tests."""
+    if not forward.backward:
+        return {}
+    derived, compiled = forward.backward
+    op, kernel, render = compiled.op, compiled.kernel, renderer(project, compiled.op)
+    assert kernel
+    files = {f"ops/{op.id}/spec.yaml": f"# {banner(op.spec_path)}\n{derived.text}"}
+    files |= kernel_files(op, kernel, render)
+    return files | inference_files(op, compiled.rules, kernel.exports, project.library, render)
 
 
 def shared_files(project: Project, ops: Sequence[Summary]) -> dict[str, str]:

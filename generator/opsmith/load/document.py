@@ -72,6 +72,10 @@ def read_document(path: Path, shown_as: str) -> Node:
         raise SpecError(start, "the file is not UTF-8 text", "save it as UTF-8") from None
     except OSError as error:
         raise SpecError(start, f"cannot read the file: {error.strerror}") from None
+    return parse_document(text, shown_as)
+
+
+def parse_document(text: str, shown_as: str) -> Node:
     return _Composer(text, Source(shown_as, tuple(text.split("\n")))).document()
 
 

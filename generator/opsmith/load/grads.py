@@ -25,24 +25,28 @@ def read_grads(spec: Node, inputs: tuple[Tensor, ...]) -> dict[tuple[str, ...], 
 
 def check_grads(op: Op, catalogue: Mapping[str, Op]) -> None:
     """Each gradient must call an op of the project with arguments that it takes."""
-    names = {*(t.name for t in op.tensors), *(a.name for a in op.attrs), *op.lets}
-    names |= {f"grad_{output.name}" for output in op.outputs}
+    names = op.grad_names
     found: list[SpecError] = []
     for inputs, code in op.grads.items():
-        for call in _calls(code.expression):
+        answers = list(_calls(code.expression))
+        for call in calls_in(code.expression):
             written = ast.unparse(call.func)
             callee = catalogue.get(".".join((*op.namespace, written))) or catalogue.get(written)
             if callee is None:
                 advice = suggest(written, catalogue)
                 found.append(mistake(call, f"there is no op `{written}`", advice))
             else:
-                found += _misfits(call, callee, len(inputs))
-            for argument in (*call.args, *(keyword.value for keyword in call.keywords)):
-                if isinstance(argument, ast.Name) and argument.id not in names:
-                    advice = suggest(argument.id, names)
-                    found.append(mistake(argument, f"unknown name `{argument.id}`", advice))
+                found += _misfits(call, callee, len(inputs) if call in answers else 1)
+        called = {node for call in calls_in(code.expression) for node in ast.walk(call.func)}
+        for node in ast.walk(code.tree):
+            if isinstance(node, ast.Name) and node not in called and node.id not in names:
+                found.append(mistake(node, f"unknown name `{node.id}`", suggest(node.id, names)))
     if found:
         raise SpecErrors(found)
+
+
+def calls_in(node: ast.expr) -> list[ast.Call]:
+    return [each for each in ast.walk(node) if isinstance(each, ast.Call)]
 
 
 def _misfits(call: ast.Call, callee: Op, wanted: int) -> Iterator[SpecError]:

@@ -41,9 +41,17 @@ _offer_blas()
 def native(name: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Replaces a function by the op of that name, which runs with no Python frame."""
 
+    def traced(*inputs: Any, **keywords: Any) -> Any:
+        """What torch.compile reads in place of the compiled function."""
+        from .torch._compiled import call
+
+        return call(name, *inputs, **keywords)
+
     def decorate(declared: Callable[..., Any]) -> Callable[..., Any]:
         function = functools.update_wrapper(extension.Function(name), declared)
         function.__module__ = f"{_PACKAGE}.{name}".rpartition(".")[0]
+        # The one mark by which it follows an object that is no Python function.
+        vars(function).update(__script_if_tracing_wrapper=True, __original_fn=traced)
         return function
 
     return decorate

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 _PACKAGE = __name__.rpartition(".")[0]
 _SETTINGS = ("get_num_threads", "instruction_set", "release_buffers", "set_num_threads")
-_HAND_WRITTEN = {"": ("infer", "testing"), "onnx": ("backend",)}
+_HAND_WRITTEN = {"": ("infer", "testing", "torch"), "onnx": ("backend",)}
 
 
 def lazy_namespace(

@@ -35,6 +35,16 @@ ops_status ops_cpu_run(const ops_signature *signature, const struct ops_variants
  * build have, up to the one that OPS_ISA_VARIABLE names. NULL if there is none. */
 const char *ops_cpu_isa_name(void);
 
+/* GOMP_parallel, omp_get_thread_num and omp_get_max_threads, of a host's OpenMP. */
+typedef struct ops_team {
+  void (*parallel)(void (*work)(void *), void *job, unsigned threads, unsigned flags);
+  int (*thread_number)(void);
+  int (*max_threads)(void);
+} ops_team;
+
+/* This thread's kernels then run on that team and not on the pool, until it passes NULL. */
+void ops_borrow_team(const ops_team *team);
+
 /* A bounded cache of large buffers, which saves the page faults of fresh ones. A buffer is 64-byte
  * aligned and not cleared, or NULL if there is no such room. Give it back with the same size. */
 void *ops_buffer_take(size_t size);

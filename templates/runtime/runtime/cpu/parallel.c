@@ -78,7 +78,7 @@ __attribute__((noinline)) static ops_status share(ops_kernel *kernel, int64_t co
   }
   if (host_share)
     host_share(host_pool, threads, take_seat, &job);
-  else
+  else if (!ops_team_share(threads, take_seat, &job))
     ops_pool_share(threads, work < OPS_WORK_TO_WAKE, take_seat, &job);
   return (ops_status)atomic_load(&job.status);
 }

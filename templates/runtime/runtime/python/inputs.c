@@ -19,7 +19,8 @@ static bool split(py_call *call, const ops_tensor_spec *spec, PyObject *const *g
   }
   if (!(spec->flags & OPS_VARIADIC))
     return true;
-  if (!PySequence_Check(*given) || PyArray_Check(*given))
+  if (!PySequence_Check(*given) || PyArray_Check(*given) ||
+      (call->host && !PyList_Check(*given) && !PyTuple_Check(*given)))
     return py_fail(call, PyExc_TypeError, "%s must be a list or tuple of tensors, found %s",
                    spec->name, Py_TYPE(*given)->tp_name);
   /* A copy, since another thread may change a list while the kernel runs. */
@@ -85,6 +86,8 @@ bool py_add_inputs(py_call *call, PyObject *const *given) {
     bool is_written = spec->flags & OPS_MUTABLE;
     if (!split(call, spec, &given[i], &inputs[i]))
       return false;
+    if (call->host)
+      continue;
     if (inputs[i].at == &given[i] && inputs[i].count && !is_written && !PyArray_Check(given[i]) &&
         (numbers[i] = py_hold(call, py_number_like_partner(signature, given, i))))
       inputs[i].at = &numbers[i];

@@ -110,7 +110,10 @@ static bool check_target(py_call *call, const ops_tensor *tensor, PyObject *targ
 
 /* The array for one inferred tensor: `target` if it suits, or a new one. The call holds it. */
 static PyObject *provide(py_call *call, ops_tensor *tensor, PyObject *target, const char *name) {
-  if (target && !check_target(call, tensor, target, name))
+  if (call->host && !target)
+    return py_new_foreign(call, tensor, name);
+  /* The launch checks the dtype and shape of a foreign one. */
+  if (target && !call->host && !check_target(call, tensor, target, name))
     return NULL;
   PyObject *array = target ? target : py_hold(call, py_new_array(call, tensor, name));
   return array && py_describe(call, tensor, array, name, true) ? array : NULL;

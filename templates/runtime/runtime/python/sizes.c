@@ -16,6 +16,15 @@ static PyObject *leading_corner(py_call *call, PyArrayObject *array, const int64
   return view ? py_hold(call, PyArray_NewCopy((PyArrayObject *)view, NPY_CORDER)) : NULL;
 }
 
+/* Its own library does it, as the tensor and its shape may be on a device. */
+static PyObject *foreign_corner(py_call *call, int output) {
+  PyObject *corner = py_hold(call, py_foreign_function("leading_corner"));
+  PyObject *shapes = call->results[call->signature->output_count - 1];
+  return corner ? py_hold(call, PyObject_CallFunction(corner, "OOOi", call->host,
+                                                      call->results[output], shapes, output))
+                : NULL;
+}
+
 bool py_cut_outputs(py_call *call) {
   if (!ops_finds_sizes(call->signature))
     return true;
@@ -23,7 +32,8 @@ bool py_cut_outputs(py_call *call) {
   for (int r = 0; r < call->returned_count; r++) {
     int o = call->returned[r];
     PyArrayObject *array = (PyArrayObject *)call->results[o];
-    if (!(call->results[o] = leading_corner(call, array, shapes + o * OPS_MAX_RANK)))
+    if (!(call->results[o] = call->host ? foreign_corner(call, o)
+                                        : leading_corner(call, array, shapes + o * OPS_MAX_RANK)))
       return false;
   }
   return true;

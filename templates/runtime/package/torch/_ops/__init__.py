@@ -1,0 +1,1 @@
+"""One module for each op: its schemas and its gradients."""
