@@ -29,7 +29,7 @@ def with_bases(path):
         folders = (path.parent, support.ROOT / "specs" / "onnx")
         file = next((f / name for f in folders if (f / name).is_file()), None)
         if file is not None and name not in found:
-            found[name] = file.read_text(encoding="utf-8")
+            found[name] = support.without_grad(file.read_text(encoding="utf-8"))
             extends = read_document(file, str(file)).value.get("extends")
             pending += [os.path.join(os.path.dirname(name), b.value) for b in base_names(extends)]
     return found

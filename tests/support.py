@@ -3,6 +3,7 @@
 import atexit
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,11 @@ def run(*command, cwd=None, env=None):
     )
     assert result.returncode == 0, f"{' '.join(result.args)}\n{result.stdout[-8000:]}"
     return result.stdout
+
+
+def without_grad(text):
+    """A spec for a project that lacks the ops which its gradients call."""
+    return re.sub(r"^grad:\n( .*\n)+", "grad: {}\n", text, flags=re.MULTILINE)
 
 
 def write_project(root, specs, library="testlib", schedule="auto"):

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import ROOT, generate_project, run
+from support import ROOT, generate_project, run, without_grad
 
 USERS = ("run_kernel.c", "own_pool.c")
 SHAPE_ONLY = """
@@ -21,7 +21,7 @@ SHAPE_ONLY = """
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("with spaces")
     name = "sparse_segment_sum.yaml"
-    specs = {name: (ROOT / "specs" / name).read_text(), "nn/bool.yaml": SHAPE_ONLY}
+    specs = {name: without_grad((ROOT / "specs" / name).read_text()), "nn/bool.yaml": SHAPE_ONLY}
     project = generate_project(specs, "testlib", root=root)
     run(
         *("cmake", "-G", "Ninja", "-S", ROOT / "tests/c/consumer", "-B", root / "build"),

@@ -63,7 +63,7 @@ def test_bytes_depend_on_nothing_but_the_specs(tmp_path):
     for seed, folder in enumerate((tmp_path / "plain", tmp_path / "with spaces é")):
         write_project(folder, {})
         (folder / "specs/choices.yaml").write_text(MANY_OPTIONAL)
-        for name in ("mod.yaml", "onnx/layer_normalization.yaml"):
+        for name in ("mod.yaml", "onnx/layer_normalization.yaml", "layer_normalization_grad.yaml"):
             spec = (ROOT / "specs" / name).read_bytes()
             path = folder / "specs" / name
             path.parent.mkdir(exist_ok=True)

@@ -27,6 +27,8 @@ compute: |
       xx = sum(x[*b, k] * x[*b, k] for k in range(n))
       yy = sum(y[*b, k] * y[*b, k] for k in range(n))
       similarity[*b] = xy / (maximum(sqrt(xx), epsilon) * maximum(sqrt(yy), epsilon))
+grad:
+  x, y: CosineSimilarityGrad(x, y, grad_similarity, epsilon=epsilon)
 examples:
   - inputs:
       x: {dtype: float32, data: [[3, 4], [1, 0], [0, 0]]}
