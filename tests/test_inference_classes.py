@@ -217,4 +217,8 @@ def test_text_stays_text(ops):
 
 def test_the_generated_python_is_typed(ops):
     pytest.importorskip("mypy")
+    # Reading PyTorch's types takes long, and `make lint` does it.
+    (ops.root / "mypy.ini").write_text(
+        "[mypy]\n[mypy-torch.*]\nfollow_imports = skip\nignore_missing_imports = true\n"
+    )
     run(sys.executable, "-m", "mypy", "--strict", ops.name, cwd=ops.root)
