@@ -93,11 +93,16 @@ def _numbers(e: Expressions, items: Tuple) -> list[Value | Run]:
 
 
 def _is_whole(e: Expressions, term: Value | Run) -> bool:
-    """Whether a term is meant as a tensor. Another of unknown rank must turn out a number."""
+    """Whether a term is meant as a tensor. A plain input of unknown rank must be a number."""
     if not isinstance(term, Tensor | Scalar):
         return False
-    specs = [e.interface.tensors.get(t.name) for t in fields.sources(e.b, e.as_field(term))]
-    return e.has_dimensions(term) or any(spec and spec.variadic for spec in specs)
+
+    def is_plain_input(tensor: Tensor) -> bool:
+        spec = e.interface.tensors.get(tensor.name)
+        return bool(spec and tensor.declared and not spec.variadic)
+
+    sources = fields.sources(e.b, e.as_field(term))
+    return e.has_dimensions(term) or not all(map(is_plain_input, sources))
 
 
 class _Tensors:

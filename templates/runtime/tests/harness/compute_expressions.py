@@ -128,7 +128,9 @@ class ComputeEvaluator(Evaluator):
         if self._lazy_depth:
             function = partial(_defer_errors, function)
         kinds = set(map(type, operands))
-        if tuple in kinds or list in kinds:
+        rank = max((len(o.shape) for o in operands if isinstance(o, Tensor)), default=0)
+        # A list broadcasts against a tensor; a tuple does only against one that cannot be a tuple.
+        if (tuple in kinds and rank < 2) or (list in kinds and not rank):
             columns = [
                 tuple(self.items(o)) if isinstance(o, tuple | list) or is_whole_tensor(o) else None
                 for o in operands
@@ -300,8 +302,8 @@ class ComputeEvaluator(Evaluator):
             return self._any_or_all(name == "any", source)
         source = list(source)
         if name in _PAIRWISE and any(map(is_whole_tensor, source)):
-            written = element_type(self.types.nodes.get(node.args[0])) or "bool"
-            return self.apply(lambda *terms: reduce_numbers(name, terms, written), *source)
+            dtype = element_type(self.types.nodes.get(node.args[0])) or "bool"
+            return self.apply(lambda *terms: reduce_numbers(name, terms, dtype), *source)
         terms = [self.scalar(term) for term in source]
         self.spend(len(terms))
         if default is not None and not terms:
