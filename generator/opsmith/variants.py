@@ -88,3 +88,15 @@ def merged(
 
     rows = (tuple((key, stand_in(key, d)) for key, d in variant.items()) for variant in variants)
     return [dict(row) for row in dict.fromkeys(rows)]
+
+
+_RARITY = dict.fromkeys(dtypes.ALL, 4) | {"float16": 1, "bfloat16": 2, "float64": 1, "uint8": 2}
+_RARITY |= {"float32": 0, "bool": 0, "int64": 1, "int32": 2, "int8": 2, "uint32": 1}
+
+
+def commonest(variants: list[Variant], most: int) -> list[Variant]:
+    """About that many, by how much use their dtypes get. Equals stay or go together."""
+    scores = [sum(_RARITY[dtype] for dtype in set(each.values())) for each in variants]
+    fitting = [score for score in scores if sum(other <= score for other in scores) <= most]
+    limit = max(fitting, default=min(scores))
+    return [each for each, score in zip(variants, scores, strict=True) if score <= limit]

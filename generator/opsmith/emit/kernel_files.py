@@ -10,13 +10,17 @@ from opsmith.printers.kernel_cuda import CudaPrinter
 from opsmith.printers.kernel_types import TypeNames
 from opsmith.schedule.cpu import schedule_for_cpu
 from opsmith.schedule.gpu import schedule_for_gpu
+from opsmith.variants import commonest
+
+# Lines of a kernel's body times its variants. It keeps a catalogue's build to a few minutes.
+_LINES_FOR_EACH_ISA = 2600
 
 
 def kernel_files(op: Op, kernel: Kernel, render: Render) -> dict[str, str]:
     cpu = CpuPrinter(op, kernel, schedule_for_cpu(kernel.body, scheduled=kernel.scheduled))
     cuda = CudaPrinter(kernel, schedule_for_gpu(kernel.body, scheduled=kernel.scheduled))
     contexts = {
-        ("cpu", "c"): _context(op, kernel, cpu.functions, cpu.type),
+        ("cpu", "c"): _context(op, kernel, cpu.functions, cpu.type) | {"rare": _rare(kernel, cpu)},
         ("cuda", "cu"): _context(op, kernel, cuda.functions, cuda.type),
     }
     files = {}
@@ -39,7 +43,16 @@ def _context(op: Op, kernel: Kernel, functions: list[str], types: TypeNames) -> 
             "widened": _mask(tensors, kernel.widened),
         },
         "in_place": kernel.is_one_map,
+        "rare": (),
     }
+
+
+def _rare(kernel: Kernel, cpu: CpuPrinter) -> list[object]:
+    """The variants that are not worth compiling for every instruction set."""
+    lines = sum(function.count("\n") for function in cpu.functions)
+    kept = commonest(kernel.variants, _LINES_FOR_EACH_ISA // lines)
+    pairs = zip(kernel.variants, cpu.type.instances(), strict=True)
+    return [instance["suffix"] for variant, instance in pairs if variant not in kept]
 
 
 def _mask(names: Sequence[str], chosen: Iterable[str]) -> tuple[str, str]:

@@ -48,6 +48,8 @@ typedef struct ops_variants {
   uint64_t widened;
   /* The kernel is one map, so an output may be the very same view as an input. */
   bool in_place;
+  /* Where to look for a variant that is not among these, or NULL. */
+  const struct ops_variants *others;
 } ops_variants;
 
 static inline size_t ops_size_of(ops_type type) { return ops_types[type].dtype.bits / 8; }

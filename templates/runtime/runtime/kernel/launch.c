@@ -32,7 +32,7 @@ static const ops_variant *choose_variant(const ops_frame *frame, const ops_varia
     if (k == keys)
       return each;
   }
-  return NULL;
+  return variants->others ? choose_variant(frame, variants->others) : NULL;
 }
 
 OPS_INLINE ops_status check_output_count(const ops_frame *frame, int output, int64_t expected) {
