@@ -10,10 +10,10 @@ from onnx_support import node_cases, verdict
 
 import oplib
 
-LEAST_PASSED = 1150
+LEAST_PASSED = 1320
 TRIALS = 8
-# Shares of the outputs that were compared with onnx.shape_inference.
-MOST_LESS_PRECISE = 0.01
+# A share of the shapes that are compared with onnx.shape_inference.
+MOST_LESS_PRECISE = 0.005
 
 
 @pytest.fixture(scope="module")

@@ -53,7 +53,9 @@ let:
   steps: minor if layout else major
   batch: major if layout else minor
   ways: 2 if direction == "bidirectional" else 1
-  state_shape: (batch, ways, hidden) if layout else (ways, batch, hidden)
+  # The attr is known even when the weights' shapes are not.
+  units: hidden if hidden_size is None else hidden_size
+  state_shape: (batch, ways, units) if layout else (ways, batch, units)
 checks:
   - that: width == hidden
     message: hidden_size must be the last dimension of R
@@ -62,7 +64,7 @@ outputs:
   Y:
     doc: The hidden state at every step, `(steps, directions, batch, hidden)`. It is 0 past the end of a sequence.
     dtype: T
-    shape: (batch, steps, ways, hidden) if layout else (steps, ways, batch, hidden)
+    shape: (batch, steps, ways, units) if layout else (steps, ways, batch, units)
     optional: true
   Y_h:
     doc: The last hidden state, shaped like `initial_h`.
