@@ -1,5 +1,6 @@
 /* Checks `sorted` and `index_into` on the device. Kernels rely on them for memory safety. */
 #include "cuda/copy.cuh"
+#include "cuda/describe.h"
 #include "cuda/grid.cuh"
 
 /* The position of the first value at fault, all ones if there is none, and that value. */
@@ -21,8 +22,10 @@ struct ops_scanned {
   case OPS_TYPE_##T:                                                                               \
     return (i64)ops_load_anywhere<T>(data, at);
       CASE(b8)
-    CASE(i8)
-    CASE(i16) CASE(i32) CASE(u8) CASE(u16) CASE(u32) CASE(f16) CASE(bf16)
+      CASE(i8)
+      CASE(i16)
+    CASE(i32)
+    CASE(u8) CASE(u16) CASE(u32) CASE(f16) CASE(bf16)
 #undef CASE
         case OPS_TYPE_f32:
       return ops_load_anywhere<u32>(data, at);
@@ -49,16 +52,11 @@ struct ops_scanned {
 static ops_status check(ops_kernel *kernel, const ops_pending_check *pending,
                         ops_finding *finding) {
   const ops_tensor &tensor = kernel->frame->call->inputs[pending->input].tensors[pending->part];
-  ops_scanned values = {(char *)tensor.data + tensor.byte_offset,
-                        ops_type_of(tensor.dtype),
-                        ops_dims_of_count(tensor.ndim),
-                        {}};
-  i64 size = 1;
-  for (int d = 0; d < tensor.ndim; d++)
-    size = ops_size_times(size, values.shape.at[d] = tensor.shape[d]);
-  values.strides = ops_strides(&values.shape);
-  for (int d = 0; tensor.strides && d < tensor.ndim; d++)
-    values.strides.at[d] = tensor.strides[d];
+  ops_view view;
+  ops_describe(&tensor, &view);
+  ops_scanned values = {view.data, view.type, {view.ndim, {}}, {view.ndim, {}}};
+  memcpy(values.shape.at, view.shape, sizeof view.shape);
+  memcpy(values.strides.at, view.strides, sizeof view.strides);
 
   const bool sorted = pending->sorted;
   const i64 limit = pending->limit;
@@ -70,7 +68,7 @@ static ops_status check(ops_kernel *kernel, const ops_pending_check *pending,
   };
   ops_finding found;
   OPS_TRY(ops_checked(kernel, cudaMemsetAsync(finding, 0xff, sizeof found, kernel->stream)));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(size, 1, 0), search));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(view.size, 1, 0), search));
   OPS_TRY(ops_fetch(kernel, &found, finding, sizeof found));
   if (found.position == ~0ull)
     return OPS_OK;

@@ -1,6 +1,6 @@
 /* For tests: runs a CUDA entry on host tensors. Their memory is mirrored on the device, so that
  * strides, alignment and overlaps stay as they are. */
-#include "kernel/layout.h"
+#include "cuda/describe.h"
 
 #include <algorithm>
 #include <cuda_runtime.h>
@@ -67,17 +67,9 @@ private:
   }
 
   static ops_span span_of(const ops_tensor *tensor) {
-    ops_view view = {};
-    view.data = (char *)tensor->data + tensor->byte_offset;
-    view.type = ops_type_of(tensor->dtype);
-    view.ndim = tensor->ndim;
-    if (view.type == OPS_TYPE_COUNT || view.ndim > OPS_MAX_RANK || !tensor->data ||
-        std::count(tensor->shape, tensor->shape + view.ndim, 0))
+    ops_view view;
+    if (!ops_describe(tensor, &view) || view.size == 0)
       return {0, 0};
-    std::copy_n(tensor->shape, view.ndim, view.shape);
-    ops_set_dense_strides(&view);
-    if (tensor->strides)
-      std::copy_n(tensor->strides, view.ndim, view.strides);
     return ops_span_of(&view);
   }
 

@@ -1,5 +1,6 @@
 /* One call of a CUDA kernel, from its shape rules to its results. */
 #include "cuda/copy.cuh"
+#include "cuda/describe.h"
 #include "cuda/entry.h"
 #include "kernel/launch.h"
 #include "kernel/message.h"
@@ -32,21 +33,17 @@ static ops_status check_devices(ops_kernel *kernel, const ops_arg *args, int cou
 
 /* Points the tensor at a dense host copy. One that is malformed is left for the rules to refuse. */
 static ops_status bring_to_host(ops_kernel *kernel, ops_tensor *tensor) {
-  const ops_type type = ops_type_of(tensor->dtype);
-  const bool is_row = tensor->ndim == 1 && tensor->shape && tensor->shape[0] >= 0;
-  if (type == OPS_TYPE_COUNT || !(is_row || tensor->ndim == 0))
+  ops_view from;
+  if (!ops_describe(tensor, &from))
     return OPS_OK;
-  const i64 count = is_row ? tensor->shape[0] : 1;
-  if (count > 0 && !tensor->data)
-    return OPS_OK;
-  const size_t item_size = ops_size_of(type);
-  ops_view from = {(char *)tensor->data + tensor->byte_offset, type, 1, count, {count}, {1}};
+  const i64 count = from.size;
+  const size_t item_size = ops_size_of(from.type);
   ops_view dense = from;
   ops_memory staged(kernel);
-  if (is_row && tensor->strides && tensor->strides[0] != 1) {
-    from.strides[0] = tensor->strides[0];
+  if (!ops_is_dense(&from)) {
     OPS_TRY(staged.reserve(count, item_size));
     dense.data = staged.data;
+    ops_set_dense_strides(&dense);
     OPS_TRY(ops_copy(kernel, dense, from));
   }
   void *values = ops_keep_on_host(kernel, count, item_size);

@@ -32,6 +32,10 @@ private:
   std::lock_guard<std::mutex> lock;
 };
 
+/* Whether the last block and thread go first. OPS_EMULATOR_ORDER is `forward`, `reverse`, or
+ * `alternate`, which turns round with each new stream. */
+bool ops_emulator_is_reversed();
+
 /* For tests to read and to clear. */
 struct ops_emulator_counts {
   int64_t launches, most_threads, waits, blocks_of_memory;

@@ -2,6 +2,7 @@
 #include "device.h"
 
 #include <map>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -15,7 +16,7 @@ std::mutex mutex;
 char *const arena =
     (char *)mmap(nullptr, CAPACITY, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
 std::map<char *, size_t> blocks;
-size_t open_size;
+size_t open_size, streams;
 
 size_t rounded(size_t size, size_t step) { return (size + step - 1) / step * step; }
 
@@ -45,6 +46,11 @@ cudaError_t on_stream(cudaStream_t stream, cudaError_t result) {
 ops_device_access::ops_device_access() : lock(mutex) { open_blocks(); }
 ops_device_access::~ops_device_access() { mprotect(arena, open_size, PROT_NONE); }
 
+bool ops_emulator_is_reversed() {
+  const char *order = getenv("OPS_EMULATOR_ORDER");
+  return order && (strcmp(order, "alternate") == 0 ? streams % 2 : strcmp(order, "reverse") == 0);
+}
+
 const char *cudaGetErrorString(cudaError_t error) {
   static const char *const texts[] = {"no error",
                                       "an address is not in a block of device memory",
@@ -61,7 +67,8 @@ cudaError_t cudaGetDevice(int *device) {
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) {
-  *stream = (cudaStream_t)&blocks;
+  std::lock_guard<std::mutex> lock(mutex);
+  *stream = (cudaStream_t)++streams;
   return cudaSuccess;
 }
 

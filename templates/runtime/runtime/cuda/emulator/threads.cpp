@@ -1,12 +1,10 @@
-/* Runs a block's threads as fibers, each until it waits or ends. With OPS_EMULATOR_ORDER=reverse
- * the last block and thread go first, so a missing barrier shows in one order or the other. */
+/* Runs a block's threads as fibers, each until it waits or ends. A missing barrier shows in one
+ * order of the threads or in the other. */
 #undef _FORTIFY_SOURCE /* Its longjmp refuses to change stacks. */
 #include "device.h"
 
 #include <algorithm>
 #include <setjmp.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -142,10 +140,9 @@ cudaError_t ops_emulator_launch(const cudaLaunchConfig_t *config, void (*thread)
     return cudaErrorInvalidResourceHandle;
   if (blocks == 0 || blocks > INT32_MAX || threads == 0 || threads > MOST_THREADS)
     return cudaErrorInvalidConfiguration;
-  const char *order = getenv("OPS_EMULATOR_ORDER");
-  const bool is_reversed = order && strcmp(order, "reverse") == 0;
 
   ops_device_access access;
+  const bool is_reversed = ops_emulator_is_reversed();
   ops_emulated.launches++;
   ops_emulated.most_threads = std::max(ops_emulated.most_threads, (int64_t)blocks * threads);
   thread_function = thread;

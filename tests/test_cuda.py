@@ -1,0 +1,235 @@
+"""The CUDA target, in the host emulator: the language, large inputs, parallelism and waits."""
+
+import ctypes
+import os
+import shutil
+
+import numpy as np
+import pytest
+from support import ROOT, build_library, project_of, run, run_generated_tests
+
+CATALOGUE = [
+    "_max_min_grad",
+    "maximum_grad",
+    "minimum_grad",
+    "mod",
+    "sigmoid_cross_entropy_with_logits_grad",
+    "sparse_segment_sum",
+    "sparse_segment_sum_grad",
+    "sparse_softmax_cross_entropy_with_logits",
+    "sparse_softmax_cross_entropy_with_logits_grad",
+]
+SPECS = [
+    *(ROOT / "specs" / f"{name}.yaml" for name in CATALOGUE),
+    *sorted((ROOT / "tests" / "specs" / "language").glob("*.yaml")),
+    *sorted((ROOT / "tests" / "specs" / "cuda").glob("*.yaml")),
+]
+OPTIONS = ["-DOPS_CUDA_EMULATOR=ON", "-DOPS_CUDA_GROUPS=4"]
+rng = np.random.default_rng(0)
+
+
+def floats(*shape, dtype=np.float32):
+    return rng.standard_normal(shape).astype(dtype)
+
+
+def ints(limit, *shape, dtype=np.int32):
+    return rng.integers(0, limit, shape).astype(dtype)
+
+
+class Counts(ctypes.Structure):
+    _fields_ = [(name, ctypes.c_int64) for name in ("launches", "threads", "waits", "blocks")]
+
+
+def build_target(build, target):
+    run("cmake", "--build", build, "--target", target, "--parallel", os.cpu_count())
+    return build / f"{target}.so"
+
+
+class Emulated:
+    def __init__(self, specs, name, schedule="auto"):
+        texts = {path.name: path.read_text() for path in specs}
+        # The CPU kernels are only something to compare with.
+        self.library = build_library(
+            texts, name, schedule, isas="baseline", optimise="-O0 -w", cmake_options=OPTIONS
+        )
+        self.project = project_of(self.library)
+        build_target(self.project.root / "build", "cuda_emulated")
+        self.path = self.project.generated / name / "cuda_emulated.so"
+        self.counts = Counts.in_dll(ctypes.CDLL(str(self.path)), "ops_emulated")
+
+    def on_cpu(self, name, *inputs, **attrs):
+        return self.library.testing.function(name)(*inputs, **attrs)
+
+    def __call__(self, name, *inputs, **attrs):
+        self.counts.launches = self.counts.threads = self.counts.waits = 0
+        try:
+            return self.library.testing.function(name, self.path)(*inputs, **attrs)
+        finally:
+            assert self.counts.blocks == 0, "device memory was not freed"
+
+
+@pytest.fixture(scope="module")
+def gpu():
+    return Emulated(SPECS, "cudalib")
+
+
+def several(results):
+    return results if isinstance(results, tuple) else (results,)
+
+
+def test_the_generated_tests_pass(gpu, monkeypatch):
+    monkeypatch.setenv("OPS_EMULATOR_ORDER", "alternate")
+    skipped = (f"--ignore=generated/tests/test_{name}.py" for name in CATALOGUE)
+    chosen = ("-k", "test_kernel or test_example", *skipped)
+    run_generated_tests(gpu.library, *chosen, "--cuda-library", gpu.path)
+
+
+def test_the_serial_schedule_takes_one_thread():
+    serial = Emulated(
+        [path for path in SPECS if path.parent.name == "cuda"], "serialcuda", "serial"
+    )
+    run_generated_tests(serial.library, "-k", "test_kernel", "--cuda-library", serial.path)
+    serial("Best", floats(5000))
+    assert serial.counts.threads == 1
+
+
+@pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not installed")
+def test_nvcc_compiles_the_language_without_a_warning(gpu):
+    build = gpu.project.root / "nvcc"
+    options = ["-DOPS_CUDA=ON", "-DOPS_CUDA_GROUPS=4", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
+    run("cmake", "-G", "Ninja", "-S", gpu.project.generated, "-B", build, *options)
+    library = build_target(build, "cuda_round_trip")
+    try:
+        y = gpu.library.testing.function("Overflows", library)(np.int32([1, 2**31 - 1]))
+    except RuntimeError as error:
+        assert "CUDA" in str(error) or "driver" in str(error), "no card is no reason to crash"
+    else:
+        assert y.tolist() == [True, False]
+
+
+def segments(n, count, columns):
+    return floats(500, columns), ints(500, n), np.sort(ints(count, n))
+
+
+def gradient(first, second):
+    return floats(*first), floats(*second), floats(*np.broadcast_shapes(first, second))
+
+
+# The op, its inputs and attrs, the fewest threads in its widest launch, and whether it may wait.
+LARGE = {
+    "map": (
+        "SigmoidCrossEntropyWithLogitsGrad",
+        [floats(300, 70) for _ in "xyz"],
+        {},
+        21000,
+        False,
+    ),
+    "capped grid": ("Overflows", [ints(9, 2**20 + 77)], {}, 2**20, False),
+    "checked map": ("Mod", [ints(99, 90, 1), ints(9, 70) + 1], {}, 6300, True),
+    "column sums": ("MaximumGrad", gradient((3000, 40), (40,)), {}, 100000, False),
+    "row sums": ("MinimumGrad", gradient((3, 9000), (3, 1)), {}, 27000, False),
+    "middle sums": ("MinimumGrad", gradient((7, 1, 50), (1, 300, 1)), {}, 10000, False),
+    "segments": ("SparseSegmentSum", segments(900, 200, 33), {}, 200 * 33, True),
+    "short segments": ("SparseSegmentSum", segments(9000, 4000, 1), {}, 4000, True),
+    **{
+        f"{name} of {classes}": (
+            "SparseSoftmaxCrossEntropyWithLogits",
+            [floats(rows, classes), ints(classes, rows)],
+            {"is_grad": name == "gradient"},
+            rows * lanes,
+            True,
+        )
+        for name in ("loss", "gradient")
+        for rows, classes, lanes in ((70000, 3, 1), (300, 21, 8), (50, 150, 64), (3, 5000, 256))
+    },
+    "vector": ("Best", [ints(50, 30000, dtype=np.float32)], {}, 3000, False),
+    "fixed checks": ("RowQuotients", [ints(9, 40, 700) + 1], {}, 40 * 32, True),
+    "ragged": ("Ragged", [floats(200, 300), ints(301, 200)], {}, 200 * 16, True),
+    "triangle": ("Triangle", [ints(99, 150, 120)], {}, 150 * 16, True),
+    "while": ("Halving", [ints(256, 90, 80, dtype=np.uint8)], {}, 7200, True),
+    "parts": (
+        "Choose",
+        [ints(256, 3000, dtype=np.uint8), [ints(99, 3000) for _ in range(40)]],
+        {"weights": list(range(1000))},
+        3000,
+        True,
+    ),
+}
+
+
+@pytest.mark.parametrize("case", LARGE)
+def test_large_inputs_run_in_parallel(gpu, case, monkeypatch):
+    name, inputs, attrs, threads, may_wait = LARGE[case]
+    forward = several(gpu(name, *inputs, **attrs))
+    assert gpu.counts.threads >= threads
+    assert gpu.counts.launches < 40
+    assert may_wait or gpu.counts.waits == 0
+    monkeypatch.setenv("OPS_EMULATOR_ORDER", "reverse")
+    backward = several(gpu(name, *inputs, **attrs))
+    expected = several(gpu.on_cpu(name, *inputs, **attrs))
+    for one, other, wanted in zip(forward, backward, expected, strict=True):
+        assert one.tobytes() == other.tobytes()
+        if wanted.dtype.kind == "f":
+            np.testing.assert_allclose(one, wanted, rtol=1e-4, atol=1e-5 * np.abs(wanted).max())
+        else:
+            np.testing.assert_array_equal(one, wanted)
+
+
+def test_a_sum_does_not_stall(gpu):
+    dy = np.ones((1001, 2), np.float32)
+    dy[0] = 2**24
+    _, total = gpu("MaximumGrad", np.zeros_like(dy), np.ones(2, np.float32), dy)
+    assert np.abs(total - 16778216).max() <= 256
+
+
+def test_halves_are_summed_in_float32(gpu):
+    x, zeros = np.float16([2048, 1, 1, 1, 1]), np.zeros(5, np.int32)
+    assert gpu("SparseSegmentSum", x, np.arange(5, dtype=np.int32), zeros).tolist() == [2052]
+
+
+def with_one(array, place, value):
+    array[place] = value
+    return array
+
+
+FAULTS = {
+    "in a map": ("Mod", ints(9, 5000), with_one(ints(9, 5000) + 1, 4321, 0)),
+    "in one lane of a warp": ("RowQuotients", with_one(ints(9, 3000, 20) + 1, (77, 13), 0)),
+    "in one lane of a block": ("RowQuotients", with_one(ints(9, 2, 5000) + 1, (1, 4099), 0)),
+    "index": ("Ragged", floats(900, 5), with_one(ints(6, 900), [555, 777], [6, -1])),
+    "strided index": ("Ragged", floats(450, 5), with_one(ints(6, 900), 555, -3)[::-2]),
+    "unsorted": ("SparseSegmentSum", floats(4, 2), np.int32([0, 1, 2]), np.int32([1, 0, 1])),
+    "two": ("SparseSegmentSum", floats(4, 2), np.int32([0, 9, 2]), np.int32([1, 0, 1])),
+    "too large": ("SparseSegmentSum", floats(4, 2), np.int64([0, 1]), np.int64([0, 2**40])),
+}
+
+
+@pytest.mark.parametrize("case", FAULTS)
+def test_errors_are_those_of_the_cpu(gpu, case):
+    with pytest.raises((ValueError, IndexError, ZeroDivisionError, MemoryError)) as on_cpu:
+        gpu.on_cpu(*FAULTS[case])
+    with pytest.raises(on_cpu.type) as on_gpu:
+        gpu(*FAULTS[case])
+    assert str(on_gpu.value) == str(on_cpu.value)
+
+
+@pytest.mark.parametrize("shift", [0, 1, 500])
+def test_out_may_overlap_an_input(gpu, shift):
+    memory = floats(2000)
+    x, y = memory[:1000], np.float32(0.25)
+    expected = np.fmod(x, y)
+    gpu("Mod", x, y, out=memory[shift : shift + 1000])
+    np.testing.assert_array_equal(memory[shift : shift + 1000], expected)
+
+
+def test_unaligned_tensors_are_copied(gpu):
+    def unaligned(array):
+        copy = np.zeros(array.nbytes + 1, np.uint8)[1:].view(array.dtype).reshape(array.shape)
+        copy[...] = array
+        return copy
+
+    inputs = segments(50, 9, 3)
+    expected = gpu("SparseSegmentSum", *inputs)
+    out = unaligned(np.zeros_like(expected))
+    gpu("SparseSegmentSum", *map(unaligned, inputs), out=out)
+    np.testing.assert_array_equal(out, expected)
