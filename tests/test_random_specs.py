@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 import support
 import yaml
-from harness import Suite
 from random_specs import random_call, random_spec
+
+from harness import Suite
 
 SEEDS = range(*map(int, os.environ.get("OPSMITH_SEEDS", "0:24").split(":")))
 SPECS = {f"random{seed}.yaml": random_spec(seed) for seed in SEEDS}

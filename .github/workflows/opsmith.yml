@@ -18,7 +18,7 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version: "3.14"
       - run: pip install "$OPSMITH"
       - run: opsmith generate --check
       # A pull request that is meant to break callers says so with the label `breaking`.

@@ -75,7 +75,7 @@ class Cache:
         self.generator = _generator_digest()
         self.setting = digest(self.generator, repr(settings), json.dumps(own))
 
-    def without_fresh(self) -> "Cache":
+    def without_fresh(self) -> Cache:
         other = copy.copy(self)
         other.fresh = {}
         return other

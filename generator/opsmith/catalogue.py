@@ -28,7 +28,7 @@ class CompiledOp:
     op: Op
     rules: Rules
     kernel: Kernel | None
-    backward: "tuple[Derived, CompiledOp] | None" = None
+    backward: tuple[Derived, CompiledOp] | None = None
 
 
 def load(project: Project, spec: str) -> Op:

@@ -38,7 +38,7 @@ class SpecError(UserError):
         self.message = message
         self.advice = advice
 
-    def __reduce__(self) -> tuple[type["SpecError"], tuple[Location, str, str | None]]:
+    def __reduce__(self) -> tuple[type[SpecError], tuple[Location, str, str | None]]:
         return SpecError, (self.at, self.message, self.advice)
 
     def __str__(self) -> str:

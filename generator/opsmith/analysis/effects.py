@@ -127,7 +127,7 @@ class Changes:
     memories: set[Memory]
 
     @classmethod
-    def of(cls, loop: Stmt) -> "Changes":
+    def of(cls, loop: Stmt) -> Changes:
         return cls(declared(loop).union(assigned(loop)), written(loop))
 
     def spares(self, *roots: Node) -> bool:

@@ -160,7 +160,7 @@ def _calls(calls: list[_Call], inputs: list[str], others: list[_Call]) -> str:
             groups.setdefault(tuple(sorted(own, key=_dtype_order)), []).append(f"`{name}`")
     said = [f"{', '.join(own)} for {' and '.join(names)}" for own, names in groups.items()]
     seen = [{call[at] for call in others} for at in range(len(inputs))]
-    mixes = [call for call in calls if all(map(set.__contains__, seen, call))]
+    mixes = [call for call in calls if all(map(set.__contains__, seen, call, strict=False))]
     said += [f"({', '.join(call)})" for call in mixes[:6]]
     return "; ".join(said + [f"and {len(mixes) - 6} more"] * (len(mixes) > 6))
 

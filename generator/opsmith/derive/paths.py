@@ -29,8 +29,8 @@ class Store:
 @dataclass(frozen=True)
 class Branch:
     condition: ast.expr
-    then: "Paths"
-    otherwise: "Paths"
+    then: Paths
+    otherwise: Paths
 
 
 Paths = Branch | list[Store]

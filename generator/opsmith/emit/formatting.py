@@ -38,7 +38,7 @@ def format_drafts(drafts: Mapping[str, tuple[str, str]]) -> dict[str, str]:
 def format_python(text: str, is_stub: bool = False) -> str:
     import black  # Slow to import, and not needed when nothing has changed.
 
-    versions = {black.mode.TargetVersion.PY311}
+    versions = {black.mode.TargetVersion.PY312}
     return black.format_str(text, mode=black.Mode(versions, LINE_LENGTH, is_pyi=is_stub))
 
 

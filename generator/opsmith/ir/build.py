@@ -9,7 +9,7 @@ from opsmith import dtypes
 from opsmith.ir import types
 from opsmith.ir.nodes import Call, Const, Expr, Fold, Node, Var
 from opsmith.ir.types import BOOL, DIMS, FLOAT, FLOATS, INT, Type
-from opsmith.ir.walk import N, find, rewrite, substitute
+from opsmith.ir.walk import find, rewrite, substitute
 
 ZERO, ONE = Const(0, INT), Const(1, INT)
 TRUE, FALSE = Const(True, BOOL), Const(False, BOOL)
@@ -173,7 +173,7 @@ def _height(*roots: Expr) -> int:
     return max((1 + _height(f.body, f.length) for f in find(Fold, *roots)), default=0)
 
 
-def refold(node: N) -> N:
+def refold[N: Node](node: N) -> N:
     """Folds again, after a substitution made more known."""
 
     def rule(part: Node) -> Node:

@@ -1,7 +1,5 @@
 """Integer expressions as sums of atoms, so that they can be compared and bounded."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

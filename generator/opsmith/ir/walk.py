@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from opsmith.ir.nodes import (
     Allocate,
@@ -22,9 +22,6 @@ from opsmith.ir.nodes import (
     Tiles,
     Var,
 )
-
-N = TypeVar("N", bound=Node)
-K = TypeVar("K")
 
 _BLOCKS = ("body", "then", "otherwise")
 _COMMONEST = frozenset([Var, Call, Const])
@@ -62,7 +59,7 @@ def walk(*roots: Node) -> Iterator[Node]:
     return iter(found)
 
 
-def remembered(fact: Callable[[N], K]) -> Callable[[N], K]:
+def remembered[N: Node, K](fact: Callable[[N], K]) -> Callable[[N], K]:
     """Nodes never change and passes ask about them again and again, so each keeps the answer."""
     key = f"{fact.__module__}.{fact.__name__}"
 
@@ -80,7 +77,7 @@ def _below(node: Node) -> tuple[Node, ...]:
     return tuple(walk(*children(node)))
 
 
-def find(kind: type[K], *roots: Node) -> list[K]:
+def find[K](kind: type[K], *roots: Node) -> list[K]:
     return [node for node in walk(*roots) if isinstance(node, kind)]
 
 
@@ -88,7 +85,7 @@ def contains(kinds: type | tuple[type, ...], *roots: Node) -> bool:
     return any(issubclass(kind, kinds) for kind in set(map(type, walk(*roots))))
 
 
-def map_children(node: N, change: Callable[[Any], Node], *, in_blocks: bool = True) -> N:
+def map_children[N: Node](node: N, change: Callable[[Any], Node], *, in_blocks: bool = True) -> N:
     changes: dict[str, Any] = {}
     for name in _child_fields(cast(Any, type(node))):
         old = getattr(node, name)
@@ -102,17 +99,17 @@ def map_children(node: N, change: Callable[[Any], Node], *, in_blocks: bool = Tr
     return cast(N, dataclasses.replace(cast(Any, node), **changes)) if changes else node
 
 
-def rewrite(node: N, rule: Callable[[Node], Node]) -> N:
+def rewrite[N: Node](node: N, rule: Callable[[Node], Node]) -> N:
     """Applies the rule to every node, children first."""
     return cast(N, rule(map_children(node, lambda child: rewrite(child, rule))))
 
 
-def substitute(node: N, replacements: Mapping[Any, Node]) -> N:
+def substitute[N: Node](node: N, replacements: Mapping[Any, Node]) -> N:
     """Replaces variables."""
     return rewrite(node, lambda n: replacements.get(n, n) if isinstance(n, Var) else n)
 
 
-def replace(node: N, old: Node, new: Node) -> N:
+def replace[N: Node](node: N, old: Node, new: Node) -> N:
     """Replaces each occurrence of a subtree."""
     return cast(N, new) if node == old else map_children(node, lambda n: replace(n, old, new))
 
@@ -126,7 +123,7 @@ def map_blocks(statement: Stmt, change: Callable[[Block], Iterable[Stmt]]) -> St
     for name in _BLOCKS:
         if (old := getattr(statement, name, None)) is not None:
             new = tuple(change(old))
-            if len(new) != len(old) or any(map(operator.is_not, new, old)):
+            if len(new) != len(old) or any(map(operator.is_not, new, old, strict=False)):
                 changes[name] = new
     return dataclasses.replace(statement, **changes) if changes else statement
 

@@ -44,13 +44,13 @@ class Node:
         """The plain data under a key of a mapping."""
         return self.value[key].plain() if key in self.value else default
 
-    def entries(self, key: str) -> Iterator[tuple[str, Location, "Node"]]:
+    def entries(self, key: str) -> Iterator[tuple[str, Location, Node]]:
         """The name, its place, and the value, for each entry of the mapping under a key."""
         if key in self.value:
             mapping = self.value[key]
             yield from ((name, mapping.keys[name], node) for name, node in mapping.value.items())
 
-    def items(self) -> list["Node"]:
+    def items(self) -> list[Node]:
         """A list's items; anything else as a list of one."""
         return self.value if isinstance(self.value, list) else [self]
 

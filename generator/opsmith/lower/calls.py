@@ -1,7 +1,5 @@
 """The functions that `compute` may call."""
 
-from __future__ import annotations
-
 import ast
 import dataclasses
 import functools

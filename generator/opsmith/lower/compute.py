@@ -94,7 +94,7 @@ def _only(key_types: Mapping[str, Type], reached: list[bool]) -> dict[str, Type]
     live = [row for row, ok in zip(rows, reached, strict=True) if ok]
 
     def nearest(row: tuple[str, ...]) -> tuple[str, ...]:
-        return max(live, key=lambda other: sum(map(operator.eq, row, other)))
+        return max(live, key=lambda other: sum(map(operator.eq, row, other, strict=False)))
 
     posed = [row if ok else nearest(row) for row, ok in zip(rows, reached, strict=True)]
     columns = zip(key_types, zip(*posed, strict=True), strict=True)

@@ -1,7 +1,5 @@
 """Comparisons, `and`, `or` and conditional expressions, which are lazy."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Lowers the expressions of `compute`."""
 
-from __future__ import annotations
-
 import ast
 import dataclasses
 import math

@@ -1,7 +1,5 @@
 """Local names: what each is bound to, and the variables that carry them through control flow."""
 
-from __future__ import annotations
-
 import ast
 import dataclasses
 from dataclasses import dataclass, field

@@ -6,11 +6,9 @@ stored before its inputs change. Lowering guesses, notes what it finds, and star
 
 import ast
 from dataclasses import dataclass, field
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 from opsmith.ir.types import Type
-
-K = TypeVar("K")
 
 Local = tuple[tuple[ast.AST, ...], str]
 """A name, with the calls that lead to its function."""
@@ -50,12 +48,12 @@ class Hints:
     whole_terms: set[ast.AST] = field(default_factory=set)
     """Reductions whose terms are whole tensors."""
 
-    def afresh(self) -> "Hints":
+    def afresh(self) -> Hints:
         """Without what was learnt from taking a number for a tensor."""
         return Hints(widened=self.widened, per_element=self.per_element)
 
 
-def learn(hints: set[K], fact: K) -> NoReturn:
+def learn[K](hints: set[K], fact: K) -> NoReturn:
     assert fact not in hints, "a hint had no effect"
     hints.add(fact)
     raise Retry

@@ -49,12 +49,12 @@ def _deferred(b: Builder, steps: list[Stmt], numbers: list[Scalar]) -> list[Scal
     results = [number.expr for number in numbers]
     if b.element_guard != build.TRUE:
         holders = [Var("result", each.type, mutable=True) for each in results]
-        inner = (*steps, *map(Assign, holders, results))
+        inner = (*steps, *map(Assign, holders, results, strict=False))
         steps = [Let(var, Call("empty", (), var.type)) for var in holders]
         steps.append(If(b.element_guard, inner))
         results = list(holders)
     elements = [Var("result", each.type, "element") for each in results]
-    steps = [*steps, *map(Let, elements, results)]
+    steps = [*steps, *map(Let, elements, results, strict=False)]
     copies = {var: b.let(var, var.name) for var in free(*steps) if var.mutable}
     b.element_steps[elements[0]] = tuple(substitute(step, copies) for step in steps)
     return [Scalar(var, number.weak) for var, number in zip(elements, numbers, strict=True)]

@@ -1,7 +1,5 @@
 """sum, prod, max, min, any, all, argmax and argmin."""
 
-from __future__ import annotations
-
 import ast
 import functools
 from collections.abc import Callable

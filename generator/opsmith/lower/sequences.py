@@ -1,7 +1,5 @@
 """Iteration, comprehensions, and subscripts of tuples."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Reads what stands between square brackets."""
 
-from __future__ import annotations
-
 import ast
 from typing import TYPE_CHECKING
 

@@ -131,7 +131,9 @@ def same(b: Builder, left: Tuple, right: Tuple) -> bool:
             isinstance(one, Scalar) and isinstance(other, Scalar) and b.same(one.expr, other.expr)
         )
 
-    return len(left.parts) == len(right.parts) and all(map(agree, left.parts, right.parts))
+    return len(left.parts) == len(right.parts) and all(
+        map(agree, left.parts, right.parts, strict=False)
+    )
 
 
 def fold_run(b: Builder, op: str, count: Expr, body: Callable[[Expr], Expr]) -> Expr:

@@ -1,7 +1,5 @@
 """What an expression in `compute` can stand for."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field

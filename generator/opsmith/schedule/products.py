@@ -96,7 +96,7 @@ class _Tile:
     length: Expr
 
     @classmethod
-    def of(cls, loop: For, name: str, length: Expr) -> "_Tile":
+    def of(cls, loop: For, name: str, length: Expr) -> _Tile:
         number, first, count = (Var(n, INT) for n in (f"{name}_tile", f"first_{name}", f"{name}s"))
         return cls(loop, number, first, count, length)
 

@@ -1,7 +1,5 @@
 """Lowers comprehensions, `zip` and `enumerate` to folds, which build no tuple they do not give."""
 
-from __future__ import annotations
-
 import ast
 import functools
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """The functions that shape expressions may call."""
 
-from __future__ import annotations
-
 import ast
 import dataclasses
 import itertools

@@ -10,7 +10,7 @@ from opsmith.shapes.program import Expr, Literal, call
 class Kind:
     name: str
     """One of bool, int, float, word, tensor, tuple; or `any`, for the items of `()`."""
-    item: "Kind | None" = None
+    item: Kind | None = None
     words: tuple[str, ...] = ()
     tensor: Tensor | None = None
 
@@ -23,7 +23,7 @@ class Kind:
         return self.name in ("bool", "int", "any")
 
     @property
-    def innermost(self) -> "Kind":
+    def innermost(self) -> Kind:
         return self.item.innermost if self.item else self
 
     @property

@@ -43,16 +43,16 @@ class Ref:
 @dataclass(frozen=True)
 class Primitive:
     name: str
-    args: tuple["Expr", ...]
+    args: tuple[Expr, ...]
 
 
 @dataclass(frozen=True)
 class Choose:
     """A lazy conditional. Under an unknown condition both branches are joined."""
 
-    condition: "Expr"
-    then: "Expr"
-    otherwise: "Expr"
+    condition: Expr
+    then: Expr
+    otherwise: Expr
     certain: bool = False
     """The condition is never unknown."""
 
@@ -67,8 +67,8 @@ class Fold:
 
     kind: str
     names: tuple[str, ...]
-    sources: tuple["Expr", ...]
-    body: "Expr"
+    sources: tuple[Expr, ...]
+    body: Expr
 
 
 Expr = Literal | Plain | Operation | Ref | Primitive | Choose | Fold
@@ -97,7 +97,7 @@ class IfGiven:
     """Runs when an optional input is there."""
 
     input: str
-    body: tuple["Step", ...]
+    body: tuple[Step, ...]
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class ForEach:
 
     name: str
     input: str
-    body: tuple["Step", ...]
+    body: tuple[Step, ...]
 
 
 Step = Bind | Do | Note | IfGiven | ForEach

@@ -1,10 +1,10 @@
 """The values that shape rules work on, and their errors."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from .._tensor_info import TensorInfo
 
-Value: TypeAlias = Any
+type Value = Any
 """A number; a str, which is a symbol or a word; a tuple or a range; a tensor; or None, which is
 unknown or absent. The generator has checked which of these can reach each primitive."""
 
