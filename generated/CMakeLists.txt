@@ -3,17 +3,21 @@
 # add_subdirectory() this folder, include "oplib_ops.h", and link one of:
 #   oplib::infer  inference alone, with no malloc and no threads
 #   oplib::cpu    inference and the CPU kernels
+#   oplib::cuda   those and the CUDA kernels, with -DOPS_CUDA=ON
 
 cmake_minimum_required(VERSION 3.18...3.31)
 project(oplib LANGUAGES C)
+include(runtime/cuda/cuda.cmake)
 
 set(OPS_INFER_SOURCES)
 set(OPS_CPU_SOURCES)
+set(OPS_CUDA_SOURCES)
 set(OPS_KERNEL_IDS)
 macro(ops_op id kind)
   list(APPEND OPS_INFER_SOURCES ops/${id}/infer.c)
   if("${kind}" MATCHES "^KERNEL$")
     list(APPEND OPS_CPU_SOURCES ops/${id}/cpu.c)
+    list(APPEND OPS_CUDA_SOURCES ops/${id}/cuda.cu)
     list(APPEND OPS_KERNEL_IDS ${id})
   endif()
 endmacro()
@@ -45,9 +49,24 @@ target_compile_definitions(oplib_cpu PRIVATE OPS_WITH_CPU
 include(runtime/cpu/cpu.cmake)
 ops_add_cpu_kernels(oplib_cpu ${OPS_CPU_SOURCES})
 
+if(OPS_CUDA)
+  ops_add_cuda_kernels(oplib_device FALSE ${OPS_CUDA_SOURCES})
+  ops_add_cuda_round_trip(cuda_round_trip FALSE oplib_device oplib_rules)
+  # One library has one registry, which then lists both kinds of kernel.
+  target_sources(oplib_cpu PRIVATE $<TARGET_OBJECTS:oplib_device>)
+  target_compile_definitions(oplib_cpu PRIVATE OPS_WITH_CUDA)
+  find_package(CUDAToolkit 12.1 REQUIRED)
+  target_link_libraries(oplib_cpu PRIVATE CUDA::cudart_static)
+  add_library(oplib::cuda ALIAS oplib_cpu)
+endif()
+if(OPS_CUDA_EMULATOR)
+  ops_add_cuda_kernels(oplib_emulated TRUE ${OPS_CUDA_SOURCES})
+  ops_add_cuda_round_trip(cuda_emulated TRUE oplib_emulated oplib_rules)
+endif()
+
 # Only when this folder is the Python package being built, not a part of someone else's.
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND (SKBUILD OR OPS_PYTHON))
-  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
+  find_package(Python 3.12 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
   file(GLOB binding CONFIGURE_DEPENDS runtime/python/*.c)
   Python_add_library(_native MODULE WITH_SOABI ${binding})
   ops_configure(_native)

@@ -9,6 +9,7 @@
 #define OPLIB_OPS_H
 
 #include "ops_api.h"
+#include "ops_cpu.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -25,10 +26,6 @@ extern "C" {
 #undef OPS_OP
 #undef OPS_KERNELS_1
 #undef OPS_KERNELS_0
-
-/* The most threads that one CPU call uses. A count below 1 restores the default. */
-void ops_set_num_threads(int count);
-int ops_get_num_threads(void);
 
 #ifdef __cplusplus
 }

@@ -67,7 +67,7 @@ typedef enum ops_attr_kind {
   OPS_ATTR_FLOAT,
   OPS_ATTR_INTS,
   OPS_ATTR_FLOATS,
-  OPS_ATTR_WORD, /* The value of an enum, or the name of a dtype. */
+  OPS_ATTR_WORD, /* The value of an enum, the name of a dtype, or text. */
 } ops_attr_kind;
 
 typedef struct ops_attr {
@@ -98,7 +98,12 @@ typedef struct ops_call {
   /* Inference writes each tensor's dtype, ndim and shape, which needs room for OPS_MAX_RANK.
    * A kernel checks the same three, and writes the data. An optional output is asked for by a
    * `count` above zero. A variadic one's `count` is the room it has; inference changes that to the
-   * number of tensors, or to -1 when the number cannot be known yet. */
+   * number of tensors, or to -1 when the number cannot be known yet.
+   *
+   * An op whose spec has `sizes` has one more output than the spec lists: int64, with a row of
+   * OPS_MAX_RANK for each of the others. Its kernel takes those others at their bounds, as it tells
+   * `provide_outputs`, fills the leading corner of each, and writes that corner's shape to its row.
+   */
   ops_arg *outputs;
   int32_t output_count;
 

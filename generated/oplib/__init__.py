@@ -9,15 +9,23 @@ from ._lazy import lazy_namespace as _lazy_namespace
 __all__, __getattr__, __dir__ = _lazy_namespace(
     __name__,
     functions=[
+        "layer_normalization_grad",
         "maximum",
         "maximum_grad",
+        "minimum",
         "minimum_grad",
         "mod",
+        "sigmoid_cross_entropy_with_logits",
         "sigmoid_cross_entropy_with_logits_grad",
+        "sigmoid_cross_entropy_with_logits_labels_grad",
+        "softmax_grad",
         "sparse_segment_sum",
+        "sparse_segment_sum_grad",
         "sparse_softmax_cross_entropy_with_logits",
+        "sparse_softmax_cross_entropy_with_logits_grad",
     ],
     namespaces=[
+        "examples",
         "onnx",
     ],
 )

@@ -7,15 +7,31 @@ from ._native import get_num_threads as get_num_threads
 from ._native import instruction_set as instruction_set
 from ._native import release_buffers as release_buffers
 from ._native import set_num_threads as set_num_threads
+from . import examples as examples
 from . import onnx as onnx
+from ._functions.layer_normalization_grad import (
+    layer_normalization_grad as layer_normalization_grad,
+)
 from ._functions.maximum import maximum as maximum
 from ._functions.maximum_grad import maximum_grad as maximum_grad
+from ._functions.minimum import minimum as minimum
 from ._functions.minimum_grad import minimum_grad as minimum_grad
 from ._functions.mod import mod as mod
+from ._functions.sigmoid_cross_entropy_with_logits import (
+    sigmoid_cross_entropy_with_logits as sigmoid_cross_entropy_with_logits,
+)
 from ._functions.sigmoid_cross_entropy_with_logits_grad import (
     sigmoid_cross_entropy_with_logits_grad as sigmoid_cross_entropy_with_logits_grad,
 )
+from ._functions.sigmoid_cross_entropy_with_logits_labels_grad import (
+    sigmoid_cross_entropy_with_logits_labels_grad as sigmoid_cross_entropy_with_logits_labels_grad,
+)
+from ._functions.softmax_grad import softmax_grad as softmax_grad
 from ._functions.sparse_segment_sum import sparse_segment_sum as sparse_segment_sum
+from ._functions.sparse_segment_sum_grad import sparse_segment_sum_grad as sparse_segment_sum_grad
 from ._functions.sparse_softmax_cross_entropy_with_logits import (
     sparse_softmax_cross_entropy_with_logits as sparse_softmax_cross_entropy_with_logits,
+)
+from ._functions.sparse_softmax_cross_entropy_with_logits_grad import (
+    sparse_softmax_cross_entropy_with_logits_grad as sparse_softmax_cross_entropy_with_logits_grad,
 )

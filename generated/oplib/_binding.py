@@ -3,6 +3,8 @@
 
 import functools
 import importlib
+import importlib.util
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -24,12 +26,33 @@ else:
 __all__ = ["extension", "native"]
 
 
+def _offer_blas() -> None:
+    """Finds the library without importing its package, which would load it at once."""
+    package = importlib.util.find_spec("scipy_openblas32")
+    if package and package.origin:
+        folder = os.path.join(os.path.dirname(package.origin), "lib")
+        for name in os.listdir(folder):
+            if name.startswith("libscipy_openblas."):
+                extension.offer_blas(os.path.join(folder, name))
+
+
+_offer_blas()
+
+
 def native(name: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Replaces a function by the op of that name, which runs with no Python frame."""
+
+    def traced(*inputs: Any, **keywords: Any) -> Any:
+        """What torch.compile reads in place of the compiled function."""
+        from .torch._compiled import call
+
+        return call(name, *inputs, **keywords)
 
     def decorate(declared: Callable[..., Any]) -> Callable[..., Any]:
         function = functools.update_wrapper(extension.Function(name), declared)
         function.__module__ = f"{_PACKAGE}.{name}".rpartition(".")[0]
+        # The one mark by which it follows an object that is no Python function.
+        vars(function).update(__script_if_tracing_wrapper=True, __original_fn=traced)
         return function
 
     return decorate

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 _PACKAGE = __name__.rpartition(".")[0]
 _SETTINGS = ("get_num_threads", "instruction_set", "release_buffers", "set_num_threads")
+_HAND_WRITTEN = {"": ("infer", "testing", "torch"), "onnx": ("backend",)}
 
 
 def lazy_namespace(
@@ -15,7 +16,7 @@ def lazy_namespace(
     """The `__all__`, `__getattr__` and `__dir__` of a module."""
     path = module.removeprefix(_PACKAGE).split(".")[1:]
     settings = () if path else _SETTINGS
-    submodules = namespaces if path else [*namespaces, "infer", "testing"]
+    submodules = [*namespaces, *_HAND_WRITTEN.get(".".join(path), ())]
     public = sorted([*functions, *settings, *namespaces])
 
     def load(name: str) -> object:

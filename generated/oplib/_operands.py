@@ -4,18 +4,18 @@
 import functools
 import importlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 if TYPE_CHECKING:
     from ._native import Function
 
-Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+type Array = np.ndarray[Any, np.dtype[Any]]
 # What is known of one input: its number, its dtype, and whether that may change.
-_Operand: TypeAlias = tuple[int, np.dtype[Any], bool]
+type _Operand = tuple[int, np.dtype[Any], bool]
 # For each type variable, the one that it must equal, and its dtypes.
-_Row: TypeAlias = Sequence[tuple[int, Sequence[str]]]
+type _Row = Sequence[tuple[int, Sequence[str]]]
 
 # A value may move to a later kind, never to an earlier one.
 _DTYPES = (

@@ -3,22 +3,23 @@
 
 from collections.abc import Sequence as Sequence
 from typing import Any as Any
-from typing import Literal, SupportsFloat, SupportsIndex, TypeAlias, TypeVarTuple
+from typing import Literal, SupportsFloat, SupportsIndex, TypeVarTuple
 
 import numpy as np
 import numpy.typing as npt
 
 _Items = TypeVarTuple("_Items")
 
-Tuple: TypeAlias = tuple[*_Items]
-Array: TypeAlias = npt.NDArray[Any]
-Arrays: TypeAlias = tuple[Array, ...]
-ArrayLike: TypeAlias = npt.ArrayLike
-Out: TypeAlias = Array | Sequence[Array | Sequence[Array] | None] | None
+type Tuple[*_Items] = tuple[*_Items]
+type Array = npt.NDArray[Any]
+type Arrays = tuple[Array, ...]
+type ArrayLike = npt.ArrayLike
+type Out = Array | Sequence[Array | Sequence[Array] | None] | None
 
-Bool: TypeAlias = bool | np.bool_ | Literal[0, 1]
-Int: TypeAlias = SupportsIndex
-Float: TypeAlias = SupportsFloat
-Ints: TypeAlias = Sequence[Int] | npt.NDArray[np.integer[Any]]
-Floats: TypeAlias = Sequence[Float] | Array
-Dtype: TypeAlias = npt.DTypeLike
+type Bool = bool | np.bool_ | Literal[0, 1]
+type Int = SupportsIndex
+type Float = SupportsFloat
+type Ints = Sequence[Int] | npt.NDArray[np.integer[Any]]
+type Floats = Sequence[Float] | Array
+type Text = str
+type Dtype = npt.DTypeLike

@@ -16,11 +16,15 @@
 #define DEFINE_0(id)
 
 #ifdef OPS_WITH_CUDA
+#include "cuda/entry.h"
 #define CUDA_1(function) function
+#define DEFINE_CUDA_1(id) OPS_DEFINE_CUDA_ENTRY(id)
 #else
 #define CUDA_1(function) NULL
+#define DEFINE_CUDA_1(id)
 #endif
 #define CUDA_0(function) NULL
+#define DEFINE_CUDA_0(id)
 
 /* An op may be named like one of the standard headers' macros. */
 #undef bool
@@ -31,8 +35,7 @@
 #define OPS_OP(id, name, has_kernel)                                                               \
   extern const ops_signature ops_##id##_signature;                                                 \
   ops_status ops_##id##_infer(ops_call *call);                                                     \
-  ops_status ops_##id##_cuda(ops_call *call, void *stream);                                        \
-  DEFINE_##has_kernel(id)
+  DEFINE_##has_kernel(id) DEFINE_CUDA_##has_kernel(id)
 #include "../ops.def"
 #undef OPS_OP
 

@@ -6,9 +6,10 @@ import pytest
 from harness import Suite
 
 SPEC = {
-    "op": "Conv",
-    "dtypes": {"T": "float"},
     "attrs": {
+        "strides": {"type": "ints", "default": None},
+        "dilations": {"type": "ints", "default": None},
+        "pads": {"type": "ints", "default": None},
         "auto_pad": {
             "type": "enum",
             "values": ["NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID"],
@@ -16,33 +17,43 @@ SPEC = {
         },
         "group": {"type": "int", "default": 1},
         "kernel_shape": {"type": "ints", "default": None},
-        "strides": {"type": "ints", "default": None},
-        "dilations": {"type": "ints", "default": None},
-        "pads": {"type": "ints", "default": None},
-    },
-    "inputs": {
-        "X": {"dtype": "T", "shape": "(batch, group * cg, *space)"},
-        "W": {"dtype": "T", "shape": "(maps, cg, *kernel)"},
-        "B": {"dtype": "T", "shape": ["maps"], "optional": True},
     },
     "let": {
         "r": "len(space)",
         "ones": "tuple(1 for d in space)",
         "stride": "ones if strides is None else strides",
         "dilation": "ones if dilations is None else dilations",
-        "span": "(kernel - 1) * dilation + 1",
-        "same": "tuple(max(p, 0) for p in (ceil_div(space, stride) - 1) * stride + span - space)",
+        "kernel_size": "kernel if kernel_shape is None else kernel_shape",
+        "span": "(kernel_size - 1) * dilation + 1",
         "before": 'same // 2 if auto_pad == "SAME_UPPER" else same - same // 2 if auto_pad == "SAME_LOWER" else 0 * ones if pads is None else pads[:r]',
         "after": 'same - before if auto_pad in ("SAME_UPPER", "SAME_LOWER") else 0 * ones if pads is None else pads[r:]',
         "out": "(space + before + after - span) // stride + 1",
+        "same": "tuple(max(p, 0) for p in (ceil_div(space, stride) - 1) * stride + span - space)",
     },
     "checks": [
-        "len(kernel) == r and len(stride) == r and len(dilation) == r",
-        'pads is None or (auto_pad == "NOTSET" and len(pads) == 2 * r)',
+        {
+            "that": "len(space) == r and len(kernel) == r and len(stride) == r and len(dilation) == r",
+            "message": "the kernel, strides and dilations must have one entry for each spatial dimension",
+        },
+        {
+            "that": "pads is None or len(pads) == 2 * r",
+            "message": "pads must have two entries for each spatial dimension",
+        },
+        {
+            "that": "all(stride > 0) and all(dilation > 0)",
+            "message": "strides and dilations must be positive",
+        },
+        {"that": 'pads is None or auto_pad == "NOTSET"', "message": "give either pads or auto_pad"},
         "kernel_shape is None or kernel_shape == kernel",
-        "all(stride > 0) and all(dilation > 0)",
         "group > 0 and maps % group == 0",
     ],
+    "op": "Conv",
+    "dtypes": {"T": "float"},
+    "inputs": {
+        "X": {"dtype": "T", "shape": "(batch, group * cg, *space)"},
+        "W": {"dtype": "T", "shape": "(maps, cg, *kernel)"},
+        "B": {"dtype": "T", "shape": ["maps"], "optional": True},
+    },
     "outputs": {"Y": {"dtype": "T", "shape": "(batch, maps, *out)"}},
     "compute": "for b in range(batch):\n    for m in range(maps):\n        c0 = m // (maps // group) * cg\n        for o in ndindex(out):\n            corner = o * stride - before\n            total = sum(X[b, c0 + c, *(corner + k * dilation)] * W[m, c, *k]\n                        for c in range(cg) for k in ndindex(kernel)\n                        if all(corner + k * dilation >= 0) and all(corner + k * dilation < space))\n            Y[b, m, *o] = total if B is None else total + B[m]\n",
     "examples": [

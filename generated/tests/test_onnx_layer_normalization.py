@@ -30,6 +30,9 @@ SPEC = {
         "InvStdDev": {"dtype": "stash_type", "shape": "stats", "optional": True},
     },
     "compute": "scale = broadcast_to(Scale, X.shape)\nn = prod(inner)\nfor o in ndindex(outer):\n    mean = sum(X[*o, *i] for i in ndindex(inner)) / n\n    inv = 1 / sqrt(sum((X[*o, *i] - mean) ** 2 for i in ndindex(inner)) / n + epsilon)\n    for i in ndindex(inner):\n        v = (X[*o, *i] - mean) * inv * scale[*o, *i]\n        if B is not None:\n            v += broadcast_to(B, X.shape)[*o, *i]\n        Y[*o, *i] = v\n    if Mean is not None:\n        reshape(Mean, outer)[*o] = mean\n    if InvStdDev is not None:\n        reshape(InvStdDev, outer)[*o] = inv\n",
+    "grad": {
+        "X, Scale, B": "LayerNormalizationGrad(X, Scale, B, grad_Y, axis=axis, epsilon=epsilon)"
+    },
     "examples": [
         {
             "inputs": {

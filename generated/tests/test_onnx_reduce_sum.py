@@ -6,8 +6,6 @@ import pytest
 from harness import Suite
 
 SPEC = {
-    "op": "ReduceSum",
-    "dtypes": {"T": ["integer", "float"]},
     "attrs": {
         "keepdims": {"type": "bool", "default": True},
         "noop_with_empty_axes": {"type": "bool", "default": False},
@@ -18,15 +16,18 @@ SPEC = {
     },
     "let": {
         "named": "() if axes is None else tuple(wrap(a, data.ndim) for a in axes)",
-        "dropped": "named if len(named) > 0 or noop_with_empty_axes else tuple(range(data.ndim))",
+        "everything": "len(named) == 0 and not noop_with_empty_axes",
+        "dropped": "tuple(range(data.ndim)) if everything else named",
         "kept": "tuple(1 if d in dropped else size for d, size in enumerate(data.shape))",
     },
     "outputs": {
         "reduced": {
             "dtype": "T",
-            "shape": "kept if keepdims else tuple(size for d, size in enumerate(data.shape) if d not in dropped)",
+            "shape": "kept if keepdims else () if everything else tuple(size for d, size in enumerate(data.shape) if d not in dropped)",
         }
     },
+    "op": "ReduceSum",
+    "dtypes": {"T": ["integer", "float"]},
     "compute": "totals = reshape(reduced, kept)\ntotals += data\n",
     "examples": [
         {

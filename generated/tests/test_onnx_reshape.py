@@ -16,7 +16,9 @@ SPEC = {
     "let": {
         "asked": "tuple(data.shape[d] if shape[d] == 0 and not allowzero else shape[d] for d in range(rank))",
         "known": "prod(s for s in asked if s != -1)",
-        "dims": "tuple(prod(data.shape) // known if s == -1 else s for s in asked)",
+        "copied": "tuple(d for d in range(rank) if shape[d] == 0 and not allowzero)",
+        "left": "prod(size for d, size in enumerate(data.shape) if d not in copied)",
+        "dims": "tuple(left // prod(s for s in shape if s > 0) if shape[d] == -1 else asked[d] for d in range(rank))",
     },
     "checks": [
         "all(s >= -1 for s in shape)",

@@ -6,12 +6,13 @@ import pytest
 from harness import Suite
 
 SPEC = {
-    "op": "Softmax",
     "dtypes": {"T": "float"},
     "attrs": {"axis": {"type": "int", "default": -1}},
     "inputs": {"input": {"dtype": "T", "shape": "(*outer, n, *inner)", "axis": "axis"}},
     "outputs": {"output": {"dtype": "T", "shape": "input.shape"}},
+    "op": "Softmax",
     "compute": "for o in ndindex(outer):\n    for i in ndindex(inner):\n        peak = max(input[*o, k, *i] for k in range(n))\n        weights = [exp(input[*o, k, *i] - peak) for k in range(n)]\n        scale = 1 / sum(weights)\n        for k in range(n):\n            output[*o, k, *i] = weights[k] * scale\n",
+    "grad": {"input": "SoftmaxGrad(output, grad_output, axis=axis)"},
     "examples": [
         {
             "inputs": {"input": {"dtype": "float32", "data": [[1, 2, 3], [1000, 1000, "-inf"]]}},

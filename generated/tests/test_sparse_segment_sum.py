@@ -22,6 +22,7 @@ SPEC = {
     ],
     "outputs": {"y": {"dtype": "T", "shape": "(segment_ids[-1] + 1, *rest)"}},
     "compute": "for k in range(n):\n    for j in ndindex(rest):\n        y[segment_ids[k], *j] += x[indices[k], *j]\n",
+    "grad": {"x": "SparseSegmentSumGrad(x, indices, segment_ids, grad_y)"},
     "examples": [
         {
             "inputs": {

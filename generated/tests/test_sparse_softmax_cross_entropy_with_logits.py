@@ -22,6 +22,9 @@ SPEC = {
     ],
     "outputs": {"out": {"dtype": "T", "shape": "(*batch, classes) if is_grad else (1,)"}},
     "compute": "for b in ndindex(batch):\n    label = labels[*b]\n    peak = max(logits[*b, c] for c in range(classes))\n    if is_grad:\n        weights = [exp(logits[*b, c] - peak) for c in range(classes)]\n        scale = 1 / sum(weights)\n        for c in range(classes):\n            out[*b, c] = (weights[c] * scale - (c == label)) / count\n    else:\n        total = sum(exp(logits[*b, c] - peak) for c in range(classes))\n        out[0] += (log(total) - (logits[*b, label] - peak)) / count\n",
+    "grad": {
+        "logits": "None if is_grad else SparseSoftmaxCrossEntropyWithLogitsGrad(logits, labels, grad_out)"
+    },
     "examples": [
         {
             "inputs": {

@@ -9,12 +9,12 @@ def conv(
     W,
     B=None,
     *,
-    auto_pad="NOTSET",
-    group=1,
-    kernel_shape=None,
     strides=None,
     dilations=None,
     pads=None,
+    auto_pad="NOTSET",
+    group=1,
+    kernel_shape=None,
     out=None,
 ):
     """N-dimensional grouped cross-correlation.
@@ -25,16 +25,17 @@ def conv(
         W: `T`, shape `(maps, cg, *kernel)`. One kernel for each output map and each channel of
             its group.
         B: `T`, shape `(maps,)`, optional. A bias for each output map.
+        strides: `ints`, optional. The step along each spatial dimension. 1 if absent.
+        dilations: `ints`, optional. The spacing of the kernel along each spatial dimension. 1
+            if absent.
+        pads: `ints`, optional. The padding before each spatial dimension, then that after each.
+            0 if absent.
         auto_pad: `'NOTSET'`, `'SAME_UPPER'`, `'SAME_LOWER'` or `'VALID'`, default `'NOTSET'`.
             NOTSET uses `pads`, and VALID none. The SAME modes pad until the size is `ceil(size
             / stride)`, with an odd cell at the end (UPPER) or the start (LOWER).
         group: `int`, default `1`. How many groups the channels and the maps are cut into.
-        kernel_shape: `ints`, optional. If given, it must equal the spatial shape of `W`.
-        strides: `ints`, optional. The step along each spatial dimension. 1 if absent.
-        dilations: `ints`, optional. The spacing of the kernel along each spatial dimension. 1
-            if absent.
-        pads: `ints`, optional. The zeros to put before each spatial dimension, then those to
-            put after each.
+        kernel_shape: `ints`, optional. If given, it must equal the spatial shape of the
+            weights.
         out: Arrays to write the results into, grouped as they are returned.
 
     Returns:

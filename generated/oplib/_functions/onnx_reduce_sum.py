@@ -8,17 +8,18 @@ def reduce_sum(data, axes=None, *, keepdims=True, noop_with_empty_axes=False, ou
     """Sums `data` over `axes`, or over every axis when none is given.
 
     Args:
-        data: `T`. The values to sum.
-        axes: `int64`, shape `(_,)`, optional, its values decide a shape. The dimensions to sum
-            over. A negative one counts from the end.
-        keepdims: `bool`, default `True`. Keep each summed dimension, with size 1.
-        noop_with_empty_axes: `bool`, default `False`. With no axes, copy `data` in place of
-            summing all of it.
+        data: `T`. The values to reduce.
+        axes: `int64`, shape `(_,)`, optional, its values decide a shape. The dimensions to
+            reduce over. A negative one counts from the end.
+        keepdims: `bool`, default `True`. Keep each reduced dimension, with size 1.
+        noop_with_empty_axes: `bool`, default `False`. With no axes, reduce over no dimension in
+            place of all of them.
         out: Arrays to write the results into, grouped as they are returned.
 
     Returns:
-        reduced: `T`, shape `kept if keepdims else tuple(size for d, size in
-            enumerate(data.shape) if d not in dropped)`. The sums.
+        reduced: `T`, shape `kept if keepdims else () if everything else tuple(size for d, size
+            in enumerate(data.shape) if d not in dropped)`. One result for each position in the
+            other dimensions.
 
     Dtypes:
         `T` is int8, int16, int32, int64, uint8, uint16, uint32, uint64, float16, bfloat16,

@@ -13,19 +13,35 @@ from ._registry import registry as registry
 from ._tensor_info import TensorInfo as TensorInfo
 
 if TYPE_CHECKING:
+    from . import examples as examples
     from . import onnx as onnx
+    from ._ops.layer_normalization_grad import (
+        LayerNormalizationGradInfer as LayerNormalizationGradInfer,
+    )
     from ._ops.maximum import MaximumInfer as MaximumInfer
     from ._ops.maximum_grad import MaximumGradInfer as MaximumGradInfer
+    from ._ops.minimum import MinimumInfer as MinimumInfer
     from ._ops.minimum_grad import MinimumGradInfer as MinimumGradInfer
     from ._ops.mod import ModInfer as ModInfer
+    from ._ops.sigmoid_cross_entropy_with_logits import (
+        SigmoidCrossEntropyWithLogitsInfer as SigmoidCrossEntropyWithLogitsInfer,
+    )
     from ._ops.sigmoid_cross_entropy_with_logits_grad import (
         SigmoidCrossEntropyWithLogitsGradInfer as SigmoidCrossEntropyWithLogitsGradInfer,
     )
+    from ._ops.sigmoid_cross_entropy_with_logits_labels_grad import (
+        SigmoidCrossEntropyWithLogitsLabelsGradInfer as SigmoidCrossEntropyWithLogitsLabelsGradInfer,
+    )
+    from ._ops.softmax_grad import SoftmaxGradInfer as SoftmaxGradInfer
     from ._ops.sparse_segment_sum import SparseSegmentSumInfer as SparseSegmentSumInfer
+    from ._ops.sparse_segment_sum_grad import SparseSegmentSumGradInfer as SparseSegmentSumGradInfer
     from ._ops.sparse_softmax_cross_entropy_with_logits import (
         SparseSoftmaxCrossEntropyWithLogitsInfer as SparseSoftmaxCrossEntropyWithLogitsInfer,
+    )
+    from ._ops.sparse_softmax_cross_entropy_with_logits_grad import (
+        SparseSoftmaxCrossEntropyWithLogitsGradInfer as SparseSoftmaxCrossEntropyWithLogitsGradInfer,
     )
 else:
     from ._registry import lazy_classes
 
-    __all__, __getattr__, __dir__ = lazy_classes(__name__, (), ["onnx"])
+    __all__, __getattr__, __dir__ = lazy_classes(__name__, (), ["examples", "onnx"])

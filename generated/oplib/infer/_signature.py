@@ -28,6 +28,8 @@ class Attr:
     type: str
     words: tuple[str, ...] = ()
     optional: bool = False
+    binds: str | None = None
+    """The type variable that it decides, unless it is absent."""
 
     def read(self, value: Any) -> Any:
         """The value in its normal form, or a ValueError that says what was expected."""
@@ -38,6 +40,10 @@ class Attr:
             if isinstance(word, str) and word in self.words:
                 return str(word)
             expected = f"one of {', '.join(self.words)}"
+        elif self.type == "text":
+            if isinstance(value, str) and "\0" not in value:
+                return str(value)
+            expected = "text"
         else:
             try:
                 return _read_numbers(self.type, value)
@@ -173,8 +179,8 @@ class Signature:
     def match_dtypes(self, inputs: Sequence[Any], attrs: Mapping[str, str]) -> dict[str, str]:
         """The dtype that each word in a tensor's `dtype` stands for."""
         variables = self.rows[0].choices
-        bound: dict[str, str] = {}
-        binders: dict[str, str] = {}
+        binders = {a.binds: a.name for a in self.attrs if a.binds and attrs[a.name]}
+        bound = {variable: attrs[name] for variable, name in binders.items()}
         fixed = {name: name for name in NAMES} | dict(attrs)
         pairs = list(zip(self.inputs, inputs, strict=True))
         for tensor, entry in pairs:

@@ -5,12 +5,12 @@ import math
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 from ._dtypes import NAMES, as_stored, dtype_name
 
-Dim: TypeAlias = int | str | None
-Shape: TypeAlias = tuple[Dim, ...] | None
+type Dim = int | str | None
+type Shape = tuple[Dim, ...] | None
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)

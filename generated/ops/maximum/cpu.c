@@ -49,12 +49,22 @@
 #define VARIANT(name) name##_f64
 #include "cpu.inc"
 
+/* clang-format off */
 static const ops_variant variants[] = {
-    {{OPS_TYPE_i8}, run_i8},     {{OPS_TYPE_i16}, run_i16}, {{OPS_TYPE_i32}, run_i32},
-    {{OPS_TYPE_i64}, run_i64},   {{OPS_TYPE_u8}, run_u8},   {{OPS_TYPE_u16}, run_u16},
-    {{OPS_TYPE_u32}, run_u32},   {{OPS_TYPE_u64}, run_u64}, {{OPS_TYPE_f16}, run_f16},
-    {{OPS_TYPE_bf16}, run_bf16}, {{OPS_TYPE_f32}, run_f32}, {{OPS_TYPE_f64}, run_f64},
+    {{OPS_TYPE_i8}, run_i8},
+    {{OPS_TYPE_i16}, run_i16},
+    {{OPS_TYPE_i32}, run_i32},
+    {{OPS_TYPE_i64}, run_i64},
+    {{OPS_TYPE_u8}, run_u8},
+    {{OPS_TYPE_u16}, run_u16},
+    {{OPS_TYPE_u32}, run_u32},
+    {{OPS_TYPE_u64}, run_u64},
+    {{OPS_TYPE_f16}, run_f16},
+    {{OPS_TYPE_bf16}, run_bf16},
+    {{OPS_TYPE_f32}, run_f32},
+    {{OPS_TYPE_f64}, run_f64},
 };
+/* clang-format on */
 
 const ops_variants OPS_PER_ISA(ops_maximum_variants) = {
     .each = variants,
@@ -63,4 +73,5 @@ const ops_variants OPS_PER_ISA(ops_maximum_variants) = {
     .strided = 0x7, /* x1, x2, y */
     .widened = 0x0,
     .in_place = true,
+    .others = NULL,
 };

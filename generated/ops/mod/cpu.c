@@ -49,6 +49,7 @@
 #define VARIANT(name) name##_f64_f64_f64
 #include "cpu.inc"
 
+/* clang-format off */
 static const ops_variant variants[] = {
     {{OPS_TYPE_i8, OPS_TYPE_i8, OPS_TYPE_i8}, run_i8_i8_i8},
     {{OPS_TYPE_i16, OPS_TYPE_i16, OPS_TYPE_i16}, run_i16_i16_i16},
@@ -63,6 +64,7 @@ static const ops_variant variants[] = {
     {{OPS_TYPE_f32, OPS_TYPE_f32, OPS_TYPE_f32}, run_f32_f32_f32},
     {{OPS_TYPE_f64, OPS_TYPE_f64, OPS_TYPE_f64}, run_f64_f64_f64},
 };
+/* clang-format on */
 
 const ops_variants OPS_PER_ISA(ops_mod_variants) = {
     .each = variants,
@@ -71,4 +73,5 @@ const ops_variants OPS_PER_ISA(ops_mod_variants) = {
     .strided = 0x7, /* x, y, out */
     .widened = 0x0,
     .in_place = true,
+    .others = NULL,
 };

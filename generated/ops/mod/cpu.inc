@@ -41,7 +41,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       {y_view, OPS_READ, OPS_TYPE(X_calc)},
       {out_view, OPS_WRITE, OPS_TYPE(X_calc)},
   };
-  OPS_TRY(ops_map_whole(kernel, tensors, 3, 64.0, VARIANT(map1), NULL));
+  OPS_TRY(ops_map_whole(kernel, tensors, 3, 15.0, VARIANT(map1), NULL));
   return OPS_OK;
 }
 

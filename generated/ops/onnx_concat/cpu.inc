@@ -3,33 +3,36 @@
 struct VARIANT(task1_shared) {
   i64 n;
   i64 start;
-  ops_ints concat_result_shape;
-  ops_ints outer;
+  i64 concat_result_shape_item;
   T *concat_result;
   const T *inputs_part;
-  ops_ints inputs_part_shape;
 };
 
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task1_shared) *captured = shared;
   const i64 n = captured->n;
   i64 start = captured->start;
-  const ops_ints concat_result_shape = captured->concat_result_shape;
-  const ops_ints outer = captured->outer;
+  const i64 concat_result_shape_item = captured->concat_result_shape_item;
   T *concat_result = captured->concat_result;
   const T *inputs_part = captured->inputs_part;
-  const ops_ints inputs_part_shape = captured->inputs_part_shape;
+  if (begin < end && 0 < n) {
+    if (!ops_in_range(start, concat_result_shape_item)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `concat_result` of size {}",
+                      start, concat_result_shape_item);
+    }
+    if (!ops_in_range(start + (n - 1), concat_result_shape_item)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `concat_result` of size {}",
+                      start + (n - 1), concat_result_shape_item);
+    }
+  }
   for (i64 o = begin; o < end; o++) {
+#pragma omp simd
     for (i64 k = 0; k < n; k++) {
-      const i64 index = start + k;
-      if (!ops_in_range(index, ops_item(concat_result_shape, outer.count))) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `concat_result` of size {}",
-                        index, ops_item(concat_result_shape, outer.count));
-      }
       /* concat_result[*o, start + k, *i] = part[*o, k, *i] */
-      concat_result[o * ops_item(concat_result_shape, outer.count) + index] =
-          inputs_part[o * ops_item(inputs_part_shape, outer.count) + k];
+      const i64 index = start + k;
+      concat_result[o * concat_result_shape_item + index] = inputs_part[o * n + k];
     }
   }
   return OPS_OK;
@@ -39,11 +42,9 @@ struct VARIANT(task2_shared) {
   i64 n;
   i64 inner_size;
   i64 start;
-  ops_ints concat_result_shape;
-  ops_ints outer;
+  i64 concat_result_shape_item;
   T *concat_result;
   const T *inputs_part;
-  ops_ints inputs_part_shape;
 };
 
 static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
@@ -51,26 +52,24 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 n = captured->n;
   i64 inner_size = captured->inner_size;
   i64 start = captured->start;
-  const ops_ints concat_result_shape = captured->concat_result_shape;
-  const ops_ints outer = captured->outer;
+  const i64 concat_result_shape_item = captured->concat_result_shape_item;
   T *concat_result = captured->concat_result;
   const T *inputs_part = captured->inputs_part;
-  const ops_ints inputs_part_shape = captured->inputs_part_shape;
-  for (i64 o = begin; o < end; o++) {
-    for (i64 k = 0; k < n; k++) {
-      if (0 < inner_size) {
-        const i64 index = start + k;
-        if (!ops_in_range(index, ops_item(concat_result_shape, outer.count))) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `concat_result` of size {}",
-                          index, ops_item(concat_result_shape, outer.count));
-        }
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 o = flat / n;
+    const i64 k = flat % n;
+    if (0 < inner_size) {
+      const i64 index = start + k;
+      if (!ops_in_range(index, concat_result_shape_item)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `concat_result` of size {}",
+                        index, concat_result_shape_item);
+      }
 #pragma omp simd
-        for (i64 i = 0; i < inner_size; i++) {
-          /* concat_result[*o, start + k, *i] = part[*o, k, *i] */
-          concat_result[(o * ops_item(concat_result_shape, outer.count) + index) * inner_size + i] =
-              inputs_part[(o * ops_item(inputs_part_shape, outer.count) + k) * inner_size + i];
-        }
+      for (i64 i = 0; i < inner_size; i++) {
+        /* concat_result[*o, start + k, *i] = part[*o, k, *i] */
+        concat_result[(o * concat_result_shape_item + index) * inner_size + i] =
+            inputs_part[(o * n + k) * inner_size + i];
       }
     }
   }
@@ -93,6 +92,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < inner.count; d++) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
+  const i64 concat_result_shape_item = ops_item(concat_result_shape, outer.count);
   ops_zero(kernel, concat_result, concat_result_view->size, sizeof *concat_result);
   if (inner_size == 1) {
     for (i64 part_at = 0; part_at < inputs_count; part_at++) {
@@ -101,10 +101,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       const ops_ints inputs_part_shape = ops_shape_of(inputs_part_view);
       /* n = part.shape[len(outer)] */
       const i64 n = ops_item(inputs_part_shape, outer.count);
-      OPS_TRY(ops_parallel(kernel, outer_size, 16.0 + (f64)n * 60.0, VARIANT(task1),
-                           &(struct VARIANT(task1_shared)){n, start, concat_result_shape, outer,
-                                                           concat_result, inputs_part,
-                                                           inputs_part_shape}));
+      OPS_TRY(ops_parallel(kernel, outer_size, 16.0 + 3.0 * (f64)n, VARIANT(task1),
+                           &(struct VARIANT(task1_shared)){n, start, concat_result_shape_item,
+                                                           concat_result, inputs_part}));
       /* start += n */
       start = start + n;
     }
@@ -115,11 +114,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       const ops_ints inputs_part_shape = ops_shape_of(inputs_part_view);
       /* n = part.shape[len(outer)] */
       const i64 n = ops_item(inputs_part_shape, outer.count);
-      OPS_TRY(ops_parallel(
-          kernel, outer_size, 16.0 + (f64)n * (1.0 + (73.0 + (f64)inner_size * 4.0)),
-          VARIANT(task2),
-          &(struct VARIANT(task2_shared)){n, inner_size, start, concat_result_shape, outer,
-                                          concat_result, inputs_part, inputs_part_shape}));
+      const i64 outer_size_1 = ops_size_times(outer_size, n);
+      OPS_TRY(ops_parallel(kernel, outer_size_1, 28.0 + 4.0 * (f64)inner_size, VARIANT(task2),
+                           &(struct VARIANT(task2_shared)){n, inner_size, start,
+                                                           concat_result_shape_item, concat_result,
+                                                           inputs_part}));
       /* start += n */
       start = start + n;
     }

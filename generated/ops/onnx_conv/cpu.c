@@ -17,12 +17,14 @@
 #define VARIANT(name) name##_f64
 #include "cpu.inc"
 
+/* clang-format off */
 static const ops_variant variants[] = {
     {{OPS_TYPE_f16}, run_f16},
     {{OPS_TYPE_bf16}, run_bf16},
     {{OPS_TYPE_f32}, run_f32},
     {{OPS_TYPE_f64}, run_f64},
 };
+/* clang-format on */
 
 const ops_variants OPS_PER_ISA(ops_onnx_conv_variants) = {
     .each = variants,
@@ -31,4 +33,5 @@ const ops_variants OPS_PER_ISA(ops_onnx_conv_variants) = {
     .strided = 0x0,
     .widened = 0x0,
     .in_place = false,
+    .others = NULL,
 };

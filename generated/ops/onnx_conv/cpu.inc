@@ -3,142 +3,327 @@
 #define T_calc OPS_CALC(T)
 
 struct VARIANT(task1_shared) {
-  i64 out_size;
-  i64 maps;
-  i64 maps_floor_div;
+  i64 out_pieces;
+  i64 maps_pieces_1;
+  i64 maps_pieces;
   i64 cg;
-  ops_dims out_dims;
+  i64 maps_tile;
+  i64 maps_quotient;
+  i64 out_tile;
+  i64 out_size;
+  i64 cg_size;
+  i64 o_length;
+  i64 kernel_size;
   ops_dims kernel_dims;
-  ops_ints out;
+  i64 last_dim;
+  ops_dims out_dims;
+  ops_ints space;
   ops_ints stride;
   ops_ints before;
   ops_ints dilation;
-  ops_ints space;
-  ops_dims out_strides;
+  ops_dims space_strides;
+  i64 stride_last;
+  i64 dilation_last;
+  i64 before_last;
+  i64 space_last;
   i64 group;
+  i64 space_strides_last;
   const T *X;
-  i64 out_size_1;
+  i64 space_size;
   const T *W;
+  const ops_view *W_view;
   T *Y;
+  i64 maps;
   b8 has_B;
   const T *B;
 };
 
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task1_shared) *captured = shared;
-  i64 out_size = captured->out_size;
-  const i64 maps = captured->maps;
-  const i64 maps_floor_div = captured->maps_floor_div;
+  const i64 out_pieces = captured->out_pieces;
+  const i64 maps_pieces = captured->maps_pieces_1;
+  const i64 maps_pieces_1 = captured->maps_pieces;
   const i64 cg = captured->cg;
-  ops_dims out_dims = captured->out_dims;
+  const i64 maps_tile = captured->maps_tile;
+  const i64 maps_quotient = captured->maps_quotient;
+  const i64 out_tile = captured->out_tile;
+  i64 out_size = captured->out_size;
+  const i64 cg_size = captured->cg_size;
+  const i64 o_length = captured->o_length;
+  i64 kernel_size = captured->kernel_size;
   ops_dims kernel_dims = captured->kernel_dims;
-  const ops_ints out = captured->out;
+  const i64 last_dim = captured->last_dim;
+  ops_dims out_dims = captured->out_dims;
+  const ops_ints space = captured->space;
   const ops_ints stride = captured->stride;
   const ops_ints before = captured->before;
   const ops_ints dilation = captured->dilation;
-  const ops_ints space = captured->space;
-  const ops_dims out_strides = captured->out_strides;
+  const ops_dims space_strides = captured->space_strides;
+  const i64 stride_last = captured->stride_last;
+  const i64 dilation_last = captured->dilation_last;
+  const i64 before_last = captured->before_last;
+  const i64 space_last = captured->space_last;
   const i64 group = captured->group;
+  const i64 space_strides_last = captured->space_strides_last;
   const T *X = captured->X;
-  i64 out_size_1 = captured->out_size_1;
+  i64 space_size = captured->space_size;
   const T *W = captured->W;
+  const ops_view *W_view = captured->W_view;
   T *Y = captured->Y;
+  const i64 maps = captured->maps;
   const b8 has_B = captured->has_B;
   const T *B = captured->B;
-  for (i64 b_m_o = begin; b_m_o < end; b_m_o++) {
-    const i64 b_m = b_m_o / ops_maximum(i64, out_size, 0);
-    const i64 b = b_m / ops_maximum(i64, maps, 0);
-    const i64 m = b_m % ops_maximum(i64, maps, 0);
-    /* c0 = m // (maps // group) * cg */
-    const i64 m_floor_div = ops_floor_div(i64, m, maps_floor_div);
-    const i64 c0 = m_floor_div * cg;
-    const i64 o = b_m_o % ops_maximum(i64, out_size, 0);
-    const ops_dims o_at = ops_unravel(o, &out_dims);
-    /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for k in
-     * ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation < space)))
-     */
-    ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 c = 0; c < cg; c++) {
-      const ops_dims k_at = ops_unravel(0, &kernel_dims);
-      b8 holds = (b8)0;
-      b8 out_all = true;
-      for (i64 d = 0; d < out.count; d++) {
-        out_all = out_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                                      ops_item(k_at, d) * ops_item(dilation, d);
-      }
-      b8 out_all_1 = true;
-      for (i64 d = 0; d < out.count; d++) {
-        out_all_1 = out_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                                         ops_item(k_at, d) * ops_item(dilation, d) <
-                                     ops_item(space, d);
-      }
-      if (out_all) {
-        if (out.count != space.count) {
-          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                          out.count, space.count);
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 flat_1 = flat / out_pieces;
+    const i64 flat_2 = flat_1 / maps_pieces;
+    const i64 b = flat_2 / maps_pieces_1;
+    const i64 group_1 = flat_2 % maps_pieces_1;
+    const i64 m_quotient = group_1;
+    const i64 c0 = m_quotient * cg;
+    const i64 row_tile = flat_1 % maps_pieces;
+    const i64 first_row = row_tile * maps_tile;
+    const i64 rows = ops_minimum(i64, maps_tile, maps_quotient - first_row);
+    const i64 column_tile = flat % out_pieces;
+    const i64 first_column = column_tile * out_tile;
+    const i64 columns = ops_minimum(i64, out_tile, out_size - first_column);
+    const i64 columns_size = ops_size_times(columns, cg_size);
+    T_calc *panel = ops_reserve(kernel, 0, columns_size, sizeof *panel);
+    if (!panel)
+      return OPS_MEMORY_ERROR;
+    ops_zero(kernel, panel, columns_size, sizeof *panel);
+    const i64 first_column_pieces = ops_pieces(first_column + columns, o_length);
+    for (i64 k = 0; k < kernel_size; k++) {
+      const ops_dims k_at = ops_unravel(k, &kernel_dims);
+      const i64 k_last = ops_item(k_at, last_dim);
+      for (i64 o_row = first_column / o_length; o_row < first_column_pieces; o_row++) {
+        const i64 o_first = o_row * o_length;
+        const ops_dims o_at = ops_unravel(o_first, &out_dims);
+        b8 o_all = true;
+        for (i64 d = 0; d < space.count; d++) {
+          o_all = o_all && (d != last_dim ? 0 <= ops_item(o_at, d) * ops_item(stride, d) -
+                                                     ops_item(before, d) +
+                                                     ops_item(k_at, d) * ops_item(dilation, d)
+                                          : true);
         }
-        holds = out_all_1;
-      } else {
-        holds = false;
-      }
-      b8 out_all_2 = true;
-      for (i64 d = 0; d < out.count; d++) {
-        out_all_2 = out_all_2 &&
-                    ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                                     ops_item(k_at, d) * ops_item(dilation, d),
-                                 ops_item(space, d));
-      }
-      i64 out_sum = 0;
-      for (i64 d = 0; d < out.count; d++) {
-        out_sum = out_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                             ops_item(k_at, d) * ops_item(dilation, d)) *
-                                ops_item(out_strides, d);
-      }
-      if (holds) {
-        if (out.count + 2 != space.count + 2) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "`X` has {} dimensions, but was given {} subscripts", space.count + 2,
-                          out.count + 2);
+        b8 o_all_1 = true;
+        for (i64 d = 0; d < space.count; d++) {
+          o_all_1 = o_all_1 &&
+                    (d != last_dim ? ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                             ops_item(k_at, d) * ops_item(dilation, d) <
+                                         ops_item(space, d)
+                                   : true);
         }
-        if (!ops_in_range(c0 + c, group * cg)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}", c0 + c,
-                          group * cg);
+        b8 o_all_2 = true;
+        for (i64 d = 0; d < space.count; d++) {
+          o_all_2 = o_all_2 &&
+                    (d != last_dim ? ops_in_range(ops_item(o_at, d) * ops_item(stride, d) -
+                                                      ops_item(before, d) +
+                                                      ops_item(k_at, d) * ops_item(dilation, d),
+                                                  ops_item(space, d))
+                                   : true);
         }
-        if (!out_all_2) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+        i64 o_sum = 0;
+        for (i64 d = 0; d < space.count; d++) {
+          o_sum = o_sum + (d != last_dim
+                               ? (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                  ops_item(k_at, d) * ops_item(dilation, d)) *
+                                     ops_item(space_strides, d)
+                               : 0);
         }
-        total = ops_total_add(
-            T_calc, total,
-            ops_cast(T_calc, T, X[(b * (group * cg) + (c0 + c)) * out_size_1 + out_sum]) *
-                ops_cast(T_calc, T, W[m * cg + c]));
+        const i64 first_column_pieces_1 =
+            ops_pieces(ops_minimum(i64, first_column + columns - o_first, o_length) -
+                           ops_maximum(i64, first_column - o_first, 0),
+                       256);
+        for (i64 strip = 0; strip < first_column_pieces_1; strip++) {
+          const i64 first = ops_maximum(i64, first_column - o_first, 0) + strip * 256;
+          const i64 width = ops_minimum(
+              i64, 256, ops_minimum(i64, first_column + columns - o_first, o_length) - first);
+          const i64 stride_from = ops_holds_from(
+              stride_last, first * stride_last + k_last * dilation_last - before_last, 0,
+              ops_maximum(i64, width, 0));
+          const i64 stride_from_1 = ops_holds_from(0 - stride_last,
+                                                   space_last + before_last - first * stride_last -
+                                                       k_last * dilation_last - 1,
+                                                   0, ops_maximum(i64, width, 0));
+          const i64 lane_from =
+              ops_maximum(i64, !ops_in_range(last_dim, space.count) ? 0 : stride_from,
+                          !ops_in_range(last_dim, space.count) ? 0 : stride_from_1);
+          const i64 stride_until = ops_holds_until(
+              stride_last, first * stride_last + k_last * dilation_last - before_last, 0,
+              ops_maximum(i64, width, 0));
+          const i64 stride_until_1 = ops_holds_until(
+              0 - stride_last,
+              space_last + before_last - first * stride_last - k_last * dilation_last - 1, 0,
+              ops_maximum(i64, width, 0));
+          const i64 lane_to = ops_maximum(
+              i64, lane_from,
+              ops_minimum(i64,
+                          ops_minimum(i64,
+                                      ops_minimum(i64, o_all ? ops_maximum(i64, width, 0) : 0,
+                                                  !ops_in_range(last_dim, space.count)
+                                                      ? ops_maximum(i64, width, 0)
+                                                      : stride_until),
+                                      o_all_1 ? ops_maximum(i64, width, 0) : 0),
+                          !ops_in_range(last_dim, space.count) ? ops_maximum(i64, width, 0)
+                                                               : stride_until_1));
+          for (i64 c = 0; c < cg; c++) {
+            if (lane_from < lane_to) {
+              if (!ops_in_range(c0 + c, group * cg)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `X` of size {}",
+                                c0 + c, group * cg);
+              }
+              if (!(o_all_2 && (!ops_in_range(last_dim, space.count) ||
+                                ops_in_range((first + lane_from) * stride_last - before_last +
+                                                 k_last * dilation_last,
+                                             space_last)))) {
+                return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+              }
+              if (!(o_all_2 && (!ops_in_range(last_dim, space.count) ||
+                                ops_in_range((first + (lane_to - 1)) * stride_last - before_last +
+                                                 k_last * dilation_last,
+                                             space_last)))) {
+                return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+              }
+              if (!(!ops_in_range(last_dim, space.count) ||
+                    ops_is_short_walk(stride_last, lane_to - lane_from))) {
+                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+              }
+            }
+            if (stride_last * space_strides_last * (i64)ops_in_range(last_dim, space.count) == 1) {
+#pragma omp simd
+              for (i64 lane = lane_from; lane < lane_to; lane++) {
+                panel[(c * kernel_size + k) * columns + (o_first + (first + lane) - first_column)] =
+                    ops_cast(T_calc, T,
+                             X[(b * (group * cg) + (c0 + c)) * space_size +
+                               (o_sum +
+                                (first * stride_last - before_last + k_last * dilation_last) *
+                                    space_strides_last * (i64)ops_in_range(last_dim, space.count)) +
+                               lane]);
+              }
+            } else {
+#pragma omp simd
+              for (i64 lane = lane_from; lane < lane_to; lane++) {
+                panel[(c * kernel_size + k) * columns + (o_first + (first + lane) - first_column)] =
+                    ops_cast(
+                        T_calc, T,
+                        X[(b * (group * cg) + (c0 + c)) * space_size +
+                          (o_sum +
+                           ((first + lane) * stride_last - before_last + k_last * dilation_last) *
+                               space_strides_last * (i64)ops_in_range(last_dim, space.count))]);
+              }
+            }
+          }
+        }
       }
     }
-    const T_calc total_1 = ops_total_value(T_calc, total);
-    /* Y[b, m, *o] = total if B is None else total + B[m] */
-    Y[(b * maps + m) * out_size + o] =
-        ops_cast(T, T_calc, !has_B ? total_1 : total_1 + ops_cast(T_calc, T, B[m]));
+    const i64 rows_size = ops_size_times(rows, columns);
+    T_calc *products = ops_reserve(kernel, 1, rows_size, sizeof *products);
+    if (!products)
+      return OPS_MEMORY_ERROR;
+    OPS_TRY(ops_multiply(kernel, OPS_TYPE(T_calc), products, rows, columns, cg_size,
+                         (ops_matrix){W, OPS_TYPE(T), W_view->size,
+                                      (group_1 * maps_quotient + first_row) * cg * kernel_size,
+                                      cg * kernel_size, 1},
+                         (ops_matrix){panel, OPS_TYPE(T_calc), columns_size, 0, columns, 1}));
+    if (ops_isnan(T_calc, ops_sum_over(T_calc, products, rows * columns))) {
+      for (i64 member = first_row; member < first_row + rows; member++) {
+        for (i64 o = first_column; o < first_column + columns; o++) {
+          if (ops_isnan(T_calc, products[(member - first_row) * columns + (o - first_column)])) {
+            /* c0 = m // (maps // group) * cg */
+            const ops_dims o_at = ops_unravel(o, &out_dims);
+            /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg)
+             * for k in ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k *
+             * dilation < space))) */
+            ops_total(T_calc) total = OPS_EMPTY;
+            for (i64 c = 0; c < cg; c++) {
+              for (i64 k = 0; k < kernel_size; k++) {
+                const ops_dims k_at = ops_unravel(k, &kernel_dims);
+                b8 o_all = true;
+                for (i64 d = 0; d < space.count; d++) {
+                  o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) -
+                                            ops_item(before, d) +
+                                            ops_item(k_at, d) * ops_item(dilation, d);
+                }
+                b8 o_all_1 = true;
+                for (i64 d = 0; d < space.count; d++) {
+                  o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) -
+                                               ops_item(before, d) +
+                                               ops_item(k_at, d) * ops_item(dilation, d) <
+                                           ops_item(space, d);
+                }
+                b8 o_all_2 = true;
+                for (i64 d = 0; d < space.count; d++) {
+                  o_all_2 = o_all_2 && ops_in_range(ops_item(o_at, d) * ops_item(stride, d) -
+                                                        ops_item(before, d) +
+                                                        ops_item(k_at, d) * ops_item(dilation, d),
+                                                    ops_item(space, d));
+                }
+                i64 o_sum = 0;
+                for (i64 d = 0; d < space.count; d++) {
+                  o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                   ops_item(k_at, d) * ops_item(dilation, d)) *
+                                      ops_item(space_strides, d);
+                }
+                if (o_all && o_all_1) {
+                  if (!ops_in_range(c0 + c, group * cg)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "index {} is out of range for a dimension of `X` of size {}",
+                                    c0 + c, group * cg);
+                  }
+                  if (!o_all_2) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0,
+                                    0);
+                  }
+                  total = ops_total_add(
+                      T_calc, total,
+                      ops_cast(T_calc, T, X[(b * (group * cg) + (c0 + c)) * space_size + o_sum]) *
+                          ops_cast(
+                              T_calc, T,
+                              W[((group_1 * maps_quotient + member) * cg + c) * kernel_size + k]));
+                }
+              }
+            }
+            products[(member - first_row) * columns + (o - first_column)] =
+                ops_total_value(T_calc, total);
+          }
+        }
+      }
+    }
+    for (i64 member = first_row; member < first_row + rows; member++) {
+/* c0 = m // (maps // group) * cg */
+#pragma omp simd
+      for (i64 o = first_column; o < first_column + columns; o++) {
+        /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for k
+         * in ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation <
+         * space))) */
+        const T_calc total = products[(member - first_row) * columns + (o - first_column)];
+        /* Y[b, m, *o] = total if B is None else total + B[m] */
+        Y[(b * maps + (group_1 * maps_quotient + member)) * out_size + o] = ops_cast(
+            T, T_calc,
+            !has_B ? total : total + ops_cast(T_calc, T, B[group_1 * maps_quotient + member]));
+      }
+    }
   }
   return OPS_OK;
 }
 
 struct VARIANT(task2_shared) {
-  i64 out_size;
   i64 maps;
-  i64 maps_floor_div;
+  i64 maps_quotient;
   i64 cg;
+  i64 out_size;
   ops_dims out_dims;
   i64 kernel_size;
   ops_dims kernel_dims;
-  ops_ints out;
+  ops_ints space;
   ops_ints stride;
   ops_ints before;
   ops_ints dilation;
-  ops_ints space;
-  ops_dims out_strides;
+  ops_dims space_strides;
   i64 group;
   const T *X;
-  i64 out_size_1;
+  i64 space_size;
   const T *W;
   T *Y;
   b8 has_B;
@@ -147,101 +332,85 @@ struct VARIANT(task2_shared) {
 
 static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task2_shared) *captured = shared;
-  i64 out_size = captured->out_size;
   const i64 maps = captured->maps;
-  const i64 maps_floor_div = captured->maps_floor_div;
+  const i64 maps_quotient = captured->maps_quotient;
   const i64 cg = captured->cg;
+  i64 out_size = captured->out_size;
   ops_dims out_dims = captured->out_dims;
   i64 kernel_size = captured->kernel_size;
   ops_dims kernel_dims = captured->kernel_dims;
-  const ops_ints out = captured->out;
+  const ops_ints space = captured->space;
   const ops_ints stride = captured->stride;
   const ops_ints before = captured->before;
   const ops_ints dilation = captured->dilation;
-  const ops_ints space = captured->space;
-  const ops_dims out_strides = captured->out_strides;
+  const ops_dims space_strides = captured->space_strides;
   const i64 group = captured->group;
   const T *X = captured->X;
-  i64 out_size_1 = captured->out_size_1;
+  i64 space_size = captured->space_size;
   const T *W = captured->W;
   T *Y = captured->Y;
   const b8 has_B = captured->has_B;
   const T *B = captured->B;
-  for (i64 b_m_o = begin; b_m_o < end; b_m_o++) {
-    const i64 b_m = b_m_o / ops_maximum(i64, out_size, 0);
-    const i64 b = b_m / ops_maximum(i64, maps, 0);
-    const i64 m = b_m % ops_maximum(i64, maps, 0);
-    /* c0 = m // (maps // group) * cg */
-    const i64 m_floor_div = ops_floor_div(i64, m, maps_floor_div);
-    const i64 c0 = m_floor_div * cg;
-    const i64 o = b_m_o % ops_maximum(i64, out_size, 0);
-    const ops_dims o_at = ops_unravel(o, &out_dims);
-    /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for k in
-     * ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation < space)))
-     */
-    ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 c = 0; c < cg; c++) {
-      for (i64 k = 0; k < kernel_size; k++) {
-        const ops_dims k_at = ops_unravel(k, &kernel_dims);
-        b8 holds = (b8)0;
-        b8 out_all = true;
-        for (i64 d = 0; d < out.count; d++) {
-          out_all = out_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+  for (i64 b = begin; b < end; b++) {
+    for (i64 m = 0; m < maps; m++) {
+      /* c0 = m // (maps // group) * cg */
+      const i64 m_quotient = ops_floor_div(i64, m, maps_quotient);
+      const i64 c0 = m_quotient * cg;
+      for (i64 o = 0; o < out_size; o++) {
+        const ops_dims o_at = ops_unravel(o, &out_dims);
+        /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for k
+         * in ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation <
+         * space))) */
+        ops_total(T_calc) total = OPS_EMPTY;
+        for (i64 c = 0; c < cg; c++) {
+          for (i64 k = 0; k < kernel_size; k++) {
+            const ops_dims k_at = ops_unravel(k, &kernel_dims);
+            b8 o_all = true;
+            for (i64 d = 0; d < space.count; d++) {
+              o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                         ops_item(k_at, d) * ops_item(dilation, d);
-        }
-        b8 out_all_1 = true;
-        for (i64 d = 0; d < out.count; d++) {
-          out_all_1 = out_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+            }
+            b8 o_all_1 = true;
+            for (i64 d = 0; d < space.count; d++) {
+              o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                            ops_item(k_at, d) * ops_item(dilation, d) <
                                        ops_item(space, d);
-        }
-        if (out_all) {
-          if (out.count != space.count) {
-            return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                            out.count, space.count);
-          }
-          holds = out_all_1;
-        } else {
-          holds = false;
-        }
-        b8 out_all_2 = true;
-        for (i64 d = 0; d < out.count; d++) {
-          out_all_2 = out_all_2 &&
-                      ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                                       ops_item(k_at, d) * ops_item(dilation, d),
-                                   ops_item(space, d));
-        }
-        i64 out_sum = 0;
-        for (i64 d = 0; d < out.count; d++) {
-          out_sum = out_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+            }
+            b8 o_all_2 = true;
+            for (i64 d = 0; d < space.count; d++) {
+              o_all_2 = o_all_2 &&
+                        ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                         ops_item(k_at, d) * ops_item(dilation, d),
+                                     ops_item(space, d));
+            }
+            i64 o_sum = 0;
+            for (i64 d = 0; d < space.count; d++) {
+              o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                ops_item(k_at, d) * ops_item(dilation, d)) *
-                                  ops_item(out_strides, d);
+                                  ops_item(space_strides, d);
+            }
+            if (o_all && o_all_1) {
+              if (!ops_in_range(c0 + c, group * cg)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `X` of size {}",
+                                c0 + c, group * cg);
+              }
+              if (!o_all_2) {
+                return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+              }
+              total = ops_total_add(
+                  T_calc, total,
+                  ops_cast(T_calc, T, X[(b * (group * cg) + (c0 + c)) * space_size + o_sum]) *
+                      ops_cast(T_calc, T, W[(m * cg + c) * kernel_size + k]));
+            }
+          }
         }
-        if (holds) {
-          if (out.count + 2 != space.count + 2) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "`X` has {} dimensions, but was given {} subscripts", space.count + 2,
-                            out.count + 2);
-          }
-          if (!ops_in_range(c0 + c, group * cg)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}", c0 + c,
-                            group * cg);
-          }
-          if (!out_all_2) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-          }
-          total = ops_total_add(
-              T_calc, total,
-              ops_cast(T_calc, T, X[(b * (group * cg) + (c0 + c)) * out_size_1 + out_sum]) *
-                  ops_cast(T_calc, T, W[(m * cg + c) * kernel_size + k]));
-        }
+        const T_calc total_1 = ops_total_value(T_calc, total);
+        /* Y[b, m, *o] = total if B is None else total + B[m] */
+        Y[(b * maps + m) * out_size + o] =
+            ops_cast(T, T_calc, !has_B ? total_1 : total_1 + ops_cast(T_calc, T, B[m]));
       }
     }
-    const T_calc total_1 = ops_total_value(T_calc, total);
-    /* Y[b, m, *o] = total if B is None else total + B[m] */
-    Y[(b * maps + m) * out_size + o] =
-        ops_cast(T, T_calc, !has_B ? total_1 : total_1 + ops_cast(T_calc, T, B[m]));
   }
   return OPS_OK;
 }
@@ -254,107 +423,115 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch = ops_int_export(kernel, 0);
   const i64 maps = ops_int_export(kernel, 1);
   const ops_ints out = ops_ints_export(kernel, 2);
-  const i64 group = ops_int_export(kernel, 3);
-  const i64 cg = ops_int_export(kernel, 4);
-  const ops_ints stride = ops_ints_export(kernel, 5);
-  const ops_ints before = ops_ints_export(kernel, 6);
-  const ops_ints kernel_ = ops_ints_export(kernel, 7);
-  const ops_ints dilation = ops_ints_export(kernel, 8);
-  const ops_ints space = ops_ints_export(kernel, 9);
+  const ops_ints space = ops_ints_export(kernel, 3);
+  const i64 group = ops_int_export(kernel, 4);
+  const i64 cg = ops_int_export(kernel, 5);
+  const ops_ints stride = ops_ints_export(kernel, 6);
+  const ops_ints before = ops_ints_export(kernel, 7);
+  const ops_ints kernel_ = ops_ints_export(kernel, 8);
+  const ops_ints dilation = ops_ints_export(kernel, 9);
   const ops_view *X_view = ops_tensor_at(kernel, 0, 0);
   const T *X = (T *)X_view->data;
   const ops_view *W_view = ops_tensor_at(kernel, 1, 0);
   const T *W = (T *)W_view->data;
   const ops_view *B_view = ops_tensor_at(kernel, 2, 0);
   const T *B = (T *)B_view->data;
-  const i64 maps_floor_div = ops_floor_div(i64, maps, group);
+  const i64 maps_quotient = ops_floor_div(i64, maps, group);
   i64 out_size = 1;
-  for (i64 d = 0; d < out.count; d++) {
+  for (i64 d = 0; d < space.count; d++) {
     out_size = ops_size_times(out_size, ops_maximum(i64, ops_item(out, d), 0));
   }
-  ops_dims out_dims = ops_dims_of_count(out.count);
+  ops_dims out_dims = ops_dims_of_count(space.count);
   for (i64 d = 0; d < out_dims.count; d++) {
     out_dims.at[d] = ops_item(out, d);
   }
   i64 kernel_size = 1;
-  for (i64 d = 0; d < kernel_.count; d++) {
+  for (i64 d = 0; d < space.count; d++) {
     kernel_size = ops_size_times(kernel_size, ops_item(kernel_, d));
   }
-  ops_dims kernel_dims = ops_dims_of_count(kernel_.count);
+  ops_dims kernel_dims = ops_dims_of_count(space.count);
   for (i64 d = 0; d < kernel_dims.count; d++) {
     kernel_dims.at[d] = ops_item(kernel_, d);
   }
-  i64 out_size_1 = 1;
-  for (i64 d = 0; d < out.count; d++) {
-    out_size_1 = ops_size_times(out_size_1, ops_item(space, d));
+  i64 space_size = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    space_size = ops_size_times(space_size, ops_item(space, d));
   }
-  ops_dims out_dims_1 = ops_dims_of_count(out.count);
-  for (i64 d = 0; d < out_dims_1.count; d++) {
-    out_dims_1.at[d] = ops_item(space, d);
+  ops_dims space_dims = ops_dims_of_count(space.count);
+  for (i64 d = 0; d < space_dims.count; d++) {
+    space_dims.at[d] = ops_item(space, d);
   }
-  const ops_dims out_strides = ops_strides(&out_dims_1);
-  if (0 < batch) {
-    if (0 < maps) {
-      if (group == 0) {
-        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-      }
-      if (maps_floor_div == 0) {
-        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-      }
-      if (!(out.count <= 16)) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                        out.count, 0);
-      }
-      if (0 < out_size) {
-        if (out.count != stride.count) {
-          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                          out.count, stride.count);
-        }
-        if (out.count != before.count) {
-          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                          out.count, before.count);
-        }
-        if (0 < cg) {
-          if (0 < kernel_size) {
-            if (kernel_.count != dilation.count) {
-              return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                              kernel_.count, dilation.count);
-            }
-            if (out.count != kernel_.count) {
-              return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                              out.count, kernel_.count);
-            }
-          }
-        }
-      }
+  const ops_dims space_strides = ops_strides(&space_dims);
+  if (0 < batch && 0 < maps) {
+    if (group == 0) {
+      return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+    }
+    if (maps_quotient == 0) {
+      return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
     }
   }
-  if (kernel_size == 1) {
-    OPS_TRY(ops_parallel(
-        kernel,
-        ops_size_times(
-            ops_maximum(i64, ops_size_times(ops_maximum(i64, batch, 0), ops_maximum(i64, maps, 0)),
-                        0),
-            ops_maximum(i64, out_size, 0)),
-        69.0 + (f64)cg * 118.0, VARIANT(task1),
-        &(struct VARIANT(task1_shared)){out_size, maps, maps_floor_div, cg, out_dims, kernel_dims,
-                                        out, stride, before, dilation, space, out_strides, group, X,
-                                        out_size_1, W, Y, has_B, B}));
+  const i64 maps_mod = ops_mod(i64, maps, maps_quotient);
+  const i64 maps_pieces = ops_pieces(maps, maps_quotient);
+  const i64 cg_size = ops_size_times(ops_maximum(i64, cg, 0), ops_maximum(i64, kernel_size, 0));
+  const i64 maps_tile = ops_tile_length(maps_quotient, out_size, cg_size);
+  const i64 maps_pieces_1 = ops_pieces(maps_quotient, maps_tile);
+  const i64 out_tile = ops_tile_length(out_size, maps_quotient, cg_size);
+  const i64 out_pieces = ops_pieces(out_size, out_tile);
+  const i64 last_dim = out_dims.count - 1;
+  const i64 out_last = ops_item(out_dims, last_dim);
+  const i64 o_length = ops_maximum(i64, out_last, 1);
+  const i64 stride_last = ops_item(stride, last_dim);
+  const i64 before_last = ops_item(before, last_dim);
+  const i64 dilation_last = ops_item(dilation, last_dim);
+  const i64 space_last = ops_item(space, last_dim);
+  const i64 space_strides_last = ops_item(space_strides, last_dim);
+  const i64 batch_size = ops_size_times(batch, maps_pieces);
+  const i64 batch_size_1 = ops_size_times(batch_size, maps_pieces_1);
+  const i64 batch_size_2 = ops_size_times(batch_size_1, out_pieces);
+  if (0 < maps_quotient && maps_mod == 0) {
+    OPS_TRY(
+        ops_parallel(kernel, batch_size_2,
+                     108091.0 + 20669.0 * (f64)kernel_size + 721408.0 * (f64)kernel_size * (f64)cg,
+                     VARIANT(task1),
+                     &(struct VARIANT(task1_shared)){out_pieces,
+                                                     maps_pieces_1,
+                                                     maps_pieces,
+                                                     cg,
+                                                     maps_tile,
+                                                     maps_quotient,
+                                                     out_tile,
+                                                     out_size,
+                                                     cg_size,
+                                                     o_length,
+                                                     kernel_size,
+                                                     kernel_dims,
+                                                     last_dim,
+                                                     out_dims,
+                                                     space,
+                                                     stride,
+                                                     before,
+                                                     dilation,
+                                                     space_strides,
+                                                     stride_last,
+                                                     dilation_last,
+                                                     before_last,
+                                                     space_last,
+                                                     group,
+                                                     space_strides_last,
+                                                     X,
+                                                     space_size,
+                                                     W,
+                                                     W_view,
+                                                     Y,
+                                                     maps,
+                                                     has_B,
+                                                     B}));
   } else {
-    OPS_TRY(ops_parallel(
-        kernel,
-        ops_size_times(
-            ops_maximum(i64, ops_size_times(ops_maximum(i64, batch, 0), ops_maximum(i64, maps, 0)),
-                        0),
-            ops_maximum(i64, out_size, 0)),
-        69.0 + (f64)cg * (16.0 + (f64)kernel_size * 119.0), VARIANT(task2),
-        &(struct VARIANT(task2_shared)){out_size,    maps,     maps_floor_div,
-                                        cg,          out_dims, kernel_size,
-                                        kernel_dims, out,      stride,
-                                        before,      dilation, space,
-                                        out_strides, group,    X,
-                                        out_size_1,  W,        Y,
-                                        has_B,       B}));
+    OPS_TRY(ops_parallel(kernel, batch, 16.0, VARIANT(task2),
+                         &(struct VARIANT(task2_shared)){maps, maps_quotient, cg, out_size,
+                                                         out_dims, kernel_size, kernel_dims, space,
+                                                         stride, before, dilation, space_strides,
+                                                         group, X, space_size, W, Y, has_B, B}));
   }
   return OPS_OK;
 }

@@ -4,9 +4,9 @@
 #include "infer/rules.h"
 
 struct names {
-  opsi_value X, W, B, auto_pad, group, kernel_shape, strides, dilations, pads, X_shape, batch,
+  opsi_value X, W, B, strides, dilations, pads, auto_pad, group, kernel_shape, X_shape, batch,
       space, W_shape, maps, cg, kernel, B_shape;
-  opsi_let r, ones, stride, dilation, span, same, before, after, out;
+  opsi_let r, ones, stride, dilation, kernel_size, span, same, before, after, out;
 };
 
 /* r: len(space) */
@@ -44,14 +44,22 @@ static opsi_value let_dilation(ops_frame *f, struct names *s) {
                        (opsi_true(opsi_absent(f, s->dilations)) ? let_ones(f, s) : s->dilations));
 }
 
-/* span: (kernel - 1) * dilation + 1 */
+/* kernel_size: kernel if kernel_shape is None else kernel_shape */
+static opsi_value let_kernel_size(ops_frame *f, struct names *s) {
+  if (s->kernel_size.ready)
+    return s->kernel_size.value;
+  return opsi_remember(f, &s->kernel_size,
+                       (opsi_true(opsi_absent(f, s->kernel_shape)) ? s->kernel : s->kernel_shape));
+}
+
+/* span: (kernel_size - 1) * dilation + 1 */
 static opsi_value let_span(ops_frame *f, struct names *s) {
   if (s->span.ready)
     return s->span.value;
   return opsi_remember(
       f, &s->span,
       opsi_each(f, opsi_add,
-                opsi_each(f, opsi_mul, opsi_each(f, opsi_sub, s->kernel, opsi_int(1)),
+                opsi_each(f, opsi_mul, opsi_each(f, opsi_sub, let_kernel_size(f, s), opsi_int(1)),
                           let_dilation(f, s)),
                 opsi_int(1)));
 }
@@ -141,12 +149,12 @@ static void rules(ops_frame *f) {
   s->X = opsi_input(f, 0);
   s->W = opsi_input(f, 1);
   s->B = opsi_input(f, 2);
-  s->auto_pad = f->attrs[0];
-  s->group = f->attrs[1];
-  s->kernel_shape = f->attrs[2];
-  s->strides = f->attrs[3];
-  s->dilations = f->attrs[4];
-  s->pads = f->attrs[5];
+  s->strides = f->attrs[0];
+  s->dilations = f->attrs[1];
+  s->pads = f->attrs[2];
+  s->auto_pad = f->attrs[3];
+  s->group = f->attrs[4];
+  s->kernel_shape = f->attrs[5];
 
   /* X: (batch, group * cg, *space) */
   s->X_shape = opsi_ranked(f, s->X, opsi_int(2), false, "X", "(batch, group * cg, *space)");
@@ -169,30 +177,23 @@ static void rules(ops_frame *f) {
   opsi_unify(f, OPSI_JOIN(f, OPSI_PACK(f, s->batch, opsi_mul(f, s->group, s->cg)), s->space),
              s->X_shape, "X", "shape (batch, group * cg, *space)");
 
-  /* len(kernel) == r and len(stride) == r and len(dilation) == r */
+  /* len(space) == r and len(kernel) == r and len(stride) == r and len(dilation) == r */
+  opsi_require(f, opsi_equal(f, opsi_length(f, s->space), let_r(f, s)),
+               "the kernel, strides and dilations must have one entry for each spatial dimension");
   opsi_require(f, opsi_equal(f, opsi_length(f, s->kernel), let_r(f, s)),
-               "expected len(kernel) == r and len(stride) == r and len(dilation) == r");
+               "the kernel, strides and dilations must have one entry for each spatial dimension");
   opsi_require(f, opsi_equal(f, opsi_length(f, let_stride(f, s)), let_r(f, s)),
-               "expected len(kernel) == r and len(stride) == r and len(dilation) == r");
+               "the kernel, strides and dilations must have one entry for each spatial dimension");
   opsi_require(f, opsi_equal(f, opsi_length(f, let_dilation(f, s)), let_r(f, s)),
-               "expected len(kernel) == r and len(stride) == r and len(dilation) == r");
+               "the kernel, strides and dilations must have one entry for each spatial dimension");
 
-  /* pads is None or (auto_pad == "NOTSET" and len(pads) == 2 * r) */
+  /* pads is None or len(pads) == 2 * r */
   opsi_require(
       f,
       (opsi_true(opsi_absent(f, s->pads))
            ? opsi_int(true)
-           : (opsi_true(opsi_same_word(f, s->auto_pad, opsi_word("NOTSET")))
-                  ? opsi_equal(f, opsi_length(f, s->pads), opsi_mul(f, opsi_int(2), let_r(f, s)))
-                  : opsi_int(false))),
-      "expected pads is None or (auto_pad == \"NOTSET\" and len(pads) == 2 * r)");
-
-  /* kernel_shape is None or kernel_shape == kernel */
-  opsi_require(f,
-               (opsi_true(opsi_absent(f, s->kernel_shape))
-                    ? opsi_int(true)
-                    : opsi_equal(f, s->kernel_shape, s->kernel)),
-               "expected kernel_shape is None or kernel_shape == kernel");
+           : opsi_equal(f, opsi_length(f, s->pads), opsi_mul(f, opsi_int(2), let_r(f, s)))),
+      "pads must have two entries for each spatial dimension");
 
   /* all(stride > 0) and all(dilation > 0) */
   opsi_value items1 = let_stride(f, s);
@@ -202,7 +203,7 @@ static void rules(ops_frame *f) {
     opsi_value item = opsi_item(items1, all1.index);
     opsi_take(f, &all1, opsi_gt(f, item, opsi_int(0)));
   }
-  opsi_require(f, all1.value, "expected all(stride > 0) and all(dilation > 0)");
+  opsi_require(f, all1.value, "strides and dilations must be positive");
   opsi_value items2 = let_dilation(f, s);
   opsi_fold all2;
   opsi_begin(f, &all2, OPSI_ALL, opsi_count(items2));
@@ -210,7 +211,21 @@ static void rules(ops_frame *f) {
     opsi_value item = opsi_item(items2, all2.index);
     opsi_take(f, &all2, opsi_gt(f, item, opsi_int(0)));
   }
-  opsi_require(f, all2.value, "expected all(stride > 0) and all(dilation > 0)");
+  opsi_require(f, all2.value, "strides and dilations must be positive");
+
+  /* pads is None or auto_pad == "NOTSET" */
+  opsi_require(f,
+               (opsi_true(opsi_absent(f, s->pads))
+                    ? opsi_int(true)
+                    : opsi_same_word(f, s->auto_pad, opsi_word("NOTSET"))),
+               "give either pads or auto_pad");
+
+  /* kernel_shape is None or kernel_shape == kernel */
+  opsi_require(f,
+               (opsi_true(opsi_absent(f, s->kernel_shape))
+                    ? opsi_int(true)
+                    : opsi_equal(f, s->kernel_shape, s->kernel)),
+               "expected kernel_shape is None or kernel_shape == kernel");
 
   /* group > 0 and maps % group == 0 */
   opsi_require(f, opsi_gt(f, s->group, opsi_int(0)), "expected group > 0 and maps % group == 0");
@@ -225,13 +240,13 @@ static void rules(ops_frame *f) {
   opsi_export(f, 0, s->batch);           /* batch */
   opsi_export(f, 1, s->maps);            /* maps */
   opsi_export(f, 2, let_out(f, s));      /* out */
-  opsi_export(f, 3, s->group);           /* group */
-  opsi_export(f, 4, s->cg);              /* cg */
-  opsi_export(f, 5, let_stride(f, s));   /* stride */
-  opsi_export(f, 6, let_before(f, s));   /* before */
-  opsi_export(f, 7, s->kernel);          /* kernel */
-  opsi_export(f, 8, let_dilation(f, s)); /* dilation */
-  opsi_export(f, 9, s->space);           /* space */
+  opsi_export(f, 3, s->space);           /* space */
+  opsi_export(f, 4, s->group);           /* group */
+  opsi_export(f, 5, s->cg);              /* cg */
+  opsi_export(f, 6, let_stride(f, s));   /* stride */
+  opsi_export(f, 7, let_before(f, s));   /* before */
+  opsi_export(f, 8, s->kernel);          /* kernel */
+  opsi_export(f, 9, let_dilation(f, s)); /* dilation */
 }
 
 static const ops_tensor_spec inputs[] = {
@@ -245,13 +260,13 @@ static const ops_tensor_spec outputs[] = {
 };
 
 static const ops_attr_spec attrs[] = {
+    {.fallback = {.name = "strides", .kind = OPS_ATTR_INTS}, .optional = true},
+    {.fallback = {.name = "dilations", .kind = OPS_ATTR_INTS}, .optional = true},
+    {.fallback = {.name = "pads", .kind = OPS_ATTR_INTS}, .optional = true},
     {.fallback = {.name = "auto_pad", .kind = OPS_ATTR_WORD, .word = "NOTSET"},
      .words = (const ops_name[]){"NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID", NULL}},
     {.fallback = {.name = "group", .kind = OPS_ATTR_INT, .integer = 1}},
     {.fallback = {.name = "kernel_shape", .kind = OPS_ATTR_INTS}, .optional = true},
-    {.fallback = {.name = "strides", .kind = OPS_ATTR_INTS}, .optional = true},
-    {.fallback = {.name = "dilations", .kind = OPS_ATTR_INTS}, .optional = true},
-    {.fallback = {.name = "pads", .kind = OPS_ATTR_INTS}, .optional = true},
 };
 
 static const ops_name keys[] = {

@@ -51,13 +51,20 @@
 #define VARIANT(name) name##_c128_i64
 #include "cpu.inc"
 
+/* clang-format off */
 static const ops_variant variants[] = {
-    {{OPS_TYPE_u8, OPS_TYPE_i32}, run_u8_i32},     {{OPS_TYPE_u8, OPS_TYPE_i64}, run_u8_i64},
-    {{OPS_TYPE_u16, OPS_TYPE_i32}, run_u16_i32},   {{OPS_TYPE_u16, OPS_TYPE_i64}, run_u16_i64},
-    {{OPS_TYPE_u32, OPS_TYPE_i32}, run_u32_i32},   {{OPS_TYPE_u32, OPS_TYPE_i64}, run_u32_i64},
-    {{OPS_TYPE_u64, OPS_TYPE_i32}, run_u64_i32},   {{OPS_TYPE_u64, OPS_TYPE_i64}, run_u64_i64},
-    {{OPS_TYPE_c128, OPS_TYPE_i32}, run_c128_i32}, {{OPS_TYPE_c128, OPS_TYPE_i64}, run_c128_i64},
+    {{OPS_TYPE_u8, OPS_TYPE_i32}, run_u8_i32},
+    {{OPS_TYPE_u8, OPS_TYPE_i64}, run_u8_i64},
+    {{OPS_TYPE_u16, OPS_TYPE_i32}, run_u16_i32},
+    {{OPS_TYPE_u16, OPS_TYPE_i64}, run_u16_i64},
+    {{OPS_TYPE_u32, OPS_TYPE_i32}, run_u32_i32},
+    {{OPS_TYPE_u32, OPS_TYPE_i64}, run_u32_i64},
+    {{OPS_TYPE_u64, OPS_TYPE_i32}, run_u64_i32},
+    {{OPS_TYPE_u64, OPS_TYPE_i64}, run_u64_i64},
+    {{OPS_TYPE_c128, OPS_TYPE_i32}, run_c128_i32},
+    {{OPS_TYPE_c128, OPS_TYPE_i64}, run_c128_i64},
 };
+/* clang-format on */
 
 const ops_variants OPS_PER_ISA(ops_onnx_gather_variants) = {
     .each = variants,
@@ -66,4 +73,5 @@ const ops_variants OPS_PER_ISA(ops_onnx_gather_variants) = {
     .strided = 0x0,
     .widened = 0x0,
     .in_place = false,
+    .others = NULL,
 };

@@ -17,11 +17,11 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const T *data_ = captured->data_;
   for (i64 o = begin; o < end; o++) {
     for (i64 p = 0; p < picks_size; p++) {
+      /* output[*o, *p, *i] = data[*o, wrap(indices[*p,], n), *i] */
       const i64 index = (i64)indices[p];
       if (!ops_in_range(ops_wrap(index, n), n)) {
         return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for size {}", index, n);
       }
-      /* output[*o, *p, *i] = data[*o, wrap(indices[*p,], n), *i] */
       output[o * picks_size + p] = data_[o * n + ops_wrap(index, n)];
     }
   }
@@ -45,16 +45,16 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
   const I_ *indices = captured->indices;
   i64 inner_size = captured->inner_size;
   T *output = captured->output;
-  for (i64 o_p = begin; o_p < end; o_p++) {
-    if (o_p + 16 < end) {
-      ops_prefetch(T, data_,
-                   ((o_p + 16) / ops_maximum(i64, picks_size, 0) * n +
-                    ops_wrap((i64)indices[(o_p + 16) % ops_maximum(i64, picks_size, 0)], n)) *
-                       inner_size,
-                   inner_size);
+  for (i64 flat = begin; flat < end; flat++) {
+    if (flat + 16 < end) {
+      ops_prefetch(
+          T, data_,
+          ((flat + 16) / picks_size * n + ops_wrap((i64)indices[(flat + 16) % picks_size], n)) *
+              inner_size,
+          inner_size);
     }
-    const i64 o = o_p / ops_maximum(i64, picks_size, 0);
-    const i64 p = o_p % ops_maximum(i64, picks_size, 0);
+    const i64 o = flat / picks_size;
+    const i64 p = flat % picks_size;
     if (0 < inner_size) {
       const i64 index = (i64)indices[p];
       if (!ops_in_range(ops_wrap(index, n), n)) {
@@ -94,13 +94,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < inner.count; d++) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
+  const i64 outer_size_1 = ops_size_times(outer_size, picks_size);
   if (inner_size == 1) {
-    OPS_TRY(ops_parallel(kernel, outer_size, 16.0 + (f64)picks_size * 111.0, VARIANT(task1),
+    OPS_TRY(ops_parallel(kernel, outer_size, 16.0 + 22.0 * (f64)picks_size, VARIANT(task1),
                          &(struct VARIANT(task1_shared)){picks_size, indices, n, output, data_}));
   } else {
     OPS_TRY(ops_parallel(
-        kernel, ops_size_times(ops_maximum(i64, outer_size, 0), ops_maximum(i64, picks_size, 0)),
-        13.0 + (113.0 + (f64)inner_size * 16.0), VARIANT(task2),
+        kernel, outer_size_1, 28.0 + 22.0 * (f64)inner_size, VARIANT(task2),
         &(struct VARIANT(task2_shared)){data_, picks_size, n, indices, inner_size, output}));
   }
   return OPS_OK;

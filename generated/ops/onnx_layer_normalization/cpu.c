@@ -41,12 +41,18 @@
 #define VARIANT(name) name##_f64_bf16
 #include "cpu.inc"
 
+/* clang-format off */
 static const ops_variant variants[] = {
-    {{OPS_TYPE_f16, OPS_TYPE_f32}, run_f16_f32},   {{OPS_TYPE_f16, OPS_TYPE_bf16}, run_f16_bf16},
-    {{OPS_TYPE_bf16, OPS_TYPE_f32}, run_bf16_f32}, {{OPS_TYPE_bf16, OPS_TYPE_bf16}, run_bf16_bf16},
-    {{OPS_TYPE_f32, OPS_TYPE_f32}, run_f32_f32},   {{OPS_TYPE_f32, OPS_TYPE_bf16}, run_f32_bf16},
-    {{OPS_TYPE_f64, OPS_TYPE_f32}, run_f64_f32},   {{OPS_TYPE_f64, OPS_TYPE_bf16}, run_f64_bf16},
+    {{OPS_TYPE_f16, OPS_TYPE_f32}, run_f16_f32},
+    {{OPS_TYPE_f16, OPS_TYPE_bf16}, run_f16_bf16},
+    {{OPS_TYPE_bf16, OPS_TYPE_f32}, run_bf16_f32},
+    {{OPS_TYPE_bf16, OPS_TYPE_bf16}, run_bf16_bf16},
+    {{OPS_TYPE_f32, OPS_TYPE_f32}, run_f32_f32},
+    {{OPS_TYPE_f32, OPS_TYPE_bf16}, run_f32_bf16},
+    {{OPS_TYPE_f64, OPS_TYPE_f32}, run_f64_f32},
+    {{OPS_TYPE_f64, OPS_TYPE_bf16}, run_f64_bf16},
 };
+/* clang-format on */
 
 const ops_variants OPS_PER_ISA(ops_onnx_layer_normalization_variants) = {
     .each = variants,
@@ -55,4 +61,5 @@ const ops_variants OPS_PER_ISA(ops_onnx_layer_normalization_variants) = {
     .strided = 0x0,
     .widened = 0x0,
     .in_place = false,
+    .others = NULL,
 };

@@ -7,13 +7,17 @@ struct VARIANT(task1_shared) {
   i64 n;
   f64 epsilon;
   ops_dims outer_dims_1;
-  ops_dims outer_dims_2;
-  ops_dims outer_dims_3;
+  ops_dims Scale_shape_steps_dims;
+  ops_dims B_shape_steps_dims;
   b8 has_B;
   b8 B_shape_broadcasts_to;
+  i64 n_pieces;
+  i64 i_length;
   ops_dims inner_dims;
-  ops_dims inner_dims_1;
-  ops_dims inner_dims_2;
+  ops_dims Scale_shape_steps_dims_1;
+  ops_dims B_shape_steps_dims_1;
+  i64 Scale_shape_steps_last;
+  i64 B_shape_steps_last;
   const T *Scale;
   const T *B;
   T *Y;
@@ -31,13 +35,17 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   i64 n = captured->n;
   const f64 epsilon = captured->epsilon;
   ops_dims outer_dims = captured->outer_dims_1;
-  ops_dims outer_dims_1 = captured->outer_dims_2;
-  ops_dims outer_dims_2 = captured->outer_dims_3;
+  ops_dims Scale_shape_steps_dims = captured->Scale_shape_steps_dims;
+  ops_dims B_shape_steps_dims = captured->B_shape_steps_dims;
   const b8 has_B = captured->has_B;
   const b8 B_shape_broadcasts_to = captured->B_shape_broadcasts_to;
+  const i64 n_pieces = captured->n_pieces;
+  const i64 i_length = captured->i_length;
   ops_dims inner_dims = captured->inner_dims;
-  ops_dims inner_dims_1 = captured->inner_dims_1;
-  ops_dims inner_dims_2 = captured->inner_dims_2;
+  ops_dims Scale_shape_steps_dims_1 = captured->Scale_shape_steps_dims_1;
+  ops_dims B_shape_steps_dims_1 = captured->B_shape_steps_dims_1;
+  const i64 Scale_shape_steps_last = captured->Scale_shape_steps_last;
+  const i64 B_shape_steps_last = captured->B_shape_steps_last;
   const T *Scale = captured->Scale;
   const T *B = captured->B;
   T *Y = captured->Y;
@@ -68,66 +76,72 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     }
     const T_calc inv = (T_calc)1 / ops_sqrt(T_calc, ops_total_value(T_calc, total_1) / (T_calc)n +
                                                         (T_calc)epsilon);
-    const i64 o_offset = ops_spread(o, &outer_dims, &outer_dims_1);
-    const i64 o_offset_1 = ops_spread(o, &outer_dims, &outer_dims_2);
+    const i64 o_offset = ops_spread(o, &outer_dims, &Scale_shape_steps_dims);
+    const i64 o_offset_1 = ops_spread(o, &outer_dims, &B_shape_steps_dims);
     if (has_B) {
       if (0 < n) {
         if (!B_shape_broadcasts_to) {
           return ops_fail(kernel, OPS_VALUE_ERROR, "`B` does not broadcast to that shape", 0, 0);
         }
       }
-      if (ops_is_dense_run(&inner_dims, &inner_dims_1) &&
-          ops_is_dense_run(&inner_dims, &inner_dims_2)) {
+      for (i64 i_row = 0; i_row < n_pieces; i_row++) {
+        const i64 i_first = i_row * i_length;
+        const i64 i_first_offset = ops_spread(i_first, &inner_dims, &Scale_shape_steps_dims_1);
+        const i64 i_first_offset_1 = ops_spread(i_first, &inner_dims, &B_shape_steps_dims_1);
+        if (Scale_shape_steps_last == 1 && B_shape_steps_last == 1) {
 #pragma omp simd
-        for (i64 i = 0; i < n; i++) {
-          /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
-          const i64 i_offset = i;
-          const f64 v = (f64)((ops_cast(T_calc, T, X[o * n + i]) - mean) * inv *
-                              ops_cast(T_calc, T, Scale[o_offset + i_offset]));
-          f64 v_1 = v;
-          const i64 i_offset_1 = i;
-          /* v += broadcast_to(B, X.shape)[*o, *i] */
-          v_1 = v_1 + ops_cast(f64, T, B[o_offset_1 + i_offset_1]);
-          /* Y[*o, *i] = v */
-          Y[o * n + i] = ops_cast(T, f64, v_1);
-        }
-      } else {
-        for (i64 i = 0; i < n; i++) {
-          /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
-          const i64 i_offset = ops_spread(i, &inner_dims, &inner_dims_1);
-          const f64 v = (f64)((ops_cast(T_calc, T, X[o * n + i]) - mean) * inv *
-                              ops_cast(T_calc, T, Scale[o_offset + i_offset]));
-          f64 v_1 = v;
-          const i64 i_offset_1 = ops_spread(i, &inner_dims, &inner_dims_2);
-          /* v += broadcast_to(B, X.shape)[*o, *i] */
-          v_1 = v_1 + ops_cast(f64, T, B[o_offset_1 + i_offset_1]);
-          /* Y[*o, *i] = v */
-          Y[o * n + i] = ops_cast(T, f64, v_1);
-        }
-      }
-    } else if (ops_is_dense_run(&inner_dims, &inner_dims_1) &&
-               ops_is_dense_run(&inner_dims, &inner_dims_2)) {
+          for (i64 i_last = 0; i_last < i_length; i_last++) {
+            /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+            const T_calc v = (ops_cast(T_calc, T, X[o * n + (i_first + i_last)]) - mean) * inv *
+                             ops_cast(T_calc, T, Scale[o_offset + i_first_offset + i_last]);
+            T_calc v_1 = v;
+            /* v += broadcast_to(B, X.shape)[*o, *i] */
+            v_1 = v_1 + ops_cast(T_calc, T, B[o_offset_1 + i_first_offset_1 + i_last]);
+            /* Y[*o, *i] = v */
+            Y[o * n + (i_first + i_last)] = ops_cast(T, T_calc, v_1);
+          }
+        } else {
 #pragma omp simd
-      for (i64 i = 0; i < n; i++) {
-        /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
-        const i64 i_offset = i;
-        const f64 v = (f64)((ops_cast(T_calc, T, X[o * n + i]) - mean) * inv *
-                            ops_cast(T_calc, T, Scale[o_offset + i_offset]));
-        f64 v_1 = v;
-        const i64 i_offset_1 = i;
-        /* Y[*o, *i] = v */
-        Y[o * n + i] = ops_cast(T, f64, v_1);
+          for (i64 i_last = 0; i_last < i_length; i_last++) {
+            /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+            const i64 i_offset = i_first_offset + i_last * Scale_shape_steps_last;
+            const T_calc v = (ops_cast(T_calc, T, X[o * n + (i_first + i_last)]) - mean) * inv *
+                             ops_cast(T_calc, T, Scale[o_offset + i_offset]);
+            T_calc v_1 = v;
+            const i64 i_offset_1 = i_first_offset_1 + i_last * B_shape_steps_last;
+            /* v += broadcast_to(B, X.shape)[*o, *i] */
+            v_1 = v_1 + ops_cast(T_calc, T, B[o_offset_1 + i_offset_1]);
+            /* Y[*o, *i] = v */
+            Y[o * n + (i_first + i_last)] = ops_cast(T, T_calc, v_1);
+          }
+        }
       }
     } else {
-      for (i64 i = 0; i < n; i++) {
-        /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
-        const i64 i_offset = ops_spread(i, &inner_dims, &inner_dims_1);
-        const f64 v = (f64)((ops_cast(T_calc, T, X[o * n + i]) - mean) * inv *
-                            ops_cast(T_calc, T, Scale[o_offset + i_offset]));
-        f64 v_1 = v;
-        const i64 i_offset_1 = ops_spread(i, &inner_dims, &inner_dims_2);
-        /* Y[*o, *i] = v */
-        Y[o * n + i] = ops_cast(T, f64, v_1);
+      for (i64 i_row = 0; i_row < n_pieces; i_row++) {
+        const i64 i_first = i_row * i_length;
+        const i64 i_first_offset = ops_spread(i_first, &inner_dims, &Scale_shape_steps_dims_1);
+        if (Scale_shape_steps_last == 1) {
+#pragma omp simd
+          for (i64 i_last = 0; i_last < i_length; i_last++) {
+            /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+            const T_calc v = (ops_cast(T_calc, T, X[o * n + (i_first + i_last)]) - mean) * inv *
+                             ops_cast(T_calc, T, Scale[o_offset + i_first_offset + i_last]);
+            T_calc v_1 = v;
+            /* Y[*o, *i] = v */
+            Y[o * n + (i_first + i_last)] = ops_cast(T, T_calc, v_1);
+          }
+        } else {
+#pragma omp simd
+          for (i64 i_last = 0; i_last < i_length; i_last++) {
+            /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+            const i64 i_offset = i_first_offset + i_last * Scale_shape_steps_last;
+            const T_calc v = (ops_cast(T_calc, T, X[o * n + (i_first + i_last)]) - mean) * inv *
+                             ops_cast(T_calc, T, Scale[o_offset + i_offset]);
+            T_calc v_1 = v;
+            /* Y[*o, *i] = v */
+            Y[o * n + (i_first + i_last)] = ops_cast(T, T_calc, v_1);
+          }
+        }
       }
     }
     if (has_Mean) {
@@ -206,23 +220,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     outer_dims_1.at[d] = ops_item(outer, d);
   }
   const ops_dims Scale_shape_strides = ops_strides(&Scale_shape_dims);
-  ops_dims Scale_shape_dims_1 = ops_dims_of_count(Scale_shape.count);
-  for (i64 d = 0; d < Scale_shape_dims_1.count; d++) {
-    Scale_shape_dims_1.at[d] = ops_item(Scale_shape_strides, d);
+  ops_dims Scale_shape_strides_dims = ops_dims_of_count(Scale_shape.count);
+  for (i64 d = 0; d < Scale_shape_strides_dims.count; d++) {
+    Scale_shape_strides_dims.at[d] = ops_item(Scale_shape_strides, d);
   }
-  const ops_dims Scale_shape_broadcast_strides =
-      ops_broadcast_strides(&Scale_shape_dims, &Scale_shape_dims_1, &outer_dims);
-  ops_dims outer_dims_2 = ops_dims_of_count(outer.count);
-  for (i64 d = 0; d < outer_dims_2.count; d++) {
-    outer_dims_2.at[d] = ops_item(Scale_shape_broadcast_strides, d);
+  const ops_dims Scale_shape_steps =
+      ops_broadcast_strides(&Scale_shape_dims, &Scale_shape_strides_dims, &outer_dims);
+  ops_dims Scale_shape_steps_dims = ops_dims_of_count(outer.count);
+  for (i64 d = 0; d < Scale_shape_steps_dims.count; d++) {
+    Scale_shape_steps_dims.at[d] = ops_item(Scale_shape_steps, d);
   }
   ops_dims inner_dims = ops_dims_of_count(inner.count);
   for (i64 d = 0; d < inner_dims.count; d++) {
     inner_dims.at[d] = ops_item(inner, d);
   }
-  ops_dims inner_dims_1 = ops_dims_of_count(inner.count);
-  for (i64 d = 0; d < inner_dims_1.count; d++) {
-    inner_dims_1.at[d] = ops_item(Scale_shape_broadcast_strides, outer.count + d);
+  ops_dims Scale_shape_steps_dims_1 = ops_dims_of_count(inner.count);
+  for (i64 d = 0; d < Scale_shape_steps_dims_1.count; d++) {
+    Scale_shape_steps_dims_1.at[d] = ops_item(Scale_shape_steps, outer.count + d);
   }
   ops_dims B_shape_dims = ops_dims_of_count(B_shape.count);
   for (i64 d = 0; d < B_shape_dims.count; d++) {
@@ -230,19 +244,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const b8 B_shape_broadcasts_to = ops_broadcasts_to(&B_shape_dims, &outer_dims);
   const ops_dims B_shape_strides = ops_strides(&B_shape_dims);
-  ops_dims B_shape_dims_1 = ops_dims_of_count(B_shape.count);
-  for (i64 d = 0; d < B_shape_dims_1.count; d++) {
-    B_shape_dims_1.at[d] = ops_item(B_shape_strides, d);
+  ops_dims B_shape_strides_dims = ops_dims_of_count(B_shape.count);
+  for (i64 d = 0; d < B_shape_strides_dims.count; d++) {
+    B_shape_strides_dims.at[d] = ops_item(B_shape_strides, d);
   }
-  const ops_dims B_shape_broadcast_strides =
-      ops_broadcast_strides(&B_shape_dims, &B_shape_dims_1, &outer_dims);
-  ops_dims outer_dims_3 = ops_dims_of_count(outer.count);
-  for (i64 d = 0; d < outer_dims_3.count; d++) {
-    outer_dims_3.at[d] = ops_item(B_shape_broadcast_strides, d);
+  const ops_dims B_shape_steps =
+      ops_broadcast_strides(&B_shape_dims, &B_shape_strides_dims, &outer_dims);
+  ops_dims B_shape_steps_dims = ops_dims_of_count(outer.count);
+  for (i64 d = 0; d < B_shape_steps_dims.count; d++) {
+    B_shape_steps_dims.at[d] = ops_item(B_shape_steps, d);
   }
-  ops_dims inner_dims_2 = ops_dims_of_count(inner.count);
-  for (i64 d = 0; d < inner_dims_2.count; d++) {
-    inner_dims_2.at[d] = ops_item(B_shape_broadcast_strides, outer.count + d);
+  ops_dims B_shape_steps_dims_1 = ops_dims_of_count(inner.count);
+  for (i64 d = 0; d < B_shape_steps_dims_1.count; d++) {
+    B_shape_steps_dims_1.at[d] = ops_item(B_shape_steps, outer.count + d);
   }
   i64 inner_size = 1;
   for (i64 d = 0; d < inner.count; d++) {
@@ -252,19 +266,31 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_zero(kernel, InvStdDev, InvStdDev_view->size, sizeof *InvStdDev);
   ops_zero(kernel, Mean, Mean_view->size, sizeof *Mean);
   ops_zero(kernel, Y, Y_view->size, sizeof *Y);
+  const i64 last_dim = inner_dims.count - 1;
+  const i64 inner_last = ops_item(inner_dims, last_dim);
+  const i64 i_length = ops_maximum(i64, inner_last, 1);
+  const i64 n_pieces = ops_pieces(n, i_length);
+  const i64 Scale_shape_steps_last = ops_item(Scale_shape_steps_dims_1, last_dim);
+  const i64 B_shape_steps_last = ops_item(B_shape_steps_dims_1, last_dim);
   OPS_TRY(ops_parallel(kernel, outer_size,
-                       100.0 + (f64)n * 2.0 + (f64)n * 2.0 + (18.0 + (f64)n * 18.0), VARIANT(task1),
+                       114.0 + 4.0 * (f64)n + 29.0 * (f64)n_pieces +
+                           8.0 * (f64)n_pieces * (f64)i_length,
+                       VARIANT(task1),
                        &(struct VARIANT(task1_shared)){X,
                                                        n,
                                                        epsilon,
                                                        outer_dims_1,
-                                                       outer_dims_2,
-                                                       outer_dims_3,
+                                                       Scale_shape_steps_dims,
+                                                       B_shape_steps_dims,
                                                        has_B,
                                                        B_shape_broadcasts_to,
+                                                       n_pieces,
+                                                       i_length,
                                                        inner_dims,
-                                                       inner_dims_1,
-                                                       inner_dims_2,
+                                                       Scale_shape_steps_dims_1,
+                                                       B_shape_steps_dims_1,
+                                                       Scale_shape_steps_last,
+                                                       B_shape_steps_last,
                                                        Scale,
                                                        B,
                                                        Y,

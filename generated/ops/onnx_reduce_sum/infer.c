@@ -5,7 +5,7 @@
 
 struct names {
   opsi_value data, axes, keepdims, noop_with_empty_axes, axes_shape;
-  opsi_let named, dropped, kept;
+  opsi_let named, everything, dropped, kept;
 };
 
 /* named: () if axes is None else tuple(wrap(a, data.ndim) for a in axes) */
@@ -28,19 +28,31 @@ static opsi_value let_named(ops_frame *f, struct names *s) {
   return opsi_remember(f, &s->named, chosen1);
 }
 
-/* dropped: named if len(named) > 0 or noop_with_empty_axes else tuple(range(data.ndim)) */
+/* everything: len(named) == 0 and not noop_with_empty_axes */
+static opsi_value let_everything(ops_frame *f, struct names *s) {
+  if (s->everything.ready)
+    return s->everything.value;
+  opsi_choice choice1 = opsi_choose(f, opsi_equal(f, opsi_length(f, let_named(f, s)), opsi_int(0)));
+  if (choice1.then) {
+    opsi_branch(f, &choice1, opsi_negate(f, s->noop_with_empty_axes));
+  }
+  if (choice1.otherwise) {
+    opsi_branch(f, &choice1, opsi_int(false));
+  }
+  return opsi_remember(f, &s->everything, choice1.value);
+}
+
+/* dropped: tuple(range(data.ndim)) if everything else named */
 static opsi_value let_dropped(ops_frame *f, struct names *s) {
   if (s->dropped.ready)
     return s->dropped.value;
-  opsi_choice choice1 =
-      opsi_choose(f, opsi_select(f, opsi_gt(f, opsi_length(f, let_named(f, s)), opsi_int(0)),
-                                 opsi_int(true), s->noop_with_empty_axes));
+  opsi_choice choice1 = opsi_choose(f, let_everything(f, s));
   if (choice1.then) {
-    opsi_branch(f, &choice1, let_named(f, s));
-  }
-  if (choice1.otherwise) {
     opsi_branch(f, &choice1,
                 opsi_span(f, opsi_int(0), opsi_length(f, opsi_shape(f, s->data)), opsi_int(1)));
+  }
+  if (choice1.otherwise) {
+    opsi_branch(f, &choice1, let_named(f, s));
   }
   return opsi_remember(f, &s->dropped, choice1.value);
 }
@@ -74,24 +86,31 @@ static void rules(ops_frame *f) {
     s->axes_shape = opsi_ranked(f, s->axes, opsi_int(1), true, "axes", "(_,)");
   }
 
-  /* reduced: kept if keepdims else tuple(size for d, size in enumerate(data.shape) if d not in
-   * dropped) */
+  /* reduced: kept if keepdims else () if everything else tuple(size for d, size in
+   * enumerate(data.shape) if d not in dropped) */
   opsi_value chosen1;
   if (opsi_true(s->keepdims)) {
     chosen1 = let_kept(f, s);
   } else {
-    opsi_value items1 = opsi_counting(f, opsi_int(0));
-    opsi_value items2 = opsi_shape(f, s->data);
-    opsi_fold chain1;
-    opsi_begin(f, &chain1, OPSI_CHAIN, opsi_shorter(opsi_count(items1), opsi_count(items2)));
-    while (opsi_next(f, &chain1)) {
-      opsi_value d = opsi_item(items1, chain1.index);
-      opsi_value size = opsi_item(items2, chain1.index);
-      opsi_take(f, &chain1,
-                opsi_select(f, opsi_negate(f, opsi_contains(f, let_dropped(f, s), d)),
-                            OPSI_PACK(f, size), opsi_empty()));
+    opsi_choice choice1 = opsi_choose(f, let_everything(f, s));
+    if (choice1.then) {
+      opsi_branch(f, &choice1, opsi_empty());
     }
-    chosen1 = chain1.value;
+    if (choice1.otherwise) {
+      opsi_value items1 = opsi_counting(f, opsi_int(0));
+      opsi_value items2 = opsi_shape(f, s->data);
+      opsi_fold chain1;
+      opsi_begin(f, &chain1, OPSI_CHAIN, opsi_shorter(opsi_count(items1), opsi_count(items2)));
+      while (opsi_next(f, &chain1)) {
+        opsi_value d = opsi_item(items1, chain1.index);
+        opsi_value size = opsi_item(items2, chain1.index);
+        opsi_take(f, &chain1,
+                  opsi_select(f, opsi_negate(f, opsi_contains(f, let_dropped(f, s), d)),
+                              OPSI_PACK(f, size), opsi_empty()));
+      }
+      opsi_branch(f, &choice1, chain1.value);
+    }
+    chosen1 = choice1.value;
   }
   opsi_output(f, 0, chosen1);
 

@@ -21,10 +21,15 @@
 #define VARIANT(name) name##_c128
 #include "cpu.inc"
 
+/* clang-format off */
 static const ops_variant variants[] = {
-    {{OPS_TYPE_u8}, run_u8},   {{OPS_TYPE_u16}, run_u16},   {{OPS_TYPE_u32}, run_u32},
-    {{OPS_TYPE_u64}, run_u64}, {{OPS_TYPE_c128}, run_c128},
+    {{OPS_TYPE_u8}, run_u8},
+    {{OPS_TYPE_u16}, run_u16},
+    {{OPS_TYPE_u32}, run_u32},
+    {{OPS_TYPE_u64}, run_u64},
+    {{OPS_TYPE_c128}, run_c128},
 };
+/* clang-format on */
 
 const ops_variants OPS_PER_ISA(ops_onnx_reshape_variants) = {
     .each = variants,
@@ -33,4 +38,5 @@ const ops_variants OPS_PER_ISA(ops_onnx_reshape_variants) = {
     .strided = 0x6, /* shape, reshaped */
     .widened = 0x0,
     .in_place = false,
+    .others = NULL,
 };

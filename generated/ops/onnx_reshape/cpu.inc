@@ -3,16 +3,17 @@
 static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view *reshaped_view = ops_tensor_at(kernel, 2, 0);
   const ops_ints dims = ops_ints_export(kernel, 0);
+  const ops_ints asked = ops_ints_export(kernel, 1);
   const ops_view *data_view = ops_tensor_at(kernel, 0, 0);
   const T *data_ = (T *)data_view->data;
   const ops_ints data_shape = ops_shape_of(data_view);
   /* reshaped = reshape(data, dims) */
-  if (!(dims.count <= 8)) {
+  if (!(asked.count <= 8)) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
-                    dims.count, 0);
+                    asked.count, 0);
   }
   b8 dims_all = true;
-  for (i64 d = 0; d < dims.count; d++) {
+  for (i64 d = 0; d < asked.count; d++) {
     dims_all = dims_all && 0 <= ops_item(dims, d);
   }
   if (!dims_all) {
@@ -23,14 +24,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     data_shape_size = ops_size_times(data_shape_size, ops_item(data_shape, d));
   }
   i64 dims_size = 1;
-  for (i64 d = 0; d < dims.count; d++) {
+  for (i64 d = 0; d < asked.count; d++) {
     dims_size = ops_size_times(dims_size, ops_maximum(i64, ops_item(dims, d), 0));
   }
   if (data_shape_size != dims_size) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `data` into {}",
                     data_shape_size, dims_size);
   }
-  ops_dims dims_dims = ops_dims_of_count(dims.count);
+  ops_dims dims_dims = ops_dims_of_count(asked.count);
   for (i64 d = 0; d < dims_dims.count; d++) {
     dims_dims.at[d] = ops_item(dims, d);
   }

@@ -5,7 +5,7 @@
 
 struct names {
   opsi_value data, shape, allowzero, shape_shape, rank;
-  opsi_let asked, known, dims;
+  opsi_let asked, known, copied, left, dims;
 };
 
 /* asked: tuple(data.shape[d] if shape[d] == 0 and not allowzero else shape[d] for d in range(rank))
@@ -53,28 +53,71 @@ static opsi_value let_known(ops_frame *f, struct names *s) {
   return opsi_remember(f, &s->known, prod1.value);
 }
 
-/* dims: tuple(prod(data.shape) // known if s == -1 else s for s in asked) */
+/* copied: tuple(d for d in range(rank) if shape[d] == 0 and not allowzero) */
+static opsi_value let_copied(ops_frame *f, struct names *s) {
+  if (s->copied.ready)
+    return s->copied.value;
+  opsi_value items1 = opsi_span(f, opsi_int(0), s->rank, opsi_int(1));
+  opsi_fold chain1;
+  opsi_begin(f, &chain1, OPSI_CHAIN, opsi_count(items1));
+  while (opsi_next(f, &chain1)) {
+    opsi_value d__ = opsi_item(items1, chain1.index);
+    opsi_choice choice1 =
+        opsi_choose(f, opsi_equal(f, opsi_at(f, opsi_values_of(f, s->shape, s->shape_shape), d__),
+                                  opsi_int(0)));
+    if (choice1.then) {
+      opsi_branch(f, &choice1, opsi_negate(f, s->allowzero));
+    }
+    if (choice1.otherwise) {
+      opsi_branch(f, &choice1, opsi_int(false));
+    }
+    opsi_take(f, &chain1, opsi_select(f, choice1.value, OPSI_PACK(f, d__), opsi_empty()));
+  }
+  return opsi_remember(f, &s->copied, chain1.value);
+}
+
+/* left: prod(size for d, size in enumerate(data.shape) if d not in copied) */
+static opsi_value let_left(ops_frame *f, struct names *s) {
+  if (s->left.ready)
+    return s->left.value;
+  opsi_value items1 = opsi_counting(f, opsi_int(0));
+  opsi_value items2 = opsi_shape(f, s->data);
+  opsi_fold prod1;
+  opsi_begin(f, &prod1, OPSI_PROD, opsi_shorter(opsi_count(items1), opsi_count(items2)));
+  while (opsi_next(f, &prod1)) {
+    opsi_value d_ = opsi_item(items1, prod1.index);
+    opsi_value size = opsi_item(items2, prod1.index);
+    opsi_take(
+        f, &prod1,
+        opsi_select(f, opsi_negate(f, opsi_contains(f, let_copied(f, s), d_)), size, opsi_int(1)));
+  }
+  return opsi_remember(f, &s->left, prod1.value);
+}
+
+/* dims: tuple(left // prod(s for s in shape if s > 0) if shape[d] == -1 else asked[d] for d in
+ * range(rank)) */
 static opsi_value let_dims(ops_frame *f, struct names *s) {
   if (s->dims.ready)
     return s->dims.value;
-  opsi_value items1 = let_asked(f, s);
+  opsi_value items1 = opsi_span(f, opsi_int(0), s->rank, opsi_int(1));
   opsi_fold tuple1;
   opsi_begin(f, &tuple1, OPSI_TUPLE, opsi_count(items1));
   while (opsi_next(f, &tuple1)) {
-    opsi_value s_ = opsi_item(items1, tuple1.index);
-    opsi_choice choice1 = opsi_choose(f, opsi_equal(f, s_, opsi_int(-1)));
+    opsi_value d = opsi_item(items1, tuple1.index);
+    opsi_choice choice1 = opsi_choose(
+        f, opsi_equal(f, opsi_at(f, opsi_values_of(f, s->shape, s->shape_shape), d), opsi_int(-1)));
     if (choice1.then) {
-      opsi_value items2 = opsi_shape(f, s->data);
+      opsi_value items2 = opsi_values_of(f, s->shape, s->shape_shape);
       opsi_fold prod1;
       opsi_begin(f, &prod1, OPSI_PROD, opsi_count(items2));
       while (opsi_next(f, &prod1)) {
-        opsi_value item = opsi_item(items2, prod1.index);
-        opsi_take(f, &prod1, item);
+        opsi_value s_ = opsi_item(items2, prod1.index);
+        opsi_take(f, &prod1, opsi_select(f, opsi_gt(f, s_, opsi_int(0)), s_, opsi_int(1)));
       }
-      opsi_branch(f, &choice1, opsi_floor_div(f, prod1.value, let_known(f, s)));
+      opsi_branch(f, &choice1, opsi_floor_div(f, let_left(f, s), prod1.value));
     }
     if (choice1.otherwise) {
-      opsi_branch(f, &choice1, s_);
+      opsi_branch(f, &choice1, opsi_at(f, let_asked(f, s), d));
     }
     opsi_take(f, &tuple1, choice1.value);
   }
@@ -142,9 +185,10 @@ static void rules(ops_frame *f) {
   /* reshaped: dims */
   opsi_output(f, 0, let_dims(f, s));
 
-  if (!opsi_begin_exports(f, 1))
+  if (!opsi_begin_exports(f, 2))
     return;
-  opsi_export(f, 0, let_dims(f, s)); /* dims */
+  opsi_export(f, 0, let_dims(f, s));  /* dims */
+  opsi_export(f, 1, let_asked(f, s)); /* asked */
 }
 
 static const ops_tensor_spec inputs[] = {

@@ -6,6 +6,7 @@ struct VARIANT(task1_shared) {
   i64 outer_size;
   i64 n;
   const T *input;
+  i64 n_size;
   T *output;
 };
 
@@ -14,6 +15,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   i64 outer_size = captured->outer_size;
   const i64 n = captured->n;
   const T *input = captured->input;
+  const i64 n_size = captured->n_size;
   T *output = captured->output;
   for (i64 strip = begin; strip < end; strip++) {
     const i64 first = strip * 64;
@@ -24,58 +26,51 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     _Alignas(64) T_calc scale[64];
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 o = first + lane;
       /* peak = max((input[*o, k, *i] for k in range(n))) */
       largest[lane] = ops_lowest(T_calc);
     }
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 o = first + lane;
-        largest[lane] = ops_maximum(T_calc, largest[lane], ops_cast(T_calc, T, input[o * n + k]));
+        largest[lane] =
+            ops_maximum(T_calc, largest[lane], ops_cast(T_calc, T, input[(first + lane) * n + k]));
       }
     }
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 o = first + lane;
       peak[lane] = largest[lane];
     }
     /* weights = [exp(input[*o, k, *i] - peak) for k in range(n)] */
-    T_calc *weights = ops_reserve(kernel, 0, ops_size_times(n, 64), sizeof *weights);
+    T_calc *weights = ops_reserve(kernel, 0, n_size, sizeof *weights);
     if (!weights)
       return OPS_MEMORY_ERROR;
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 o = first + lane;
         weights[k * 64 + lane] =
-            ops_exp(T_calc, ops_cast(T_calc, T, input[o * n + k]) - peak[lane]);
+            ops_exp(T_calc, ops_cast(T_calc, T, input[(first + lane) * n + k]) - peak[lane]);
       }
     }
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 o = first + lane;
       /* scale = 1 / sum(weights) */
       total[lane] = ops_no_total(T_calc);
     }
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 o = first + lane;
         total[lane] = ops_total_add(T_calc, total[lane], weights[k * 64 + lane]);
       }
     }
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 o = first + lane;
       scale[lane] = (T_calc)1 / ops_total_value(T_calc, total[lane]);
     }
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 o = first + lane;
         /* output[*o, k, *i] = weights[k] * scale */
-        output[o * n + k] = ops_cast(T, T_calc, weights[k * 64 + lane] * scale[lane]);
+        output[(first + lane) * n + k] = ops_cast(T, T_calc, weights[k * 64 + lane] * scale[lane]);
       }
     }
   }
@@ -120,21 +115,25 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 }
 
 struct VARIANT(task3_shared) {
+  i64 inner_pieces;
   i64 inner_size;
   i64 n;
   const T *input;
+  i64 n_size;
   T *output;
 };
 
 static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task3_shared) *captured = shared;
+  const i64 inner_pieces = captured->inner_pieces;
   i64 inner_size = captured->inner_size;
   const i64 n = captured->n;
   const T *input = captured->input;
+  const i64 n_size = captured->n_size;
   T *output = captured->output;
-  for (i64 o_strip = begin; o_strip < end; o_strip++) {
-    const i64 o = o_strip / ops_maximum(i64, ops_pieces(inner_size, 64), 0);
-    const i64 strip = o_strip % ops_maximum(i64, ops_pieces(inner_size, 64), 0);
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 o = flat / inner_pieces;
+    const i64 strip = flat % inner_pieces;
     const i64 first = strip * 64;
     const i64 width = ops_minimum(i64, 64, inner_size - first);
     _Alignas(64) T_calc largest[64];
@@ -143,59 +142,53 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
     _Alignas(64) T_calc scale[64];
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 i = first + lane;
       /* peak = max((input[*o, k, *i] for k in range(n))) */
       largest[lane] = ops_lowest(T_calc);
     }
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 i = first + lane;
-        largest[lane] = ops_maximum(T_calc, largest[lane],
-                                    ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]));
+        largest[lane] =
+            ops_maximum(T_calc, largest[lane],
+                        ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]));
       }
     }
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 i = first + lane;
       peak[lane] = largest[lane];
     }
     /* weights = [exp(input[*o, k, *i] - peak) for k in range(n)] */
-    T_calc *weights = ops_reserve(kernel, 0, ops_size_times(n, 64), sizeof *weights);
+    T_calc *weights = ops_reserve(kernel, 0, n_size, sizeof *weights);
     if (!weights)
       return OPS_MEMORY_ERROR;
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 i = first + lane;
         weights[k * 64 + lane] =
-            ops_exp(T_calc, ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) - peak[lane]);
+            ops_exp(T_calc, ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) -
+                                peak[lane]);
       }
     }
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 i = first + lane;
       /* scale = 1 / sum(weights) */
       total[lane] = ops_no_total(T_calc);
     }
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 i = first + lane;
         total[lane] = ops_total_add(T_calc, total[lane], weights[k * 64 + lane]);
       }
     }
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 i = first + lane;
       scale[lane] = (T_calc)1 / ops_total_value(T_calc, total[lane]);
     }
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 i = first + lane;
         /* output[*o, k, *i] = weights[k] * scale */
-        output[(o * n + k) * inner_size + i] =
+        output[(o * n + k) * inner_size + (first + lane)] =
             ops_cast(T, T_calc, weights[k * 64 + lane] * scale[lane]);
       }
     }
@@ -219,24 +212,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < inner.count; d++) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
+  const i64 outer_pieces = ops_pieces(outer_size, 64);
+  const i64 n_size = ops_size_times(n, 64);
+  const i64 inner_pieces = ops_pieces(inner_size, 64);
+  const i64 outer_size_1 = ops_size_times(outer_size, inner_pieces);
   if (inner_size == 1) {
     if (n < 24 && 8 <= outer_size) {
-      OPS_TRY(ops_parallel(kernel, ops_pieces(outer_size, 64),
-                           1095.0 + (f64)n * 80.0 + (f64)n * 336.0 + (f64)n * 80.0 + (f64)n * 144.0,
-                           VARIANT(task1),
-                           &(struct VARIANT(task1_shared)){outer_size, n, input, output}));
+      OPS_TRY(ops_parallel(kernel, outer_pieces, 1063.0 + 666.0 * (f64)n, VARIANT(task1),
+                           &(struct VARIANT(task1_shared)){outer_size, n, input, n_size, output}));
     } else {
-      OPS_TRY(ops_parallel(kernel, outer_size,
-                           88.0 + (f64)n * 2.0 + (f64)n * 8.0 + (f64)n * 1.0 + (f64)n * 2.0,
-                           VARIANT(task2), &(struct VARIANT(task2_shared)){input, n, output}));
+      OPS_TRY(ops_parallel(kernel, outer_size, 88.0 + 14.0 * (f64)n, VARIANT(task2),
+                           &(struct VARIANT(task2_shared)){input, n, output}));
     }
   } else {
-    OPS_TRY(ops_parallel(kernel,
-                         ops_size_times(ops_maximum(i64, outer_size, 0),
-                                        ops_maximum(i64, ops_pieces(inner_size, 64), 0)),
-                         1120.0 + (f64)n * 112.0 + (f64)n * 336.0 + (f64)n * 80.0 + (f64)n * 144.0,
-                         VARIANT(task3),
-                         &(struct VARIANT(task3_shared)){inner_size, n, input, output}));
+    OPS_TRY(ops_parallel(
+        kernel, outer_size_1, 1087.0 + 714.0 * (f64)n, VARIANT(task3),
+        &(struct VARIANT(task3_shared)){inner_pieces, inner_size, n, input, n_size, output}));
   }
   return OPS_OK;
 }

@@ -13,11 +13,13 @@
 #define VARIANT(name) name##_f64
 #include "cpu.inc"
 
+/* clang-format off */
 static const ops_variant variants[] = {
     {{OPS_TYPE_f16}, run_f16},
     {{OPS_TYPE_f32}, run_f32},
     {{OPS_TYPE_f64}, run_f64},
 };
+/* clang-format on */
 
 const ops_variants OPS_PER_ISA(ops_sigmoid_cross_entropy_with_logits_grad_variants) = {
     .each = variants,
@@ -26,4 +28,5 @@ const ops_variants OPS_PER_ISA(ops_sigmoid_cross_entropy_with_logits_grad_varian
     .strided = 0xf, /* x, y, dout, dx */
     .widened = 0x0,
     .in_place = true,
+    .others = NULL,
 };

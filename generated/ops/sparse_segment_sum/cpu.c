@@ -91,17 +91,28 @@
 #define VARIANT(name) name##_f64_i64
 #include "cpu.inc"
 
+/* clang-format off */
 static const ops_variant variants[] = {
-    {{OPS_TYPE_i8, OPS_TYPE_i32}, run_i8_i32},   {{OPS_TYPE_i8, OPS_TYPE_i64}, run_i8_i64},
-    {{OPS_TYPE_i16, OPS_TYPE_i32}, run_i16_i32}, {{OPS_TYPE_i16, OPS_TYPE_i64}, run_i16_i64},
-    {{OPS_TYPE_i32, OPS_TYPE_i32}, run_i32_i32}, {{OPS_TYPE_i32, OPS_TYPE_i64}, run_i32_i64},
-    {{OPS_TYPE_i64, OPS_TYPE_i32}, run_i64_i32}, {{OPS_TYPE_i64, OPS_TYPE_i64}, run_i64_i64},
-    {{OPS_TYPE_u8, OPS_TYPE_i32}, run_u8_i32},   {{OPS_TYPE_u8, OPS_TYPE_i64}, run_u8_i64},
-    {{OPS_TYPE_u16, OPS_TYPE_i32}, run_u16_i32}, {{OPS_TYPE_u16, OPS_TYPE_i64}, run_u16_i64},
-    {{OPS_TYPE_f16, OPS_TYPE_i32}, run_f16_i32}, {{OPS_TYPE_f16, OPS_TYPE_i64}, run_f16_i64},
-    {{OPS_TYPE_f32, OPS_TYPE_i32}, run_f32_i32}, {{OPS_TYPE_f32, OPS_TYPE_i64}, run_f32_i64},
-    {{OPS_TYPE_f64, OPS_TYPE_i32}, run_f64_i32}, {{OPS_TYPE_f64, OPS_TYPE_i64}, run_f64_i64},
+    {{OPS_TYPE_i8, OPS_TYPE_i32}, run_i8_i32},
+    {{OPS_TYPE_i8, OPS_TYPE_i64}, run_i8_i64},
+    {{OPS_TYPE_i16, OPS_TYPE_i32}, run_i16_i32},
+    {{OPS_TYPE_i16, OPS_TYPE_i64}, run_i16_i64},
+    {{OPS_TYPE_i32, OPS_TYPE_i32}, run_i32_i32},
+    {{OPS_TYPE_i32, OPS_TYPE_i64}, run_i32_i64},
+    {{OPS_TYPE_i64, OPS_TYPE_i32}, run_i64_i32},
+    {{OPS_TYPE_i64, OPS_TYPE_i64}, run_i64_i64},
+    {{OPS_TYPE_u8, OPS_TYPE_i32}, run_u8_i32},
+    {{OPS_TYPE_u8, OPS_TYPE_i64}, run_u8_i64},
+    {{OPS_TYPE_u16, OPS_TYPE_i32}, run_u16_i32},
+    {{OPS_TYPE_u16, OPS_TYPE_i64}, run_u16_i64},
+    {{OPS_TYPE_f16, OPS_TYPE_i32}, run_f16_i32},
+    {{OPS_TYPE_f16, OPS_TYPE_i64}, run_f16_i64},
+    {{OPS_TYPE_f32, OPS_TYPE_i32}, run_f32_i32},
+    {{OPS_TYPE_f32, OPS_TYPE_i64}, run_f32_i64},
+    {{OPS_TYPE_f64, OPS_TYPE_i32}, run_f64_i32},
+    {{OPS_TYPE_f64, OPS_TYPE_i64}, run_f64_i64},
 };
+/* clang-format on */
 
 const ops_variants OPS_PER_ISA(ops_sparse_segment_sum_variants) = {
     .each = variants,
@@ -110,4 +121,5 @@ const ops_variants OPS_PER_ISA(ops_sparse_segment_sum_variants) = {
     .strided = 0x0,
     .widened = 0x8, /* y */
     .in_place = false,
+    .others = NULL,
 };

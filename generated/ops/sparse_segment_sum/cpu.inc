@@ -6,7 +6,7 @@ struct VARIANT(task1_shared) {
   const I_ *segment_ids;
   i64 n;
   const I_ *indices;
-  ops_ints y_shape;
+  i64 y_shape_0;
   T_calc *y;
   const T *x;
 };
@@ -16,20 +16,20 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const I_ *segment_ids = captured->segment_ids;
   const i64 n = captured->n;
   const I_ *indices = captured->indices;
-  const ops_ints y_shape = captured->y_shape;
+  const i64 y_shape_0 = captured->y_shape_0;
   T_calc *y = captured->y;
   const T *x = captured->x;
   const i64 first = ops_run_start(I_, segment_ids, begin, n);
   const i64 last = ops_run_start(I_, segment_ids, end, n);
   for (i64 k = first; k < last; k++) {
+    /* y[segment_ids[k], *j] += x[indices[k], *j] */
     const i64 index = (i64)segment_ids[k];
     const i64 index_1 = (i64)indices[k];
-    if (!ops_in_range(index, ops_item(y_shape, 0))) {
+    if (!ops_in_range(index, y_shape_0)) {
       return ops_fail(kernel, OPS_INDEX_ERROR,
                       "index {} is out of range for a dimension of `y` of size {}", index,
-                      ops_item(y_shape, 0));
+                      y_shape_0);
     }
-    /* y[segment_ids[k], *j] += x[indices[k], *j] */
     y[index] += ops_cast(T_calc, T, x[index_1]);
   }
   return OPS_OK;
@@ -41,7 +41,7 @@ struct VARIANT(task2_shared) {
   const T *x;
   const I_ *indices;
   i64 rest_size;
-  ops_ints y_shape;
+  i64 y_shape_0;
   T_calc *y;
 };
 
@@ -52,7 +52,7 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
   const T *x = captured->x;
   const I_ *indices = captured->indices;
   i64 rest_size = captured->rest_size;
-  const ops_ints y_shape = captured->y_shape;
+  const i64 y_shape_0 = captured->y_shape_0;
   T_calc *y = captured->y;
   const i64 first = ops_run_start(I_, segment_ids, begin, n);
   const i64 last = ops_run_start(I_, segment_ids, end, n);
@@ -63,10 +63,10 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
     if (0 < rest_size) {
       const i64 index = (i64)segment_ids[k];
       const i64 index_1 = (i64)indices[k];
-      if (!ops_in_range(index, ops_item(y_shape, 0))) {
+      if (!ops_in_range(index, y_shape_0)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `y` of size {}", index,
-                        ops_item(y_shape, 0));
+                        y_shape_0);
       }
 #pragma omp simd
       for (i64 j = 0; j < rest_size; j++) {
@@ -94,14 +94,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < rest.count; d++) {
     rest_size = ops_size_times(rest_size, ops_item(rest, d));
   }
+  const i64 y_shape_0 = ops_item(y_shape, 0);
   ops_zero(kernel, y, y_view->size, sizeof *y);
   if (rest_size == 1) {
-    OPS_TRY(ops_parallel(kernel, n, 55.0, VARIANT(task1),
-                         &(struct VARIANT(task1_shared)){segment_ids, n, indices, y_shape, y, x}));
+    OPS_TRY(
+        ops_parallel(kernel, n, 4.0, VARIANT(task1),
+                     &(struct VARIANT(task1_shared)){segment_ids, n, indices, y_shape_0, y, x}));
   } else {
     OPS_TRY(ops_parallel(
-        kernel, n, 1.0 + (70.0 + (f64)rest_size * 3.0), VARIANT(task2),
-        &(struct VARIANT(task2_shared)){segment_ids, n, x, indices, rest_size, y_shape, y}));
+        kernel, n, 16.0 + 4.0 * (f64)rest_size, VARIANT(task2),
+        &(struct VARIANT(task2_shared)){segment_ids, n, x, indices, rest_size, y_shape_0, y}));
   }
   return OPS_OK;
 }

@@ -41,12 +41,18 @@
 #define VARIANT(name) name##_f64_i64
 #include "cpu.inc"
 
+/* clang-format off */
 static const ops_variant variants[] = {
-    {{OPS_TYPE_f16, OPS_TYPE_i32}, run_f16_i32},   {{OPS_TYPE_f16, OPS_TYPE_i64}, run_f16_i64},
-    {{OPS_TYPE_bf16, OPS_TYPE_i32}, run_bf16_i32}, {{OPS_TYPE_bf16, OPS_TYPE_i64}, run_bf16_i64},
-    {{OPS_TYPE_f32, OPS_TYPE_i32}, run_f32_i32},   {{OPS_TYPE_f32, OPS_TYPE_i64}, run_f32_i64},
-    {{OPS_TYPE_f64, OPS_TYPE_i32}, run_f64_i32},   {{OPS_TYPE_f64, OPS_TYPE_i64}, run_f64_i64},
+    {{OPS_TYPE_f16, OPS_TYPE_i32}, run_f16_i32},
+    {{OPS_TYPE_f16, OPS_TYPE_i64}, run_f16_i64},
+    {{OPS_TYPE_bf16, OPS_TYPE_i32}, run_bf16_i32},
+    {{OPS_TYPE_bf16, OPS_TYPE_i64}, run_bf16_i64},
+    {{OPS_TYPE_f32, OPS_TYPE_i32}, run_f32_i32},
+    {{OPS_TYPE_f32, OPS_TYPE_i64}, run_f32_i64},
+    {{OPS_TYPE_f64, OPS_TYPE_i32}, run_f64_i32},
+    {{OPS_TYPE_f64, OPS_TYPE_i64}, run_f64_i64},
 };
+/* clang-format on */
 
 const ops_variants OPS_PER_ISA(ops_sparse_softmax_cross_entropy_with_logits_variants) = {
     .each = variants,
@@ -55,4 +61,5 @@ const ops_variants OPS_PER_ISA(ops_sparse_softmax_cross_entropy_with_logits_vari
     .strided = 0x0,
     .widened = 0x4, /* out */
     .in_place = false,
+    .others = NULL,
 };

@@ -7,6 +7,7 @@ struct VARIANT(task1_shared) {
   const I_ *labels;
   i64 classes;
   const T *logits;
+  i64 classes_size;
   T_calc *out;
   i64 count_;
 };
@@ -17,6 +18,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const I_ *labels = captured->labels;
   const i64 classes = captured->classes;
   const T *logits = captured->logits;
+  const i64 classes_size = captured->classes_size;
   T_calc *out = captured->out;
   const i64 count_ = captured->count_;
   for (i64 strip = begin; strip < end; strip++) {
@@ -29,61 +31,53 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     _Alignas(64) T_calc scale[64];
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 b = first + lane;
       /* label = labels[*b,] */
-      label[lane] = labels[b];
+      label[lane] = labels[first + lane];
       /* peak = max((logits[*b, c] for c in range(classes))) */
       largest[lane] = ops_lowest(T_calc);
     }
     for (i64 c = 0; c < classes; c++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 b = first + lane;
-        largest[lane] =
-            ops_maximum(T_calc, largest[lane], ops_cast(T_calc, T, logits[b * classes + c]));
+        largest[lane] = ops_maximum(T_calc, largest[lane],
+                                    ops_cast(T_calc, T, logits[(first + lane) * classes + c]));
       }
     }
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 b = first + lane;
       peak[lane] = largest[lane];
     }
     /* weights = [exp(logits[*b, c] - peak) for c in range(classes)] */
-    T_calc *weights = ops_reserve(kernel, 0, ops_size_times(classes, 64), sizeof *weights);
+    T_calc *weights = ops_reserve(kernel, 0, classes_size, sizeof *weights);
     if (!weights)
       return OPS_MEMORY_ERROR;
     for (i64 c = 0; c < classes; c++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 b = first + lane;
         weights[c * 64 + lane] =
-            ops_exp(T_calc, ops_cast(T_calc, T, logits[b * classes + c]) - peak[lane]);
+            ops_exp(T_calc, ops_cast(T_calc, T, logits[(first + lane) * classes + c]) - peak[lane]);
       }
     }
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 b = first + lane;
       /* scale = 1 / sum(weights) */
       total[lane] = ops_no_total(T_calc);
     }
     for (i64 k = 0; k < classes; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 b = first + lane;
         total[lane] = ops_total_add(T_calc, total[lane], weights[k * 64 + lane]);
       }
     }
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
-      const i64 b = first + lane;
       scale[lane] = (T_calc)1 / ops_total_value(T_calc, total[lane]);
     }
     for (i64 c = 0; c < classes; c++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 b = first + lane;
         /* out[*b, c] = (weights[c] * scale - (c == label)) / count */
-        out[b * classes + c] = ops_cast(
+        out[(first + lane) * classes + c] = ops_cast(
             T_calc, T,
             ops_cast(T, T_calc,
                      (weights[c * 64 + lane] * scale[lane] - (T_calc)(c == (i64)label[lane])) /
@@ -141,6 +135,7 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 
 struct VARIANT(task3_shared) {
   i64 parts;
+  i64 batch_pieces;
   i64 batch_size;
   const I_ *labels;
   i64 classes;
@@ -153,6 +148,7 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
   (void)kernel;
   const struct VARIANT(task3_shared) *captured = shared;
   const i64 parts = captured->parts;
+  const i64 batch_pieces = captured->batch_pieces;
   i64 batch_size = captured->batch_size;
   const I_ *labels = captured->labels;
   const i64 classes = captured->classes;
@@ -161,8 +157,8 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
   T_calc *out_total_parts = captured->out_total_parts;
   for (i64 part = begin; part < end; part++) {
     ops_total(T_calc) out_total = OPS_EMPTY;
-    const i64 begin_1 = ops_part_edge(part, parts, ops_pieces(batch_size, 64));
-    const i64 end_1 = ops_part_edge(part + 1, parts, ops_pieces(batch_size, 64));
+    const i64 begin_1 = ops_part_edge(part, parts, batch_pieces);
+    const i64 end_1 = ops_part_edge(part + 1, parts, batch_pieces);
     for (i64 strip = begin_1; strip < end_1; strip++) {
       const i64 first = strip * 64;
       const i64 width = ops_minimum(i64, 64, batch_size - first);
@@ -172,23 +168,20 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
       _Alignas(64) ops_total(T_calc) total[64];
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 b = first + lane;
         /* label = labels[*b,] */
-        label[lane] = labels[b];
+        label[lane] = labels[first + lane];
         /* peak = max((logits[*b, c] for c in range(classes))) */
         largest[lane] = ops_lowest(T_calc);
       }
       for (i64 c = 0; c < classes; c++) {
 #pragma omp simd
         for (i64 lane = 0; lane < width; lane++) {
-          const i64 b = first + lane;
-          largest[lane] =
-              ops_maximum(T_calc, largest[lane], ops_cast(T_calc, T, logits[b * classes + c]));
+          largest[lane] = ops_maximum(T_calc, largest[lane],
+                                      ops_cast(T_calc, T, logits[(first + lane) * classes + c]));
         }
       }
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 b = first + lane;
         peak[lane] = largest[lane];
         /* total = sum((exp(logits[*b, c] - peak) for c in range(classes))) */
         total[lane] = ops_no_total(T_calc);
@@ -196,10 +189,10 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
       for (i64 c = 0; c < classes; c++) {
 #pragma omp simd
         for (i64 lane = 0; lane < width; lane++) {
-          const i64 b = first + lane;
           total[lane] = ops_total_add(
               T_calc, total[lane],
-              ops_exp(T_calc, ops_cast(T_calc, T, logits[b * classes + c]) - peak[lane]));
+              ops_exp(T_calc,
+                      ops_cast(T_calc, T, logits[(first + lane) * classes + c]) - peak[lane]));
         }
       }
       for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
@@ -209,12 +202,12 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
 #pragma omp simd
         for (i64 lane = 0; lane < width_1; lane++) {
           const i64 lane_1 = first_1 + lane;
-          const i64 b = first + lane_1;
           const T_calc total_1 = ops_total_value(T_calc, total[lane_1]);
           /* out[0] += (log(total) - (logits[*b, label] - peak)) / count */
           out_total_terms[lane] =
               (ops_log(T_calc, total_1) -
-               (ops_cast(T_calc, T, logits[b * classes + (i64)label[lane_1]]) - peak[lane_1])) /
+               (ops_cast(T_calc, T, logits[(first + lane_1) * classes + (i64)label[lane_1]]) -
+                peak[lane_1])) /
               (T_calc)count_;
         }
         out_total =
@@ -297,49 +290,41 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < batch.count; d++) {
     batch_size = ops_size_times(batch_size, ops_item(batch, d));
   }
+  const i64 batch_pieces = ops_pieces(batch_size, 64);
+  const i64 classes_size = ops_size_times(classes, 64);
   if (is_grad) {
     if (classes < 24 && 8 <= batch_size) {
-      OPS_TRY(ops_parallel(
-          kernel, ops_pieces(batch_size, 64),
-          1127.0 + (f64)classes * 80.0 + (f64)classes * 336.0 + (f64)classes * 80.0 +
-              (f64)classes * 400.0,
-          VARIANT(task1),
-          &(struct VARIANT(task1_shared)){batch_size, labels, classes, logits, out, count_}));
+      OPS_TRY(ops_parallel(kernel, batch_pieces, 1111.0 + 922.0 * (f64)classes, VARIANT(task1),
+                           &(struct VARIANT(task1_shared)){batch_size, labels, classes, logits,
+                                                           classes_size, out, count_}));
     } else {
-      OPS_TRY(ops_parallel(
-          kernel, batch_size,
-          89.0 + (f64)classes * 2.0 + (f64)classes * 8.0 + (f64)classes * 1.0 + (f64)classes * 10.0,
-          VARIANT(task2), &(struct VARIANT(task2_shared)){labels, logits, classes, out, count_}));
+      OPS_TRY(ops_parallel(kernel, batch_size, 89.0 + 21.0 * (f64)classes, VARIANT(task2),
+                           &(struct VARIANT(task2_shared)){labels, logits, classes, out, count_}));
     }
   } else {
     ops_total(T_calc) out_total = OPS_EMPTY;
     if (classes < 24 && 8 <= batch_size) {
-      const i64 parts = ops_parts_for(ops_pieces(batch_size, 64),
-                                      1329.0 + (f64)classes * 80.0 + (f64)classes * 304.0, 0);
+      const i64 parts = ops_parts_for(batch_pieces, 1361.0 + 425.0 * (f64)classes, 0);
       T_calc *out_total_parts = ops_reserve(kernel, 0, parts, sizeof *out_total_parts);
       if (!out_total_parts)
         return OPS_MEMORY_ERROR;
-      OPS_TRY(ops_parallel(kernel, parts,
-                           (1329.0 + (f64)classes * 80.0 + (f64)classes * 304.0) *
-                               (f64)(ops_pieces(batch_size, 64) / parts),
-                           VARIANT(task3),
-                           &(struct VARIANT(task3_shared)){parts, batch_size, labels, classes,
-                                                           logits, count_, out_total_parts}));
+      OPS_TRY(
+          ops_parallel(kernel, parts, (1361.0 + 425.0 * (f64)classes) * (f64)(batch_pieces / parts),
+                       VARIANT(task3),
+                       &(struct VARIANT(task3_shared)){parts, batch_pieces, batch_size, labels,
+                                                       classes, logits, count_, out_total_parts}));
       for (i64 part = 0; part < parts; part++) {
         out_total = ops_total_add(T_calc, out_total, out_total_parts[part]);
       }
     } else {
-      const i64 parts =
-          ops_parts_for(batch_size, 66.0 + (f64)classes * 2.0 + (f64)classes * 8.0, 0);
+      const i64 parts = ops_parts_for(batch_size, 66.0 + 10.0 * (f64)classes, 0);
       T_calc *out_total_parts = ops_reserve(kernel, 1, parts, sizeof *out_total_parts);
       if (!out_total_parts)
         return OPS_MEMORY_ERROR;
-      OPS_TRY(
-          ops_parallel(kernel, parts,
-                       (66.0 + (f64)classes * 2.0 + (f64)classes * 8.0) * (f64)(batch_size / parts),
-                       VARIANT(task4),
-                       &(struct VARIANT(task4_shared)){parts, batch_size, labels, logits, classes,
-                                                       count_, out_total_parts}));
+      OPS_TRY(ops_parallel(kernel, parts, (66.0 + 10.0 * (f64)classes) * (f64)(batch_size / parts),
+                           VARIANT(task4),
+                           &(struct VARIANT(task4_shared)){parts, batch_size, labels, logits,
+                                                           classes, count_, out_total_parts}));
       for (i64 part = 0; part < parts; part++) {
         out_total = ops_total_add(T_calc, out_total, out_total_parts[part]);
       }

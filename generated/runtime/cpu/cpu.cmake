@@ -28,6 +28,12 @@ function(ops_add_cpu_kernels target)
     string(REPLACE "," ";" isas "${OPS_ISAS}")
   endif()
 
+  foreach(isa IN ITEMS avx512 avx2 baseline)
+    if(isa IN_LIST isas)
+      set(first_isa ${isa})
+    endif()
+  endforeach()
+
   foreach(isa IN LISTS isas)
     if(NOT isa MATCHES "^(baseline|avx2|avx512)$")
       message(FATAL_ERROR "OPS_ISAS may hold baseline, avx2 and avx512, not '${isa}'")
@@ -39,6 +45,9 @@ function(ops_add_cpu_kernels target)
     target_include_directories(${objects} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
     target_compile_definitions(${objects} PRIVATE
       $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS> OPS_ISA=${isa})
+    if(NOT isa STREQUAL first_isa)
+      target_compile_definitions(${objects} PRIVATE OPS_FIRST_ISA=${first_isa})
+    endif()
     target_compile_options(${objects} PRIVATE
       $<TARGET_PROPERTY:${target},COMPILE_OPTIONS> ${flags} ${${isa}_flags})
     string(TOUPPER ${isa} upper)

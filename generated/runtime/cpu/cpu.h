@@ -6,7 +6,7 @@
 #include "cpu/isa.h"
 #include "cpu/reduce.h"
 #include "cpu/state.h"
-#include "kernel/kernel.h"
+#include "kernel/arguments.h"
 
 /* Tuples that inference hands over. They last as long as the call. */
 typedef struct ops_ints {
@@ -19,37 +19,12 @@ typedef struct ops_floats {
   const double *at;
 } ops_floats;
 
-/* Tensor `part` of a declared tensor; inputs are numbered first, then outputs. One that is absent
- * has no parts, and reads as a view of zeros. An output's memory starts as garbage. */
-static inline int64_t ops_part_count(const ops_kernel *kernel, int number) {
-  return kernel->first[number + 1] - kernel->first[number];
-}
-
-static inline const ops_view *ops_tensor_at(const ops_kernel *kernel, int number, int64_t part) {
-  bool is_present = (uint64_t)part < (uint64_t)ops_part_count(kernel, number);
-  return is_present ? &kernel->views[kernel->first[number] + part] : &ops_absent_view;
-}
-
-/* The values that the op's rules export, by number. One that is absent, unknown or failed reads as
- * zero or empty. */
-static inline int64_t ops_int_export(const ops_kernel *kernel, int number) {
-  return kernel->exports[number].integer;
-}
-
-static inline double ops_float_export(const ops_kernel *kernel, int number) {
-  return kernel->exports[number].real;
-}
-
 static inline ops_ints ops_ints_export(const ops_kernel *kernel, int number) {
   return (ops_ints){kernel->exports[number].count, kernel->exports[number].integers};
 }
 
 static inline ops_floats ops_floats_export(const ops_kernel *kernel, int number) {
   return (ops_floats){kernel->exports[number].count, kernel->exports[number].reals};
-}
-
-static inline bool ops_export_failed(const ops_kernel *kernel, int number) {
-  return kernel->exports[number].failed;
 }
 
 /* Records an error and returns its status. The first two `{}` in `text` show `a` and `b`, and `{{`

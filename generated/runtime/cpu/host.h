@@ -5,6 +5,7 @@
 
 #include "cpu/isa.h"
 #include "infer/signature.h"
+#include "ops_cpu.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -35,11 +36,15 @@ ops_status ops_cpu_run(const ops_signature *signature, const struct ops_variants
  * build have, up to the one that OPS_ISA_VARIABLE names. NULL if there is none. */
 const char *ops_cpu_isa_name(void);
 
-/* The most threads that one call uses, the caller's included. A count below 1 restores the default:
- * OPS_THREADS_VARIABLE, or else the number of CPUs that the process may use. */
-#define OPS_MAX_THREADS 256
-void ops_set_num_threads(int count);
-int ops_get_num_threads(void);
+/* GOMP_parallel, omp_get_thread_num and omp_get_max_threads, of a host's OpenMP. */
+typedef struct ops_team {
+  void (*parallel)(void (*work)(void *), void *job, unsigned threads, unsigned flags);
+  int (*thread_number)(void);
+  int (*max_threads)(void);
+} ops_team;
+
+/* This thread's kernels then run on that team and not on the pool, until it passes NULL. */
+void ops_borrow_team(const ops_team *team);
 
 /* A bounded cache of large buffers, which saves the page faults of fresh ones. A buffer is 64-byte
  * aligned and not cleared, or NULL if there is no such room. Give it back with the same size. */

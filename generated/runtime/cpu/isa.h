@@ -14,6 +14,18 @@ typedef enum ops_isa { OPS_ISA_BASELINE, OPS_ISA_AVX2, OPS_ISA_AVX512, OPS_ISA_C
 #define OPS_SUFFIX(name, isa) OPS_SUFFIX_EXPANDED(name, isa)
 #define OPS_PER_ISA(name) OPS_SUFFIX(name, OPS_ISA)
 
+/* A large kernel's rarer dtypes are compiled only for the first instruction set of the build. For
+ * the others, the build sets OPS_FIRST_ISA to that one. */
+#ifdef OPS_FIRST_ISA
+#define OPS_HAS_RARE_DTYPES 0
+#define OPS_DECLARE_FIRST(type, name) extern const type OPS_SUFFIX(name, OPS_FIRST_ISA)
+#define OPS_OF_FIRST_ISA(name) &OPS_SUFFIX(name, OPS_FIRST_ISA)
+#else
+#define OPS_HAS_RARE_DTYPES 1
+#define OPS_DECLARE_FIRST(type, name) extern const type OPS_PER_ISA(name)
+#define OPS_OF_FIRST_ISA(name) 0
+#endif
+
 #if defined(OPS_HAS_BASELINE) || !(defined(OPS_HAS_AVX2) || defined(OPS_HAS_AVX512))
 #define OPS_BASELINE_OF(name) &name##_baseline
 #else

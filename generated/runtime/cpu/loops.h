@@ -4,6 +4,7 @@
 #define OPS_CPU_LOOPS_H
 
 #include "cpu/cpu.h"
+#include "cpu/products.h"
 #include "kernel/tuples.h"
 
 /* One body serves every dtype, so a test may be idle in some; and it says what the spec says. */
@@ -13,6 +14,8 @@
 #pragma GCC diagnostic ignored "-Wbool-compare"
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
+
+#define OPS_IS_FLOAT(T) (OPS_KIND(T) == OPS_KIND_FLOAT)
 
 static inline ops_ints ops_shape_of(const ops_view *view) {
   return (ops_ints){view->ndim, view->shape};

@@ -8,6 +8,14 @@
 
 #define MOST_CHUNKS_PER_THREAD 64
 
+static ops_share_work host_share;
+static void *host_pool;
+
+void ops_use_thread_pool(ops_share_work share, void *pool) {
+  host_share = share;
+  host_pool = pool;
+}
+
 typedef struct loop {
   const ops_kernel *kernel;
   ops_task task;
@@ -69,7 +77,10 @@ __attribute__((noinline)) static ops_status share(ops_kernel *kernel, int64_t co
     atomic_init(&job.runs[seat].next, job.chunk_count * seat / threads);
     job.runs[seat].end = job.chunk_count * (seat + 1) / threads;
   }
-  ops_pool_share(threads, work < OPS_WORK_TO_WAKE, take_seat, &job);
+  if (host_share)
+    host_share(host_pool, threads, take_seat, &job);
+  else if (!ops_team_share(threads, take_seat, &job))
+    ops_pool_share(threads, work < OPS_WORK_TO_WAKE, take_seat, &job);
   return (ops_status)atomic_load(&job.status);
 }
 

@@ -10,4 +10,7 @@
  * all have left. Short work does not wake a sleeping helper, unless more seems to be coming. */
 void ops_pool_share(int threads, bool is_short, void (*work)(void *job, int seat), void *job);
 
+/* The same, on the team that this thread has borrowed. False if it has none. */
+bool ops_team_share(int threads, void (*work)(void *job, int seat), void *job);
+
 #endif

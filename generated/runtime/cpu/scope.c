@@ -4,8 +4,6 @@
 #include "cpu/host.h"
 #include "kernel/message.h"
 
-const ops_view ops_absent_view = {0};
-
 ops_status ops_fail(ops_kernel *kernel, ops_status status, const char *text, int64_t a, int64_t b) {
   int none = OPS_OK;
   if (atomic_compare_exchange_strong(&kernel->run->status, &none, (int)status))

@@ -22,6 +22,4 @@ struct ops_kernel {
   } slots[OPS_SLOTS];
 };
 
-extern const ops_view ops_absent_view;
-
 #endif

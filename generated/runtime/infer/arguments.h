@@ -15,6 +15,10 @@ bool opsi_check_counts(ops_frame *f);
 /* Chooses the row of dtypes, and so the type of each variable. */
 bool opsi_check_dtypes(ops_frame *f);
 
+/* The name of the attr that decides a type variable in this call, and its `type`. NULL if there is
+ * none, or if its value is one that `opsi_check_attrs` will refuse. */
+const char *opsi_binding_attr(const ops_frame *f, int variable, uint8_t *type);
+
 /* Fills in `attrs`, and the type of each key that is an attr. */
 bool opsi_check_attrs(ops_frame *f);
 

@@ -50,7 +50,7 @@ static opsi_value read_word(ops_frame *f, const ops_attr_spec *spec, opsi_value 
 static opsi_value read_attr(ops_frame *f, const ops_attr_spec *spec, const ops_attr *attr) {
   ops_attr_kind wanted = spec->fallback.kind, kind = attr->kind;
   opsi_value value = as_given(f, attr);
-  if (wanted == OPS_ATTR_WORD)
+  if (spec->words)
     return read_word(f, spec, value);
   if (!opsi_is_unknown(value)) {
     if (kind == wanted ||
@@ -96,6 +96,28 @@ static uint8_t type_named(opsi_value word) {
   return type;
 }
 
+const char *opsi_binding_attr(const ops_frame *f, int variable, uint8_t *type) {
+  const ops_signature *signature = f->signature;
+  for (int a = 0; a < signature->attr_count; a++) {
+    const ops_attr_spec *spec = &signature->attrs[a];
+    if (!spec->binds || strcmp(spec->binds, signature->keys[variable]) != 0)
+      continue;
+    const char *word = spec->fallback.word;
+    for (int i = 0; i < f->call->attr_count; i++) {
+      const ops_attr *attr = &f->call->attrs[i];
+      if (attr->name && strcmp(attr->name, spec->fallback.name) == 0)
+        word = attr->kind == OPS_ATTR_WORD ? attr->word : NULL;
+    }
+    for (const char *const *allowed = spec->words; word && *allowed; allowed++) {
+      if (strcmp(*allowed, word) == 0) {
+        *type = type_named(opsi_word(word));
+        return spec->fallback.name;
+      }
+    }
+  }
+  return NULL;
+}
+
 bool opsi_check_attrs(ops_frame *f) {
   const ops_attr *given[OPS_MAX_ATTRS];
   if (!find_given(f, given))
@@ -107,7 +129,7 @@ bool opsi_check_attrs(ops_frame *f) {
       f->attrs[a] = read_attr(f, spec, given[a]);
     else
       f->attrs[a] = spec->optional ? opsi_unknown() : as_given(f, &spec->fallback);
-    if (spec->is_dtype)
+    if (spec->is_dtype && !spec->binds)
       f->types[key++] = type_named(f->attrs[a]);
   }
   return f->status == OPS_OK;

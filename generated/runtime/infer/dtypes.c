@@ -9,7 +9,12 @@ static opsi_value type_name(int type) {
   return opsi_word(type < OPS_TYPE_COUNT ? ops_types[type].name : "an unknown dtype");
 }
 
-static const char *first_input_with(const ops_frame *f, int key) {
+/* The attr, or else the first input, that decides a type variable. */
+static const char *binder_of(const ops_frame *f, int key) {
+  uint8_t type;
+  const char *attr = opsi_binding_attr(f, key, &type);
+  if (attr)
+    return attr;
   for (int i = 0; i < f->call->input_count; i++)
     if (f->signature->inputs[i].key == key && f->call->inputs[i].count > 0)
       return f->signature->inputs[i].name;
@@ -35,7 +40,7 @@ static bool check_input(ops_frame *f, int number) {
     OPSI_FAIL(f, OPS_TYPE_ERROR, "{}: expected {}", opsi_word(spec->name), type_name(expected));
     if (spec->key >= 0)
       OPSI_SAY(f, " to match {}",
-               opsi_word(spec->key < signature->variable_count ? first_input_with(f, spec->key)
+               opsi_word(spec->key < signature->variable_count ? binder_of(f, spec->key)
                                                                : signature->keys[spec->key]));
     OPSI_SAY(f, ", found {}", type_name(found));
     return false;
@@ -65,7 +70,7 @@ static bool match_row(ops_frame *f, const ops_dtype_row *row) {
 static void say_given(ops_frame *f) {
   const char *lead = "";
   for (int v = 0; v < f->signature->variable_count; v++) {
-    const char *input = first_input_with(f, v);
+    const char *input = binder_of(f, v);
     if (input) {
       OPSI_SAY(f, "{}{} {}", opsi_word(lead), opsi_word(input), type_name(f->types[v]));
       lead = ", ";
@@ -76,7 +81,7 @@ static void say_given(ops_frame *f) {
 static void say_row(ops_frame *f, const ops_dtype_row *row) {
   const char *lead = "";
   for (int v = 0; v < f->signature->variable_count; v++) {
-    const char *input = first_input_with(f, v), *leader = first_input_with(f, row->leader[v]);
+    const char *input = binder_of(f, v), *leader = binder_of(f, row->leader[v]);
     if (!input)
       continue;
     OPSI_SAY(f, "{}{} ", opsi_word(lead), opsi_word(input));
@@ -107,6 +112,8 @@ bool opsi_check_dtypes(ops_frame *f) {
   const ops_signature *signature = f->signature;
   for (int key = 0; key < OPS_MAX_DTYPE_KEYS; key++)
     f->types[key] = UNBOUND;
+  for (int v = 0; v < signature->variable_count && signature->attr_count > 0; v++)
+    opsi_binding_attr(f, v, &f->types[v]);
   for (int i = 0; i < f->call->input_count; i++)
     if (signature->inputs[i].key < signature->variable_count && !check_input(f, i))
       return false;

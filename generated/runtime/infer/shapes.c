@@ -76,6 +76,12 @@ opsi_value opsi_refine(ops_frame *f, opsi_value actual, opsi_value expected) {
   return actual;
 }
 
+opsi_value opsi_at_most(ops_frame *f, opsi_value bound) {
+  if (opsi_is_int(bound) && bound.integer < 0)
+    return OPSI_FAIL(f, OPS_VALUE_ERROR, "a size has the negative bound {}", bound);
+  return f->purpose == OPS_FOR_KERNEL ? bound : opsi_unknown();
+}
+
 void opsi_require_shape(ops_frame *f, opsi_value shape, const char *name) {
   if (opsi_count(shape) > OPS_MAX_RANK) {
     OPSI_FAIL(f, OPS_VALUE_ERROR, "{} has rank {}, and the limit is {}", opsi_word(name),

@@ -43,6 +43,9 @@ static inline opsi_value opsi_settled(ops_frame *f, opsi_value shape) {
 /* Of a tuple of shapes. */
 opsi_value opsi_broadcast(ops_frame *f, opsi_value shapes);
 
+/* A dimension that only the kernel finds: its bound for the kernel, and otherwise unknown. */
+opsi_value opsi_at_most(ops_frame *f, opsi_value bound);
+
 /* Fails for a negative dimension or too high a rank. `name` says whose shape it is. */
 void opsi_require_shape(ops_frame *f, opsi_value shape, const char *name);
 

@@ -43,7 +43,13 @@ extern const ops_type_info ops_types[OPS_TYPE_COUNT];
 /* OPS_TYPE_COUNT for a dtype that the library lacks. */
 ops_type ops_type_of(ops_dtype dtype);
 
-enum { OPS_OPTIONAL = 1, OPS_VARIADIC = 2, OPS_MUTABLE = 4, OPS_VALUE_DEPENDENT = 8 };
+enum {
+  OPS_OPTIONAL = 1,
+  OPS_VARIADIC = 2,
+  OPS_MUTABLE = 4,
+  OPS_VALUE_DEPENDENT = 8,
+  OPS_TRUE_SHAPES = 16, /* The last output of an op whose spec has `sizes`. */
+};
 
 typedef const char *ops_name;
 
@@ -59,6 +65,7 @@ typedef struct ops_attr_spec {
   bool required, optional;
   const char *const *words; /* What an enum or a dtype may be, ending with NULL. */
   bool is_dtype;
+  const char *binds; /* The type variable that it decides, in place of being a key; or NULL. */
 } ops_attr_spec;
 
 typedef struct ops_dtype_row {
@@ -83,6 +90,11 @@ typedef struct ops_signature {
   int row_count;
   void (*rules)(ops_frame *frame);
 } ops_signature;
+
+static inline bool ops_finds_sizes(const ops_signature *signature) {
+  int count = signature->output_count;
+  return count > 0 && (signature->outputs[count - 1].flags & OPS_TRUE_SHAPES);
+}
 
 #ifdef __cplusplus
 }

@@ -57,9 +57,12 @@ void opsi_require_int64(ops_frame *f, opsi_value tensor, const char *name) {
 opsi_value opsi_value_of(ops_frame *f, opsi_value tensor) {
   (void)f;
   opsi_series unused;
-  if (opsi_is_unknown(tensor) || tensor.tensor->ndim != 0)
+  if (opsi_is_unknown(tensor))
     return opsi_unknown();
-  return opsi_view_values(tensor.tensor, &unused);
+  ops_tensor single = *tensor.tensor;
+  while (single.ndim > 0 && single.shape[single.ndim - 1] == 1)
+    single.ndim--;
+  return single.ndim == 0 ? opsi_view_values(&single, &unused) : opsi_unknown();
 }
 
 opsi_value opsi_values_of(ops_frame *f, opsi_value tensor, opsi_value shape) {

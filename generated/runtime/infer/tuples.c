@@ -2,6 +2,8 @@
 /* Builds tuples, takes them apart, and goes through them element by element. */
 #include "infer/tuples.h"
 
+#include <string.h>
+
 #include "infer/message.h"
 
 opsi_value opsi_join(ops_frame *f, int64_t count, const opsi_value *tuples) {
@@ -124,4 +126,11 @@ opsi_value opsi_each(ops_frame *f, opsi_binary *operation, opsi_value a, opsi_va
   for (int64_t i = 0; i < count; i++)
     items[i] = operation(f, spread(a, i), spread(b, i));
   return opsi_tuple_of(items, count);
+}
+
+opsi_value opsi_codes(ops_frame *f, opsi_value text) {
+  if (opsi_is_unknown(text))
+    return text;
+  opsi_series bytes = {text.word, 0, 1, OPS_TYPE_u8};
+  return text.word[0] ? opsi_from_series(f, bytes, (int64_t)strlen(text.word)) : opsi_empty();
 }

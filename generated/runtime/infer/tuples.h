@@ -81,6 +81,9 @@ opsi_value opsi_from_series(ops_frame *f, opsi_series series, int64_t count);
 opsi_value opsi_apply(ops_frame *f, opsi_unary *operation, opsi_value tuple);
 opsi_value opsi_each(ops_frame *f, opsi_binary *operation, opsi_value a, opsi_value b);
 
+/* The bytes of a text attr. */
+opsi_value opsi_codes(ops_frame *f, opsi_value text);
+
 #ifdef __cplusplus
 }
 #endif

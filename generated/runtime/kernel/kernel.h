@@ -18,6 +18,8 @@ typedef struct ops_view {
   int64_t shape[OPS_MAX_RANK], strides[OPS_MAX_RANK];
 } ops_view;
 
+extern const ops_view ops_absent_view;
+
 /* A short tuple that a kernel builds for itself: a shape, strides or an index. */
 #define OPS_MAX_ITEMS 16
 typedef struct ops_dims {
@@ -27,6 +29,8 @@ typedef struct ops_dims {
 
 /* One run of a kernel, as one thread sees it. */
 typedef struct ops_kernel ops_kernel;
+
+enum { OPS_TYPE_ANY = OPS_TYPE_COUNT };
 
 typedef struct ops_variant {
   uint8_t types[OPS_MAX_DTYPE_KEYS]; /* The ops_type of each of the signature's keys. */
@@ -45,6 +49,8 @@ typedef struct ops_variants {
   uint64_t widened;
   /* The kernel is one map, so an output may be the very same view as an input. */
   bool in_place;
+  /* Where to look for a variant that is not among these, or NULL. */
+  const struct ops_variants *others;
 } ops_variants;
 
 static inline size_t ops_size_of(ops_type type) { return ops_types[type].dtype.bits / 8; }

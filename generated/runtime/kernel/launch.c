@@ -3,6 +3,8 @@
 
 #include "kernel/message.h"
 
+const ops_view ops_absent_view = {0};
+
 /* What an empty tensor without data points to, so that only an absent one has NULL. */
 static _Alignas(64) char nothing[64];
 
@@ -25,12 +27,13 @@ static const ops_variant *choose_variant(const ops_frame *frame, const ops_varia
   }
   for (const ops_variant *each = variants->each; each < variants->each + variants->count; each++) {
     int k = 0;
-    while (k < keys && (each->types[k] == wanted[k] || wanted[k] == OPS_TYPE_COUNT))
+    while (k < keys && (each->types[k] == wanted[k] || each->types[k] == OPS_TYPE_ANY ||
+                        wanted[k] == OPS_TYPE_COUNT))
       k++;
     if (k == keys)
       return each;
   }
-  return NULL;
+  return variants->others ? choose_variant(frame, variants->others) : NULL;
 }
 
 OPS_INLINE ops_status check_output_count(const ops_frame *frame, int output, int64_t expected) {

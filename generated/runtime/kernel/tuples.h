@@ -64,15 +64,6 @@ OPS_SHARED ops_dims ops_strides(const ops_dims *shape) {
   return strides;
 }
 
-/* Whether ops_spread would give `flat` back. */
-OPS_SHARED bool ops_is_dense_run(const ops_dims *shape, const ops_dims *strides) {
-  ops_dims dense = ops_strides(shape);
-  for (i64 d = 0; d < dense.count; d++)
-    if (shape->at[d] != 1 && strides->at[d] != dense.at[d])
-      return false;
-  return true;
-}
-
 /* The dimension `back` places from the end, or 1 before the first. */
 OPS_SHARED i64 ops_from_end(const ops_dims *shape, i64 back) {
   return back <= shape->count ? shape->at[shape->count - back] : 1;
@@ -99,7 +90,8 @@ OPS_SHARED ops_dims ops_broadcast_strides(const ops_dims *from, const ops_dims *
                                           const ops_dims *to) {
   ops_dims result = ops_dims_of_count(to->count);
   for (i64 back = 1; back <= result.count; back++)
-    result.at[result.count - back] = ops_from_end(from, back) == 1 ? 0 : ops_from_end(strides, back);
+    result.at[result.count - back] =
+        ops_from_end(from, back) == 1 ? 0 : ops_from_end(strides, back);
   return result;
 }
 
@@ -152,6 +144,27 @@ OPS_SHARED bool ops_fills(const ops_view *view, const ops_dims *space) {
     if (ops_from_end(space, back) != (back <= view->ndim ? view->shape[view->ndim - back] : 1))
       return false;
   return true;
+}
+
+/* Where `slope * i + base >= 0` starts to hold, and stops, for i from `start` to `stop`. */
+OPS_SHARED i64 ops_holds_from(i64 slope, i64 base, i64 start, i64 stop) {
+  if (slope <= 0)
+    return slope == 0 && base < 0 ? stop : start;
+  i64 first = (i64)(0 - (u64)(slope == 1 ? base : ops_floor_div(i64, base, slope)));
+  return first < start ? start : first > stop ? stop : first;
+}
+
+OPS_SHARED i64 ops_holds_until(i64 slope, i64 base, i64 start, i64 stop) {
+  if (slope >= 0)
+    return slope == 0 && base < 0 ? start : stop;
+  i64 last = slope == -1 ? base : ops_floor_div(i64, base, (i64)(0 - (u64)slope));
+  return last < start ? start : last >= stop ? stop : last + 1;
+}
+
+/* Whether `count` steps stay so short that nothing wraps around between two ends in range. */
+OPS_SHARED bool ops_is_short_walk(i64 step, i64 count) {
+  return count <= 1 ||
+         (step != INT64_MIN && ops_size_times(step < 0 ? -step : step, count - 1) < INT64_MAX / 2);
 }
 
 /* How many pieces of that size cover `count` iterations. */

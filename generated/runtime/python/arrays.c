@@ -45,6 +45,8 @@ static bool copy_layout(ops_tensor *tensor, PyArrayObject *array) {
 
 bool py_describe(py_call *call, ops_tensor *tensor, PyObject *object, const char *name,
                  bool is_written) {
+  if (call->host)
+    return py_describe_foreign(call, tensor, object, name);
   PyArrayObject *array = (PyArrayObject *)object;
   ops_type type = py_type_of(PyArray_DESCR(array));
   if (type == OPS_TYPE_COUNT)

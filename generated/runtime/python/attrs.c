@@ -96,5 +96,6 @@ bool py_add_attr(py_call *call, int number, PyObject *value) {
   if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_Exception))
     return false;
   return py_fail(call, PyExc_ValueError, "%s: expected %s, found %.80R", attr->name,
-                 expected[attr->kind], value);
+                 attr->kind == OPS_ATTR_WORD && !spec->words ? "text" : expected[attr->kind],
+                 value);
 }

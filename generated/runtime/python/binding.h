@@ -16,6 +16,7 @@
 #include <numpy/arrayobject.h>
 
 #include "infer/signature.h"
+#include "python/exchange.h"
 
 /* The callable that stands for one op. */
 typedef struct py_function {
@@ -48,6 +49,13 @@ typedef struct py_call {
   bool is_named;                      /* The caller chose them with `outputs=`. */
   int32_t capacity[OPS_MAX_TENSORS];  /* How many tensors each output has room for. */
   PyObject *results[OPS_MAX_TENSORS]; /* By output: what `out=` gave or NULL, then the result. */
+
+  PyObject *host; /* Set if the tensors are another library's, and not NumPy's. */
+  const dl_exchange *exchange;
+  ops_device device; /* Of type 0 until a foreign tensor has been seen. */
+  void *stream;
+  const struct ops_team *team;
+  bool takes_detour; /* It failed only because _foreign.py must see to it first. */
 
   size_t elements;       /* In all tensors so far. */
   PyThreadState *thread; /* Set while the GIL is released. */
@@ -109,6 +117,27 @@ bool py_take_out(py_call *call, PyObject *out);
 bool py_provide_outputs(py_call *call);
 PyObject *py_result(py_call *call);
 
+/* routes.c */
+PyObject *py_accept_tensors(PyObject *module, PyObject *args);
+PyObject *py_offer_team(PyObject *module, PyObject *path);
+void py_use_host(py_call *call, PyObject *host);
+/* False, with no exception set, if the call must take the detour through _foreign.py. */
+bool py_goes_straight(py_call *call, PyObject *const *given);
+PyObject *py_detour(PyObject *function, PyObject *const *args, size_t flags, PyObject *names);
+bool py_is_conjugate(PyObject *tensor);
+/* A new reference to a function of _foreign.py. */
+PyObject *py_foreign_function(const char *name);
+
+/* foreign.c */
+bool py_describe_foreign(py_call *call, ops_tensor *tensor, PyObject *object, const char *name);
+/* The call holds the result, and `tensor` describes it. */
+PyObject *py_new_foreign(py_call *call, ops_tensor *tensor, const char *name);
+/* As py_run, with the tensors' device current and its stream in the call. */
+bool py_run_on_device(py_call *call, ops_status (*run)(py_call *call));
+
+/* sizes.c */
+bool py_cut_outputs(py_call *call);
+
 /* buffers.c */
 bool py_init_buffers(void);
 PyObject *py_new_array(py_call *call, const ops_tensor *tensor, const char *name);
@@ -116,5 +145,12 @@ PyObject *py_new_array(py_call *call, const ops_tensor *tensor, const char *name
 /* function.c, inference.c */
 extern PyTypeObject py_function_type;
 PyObject *py_infer(PyObject *function, PyObject *args);
+
+/* scalars.c: a new array for a Python number that an array's dtype plainly decides, or else NULL
+ * with no error set. */
+PyObject *py_number_like_partner(const ops_signature *signature, PyObject *const *given, int input);
+
+/* blas.c */
+PyObject *py_offer_blas(PyObject *module, PyObject *path);
 
 #endif

@@ -17,6 +17,10 @@ void py_begin(py_call *call, const py_function *function) {
   call->call.user = call;
   call->function = function;
   call->signature = signature;
+  call->host = NULL;
+  call->team = NULL;
+  call->device.type = 0;
+  call->takes_detour = false;
   call->elements = 0;
   call->thread = NULL;
   call->held = NULL;

@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 
+#include "cpu/host.h"
 #include "registry.h"
 
 /* Below this many elements, handing the GIL over costs more than the kernel. */
@@ -22,9 +23,14 @@ static ops_status provide_outputs(ops_call *inner) {
 static ops_status run_kernel(py_call *call) {
   const py_function *function = call->function;
   call->call.provide_outputs = provide_outputs;
-  ops_status status = function->round_trip
-                          ? function->round_trip(function->entry->name, &call->call)
-                          : function->entry->cpu(&call->call);
+  if (call->team)
+    ops_borrow_team(call->team);
+  ops_status status =
+      call->device.type == OPS_CUDA ? function->entry->cuda(&call->call, call->stream)
+      : function->round_trip        ? function->round_trip(function->entry->name, &call->call)
+                                    : function->entry->cpu(&call->call);
+  if (call->team)
+    ops_borrow_team(NULL);
   if (call->thread)
     PyEval_RestoreThread(call->thread);
   call->thread = NULL;
@@ -58,6 +64,8 @@ static bool read_arguments(py_call *call, PyObject *const *args, Py_ssize_t coun
     return py_fail(call, PyExc_TypeError, "the op has inference only");
   if (!sort_arguments(call, args, count, names, given))
     return false;
+  if (!call->host && (call->takes_detour = !py_goes_straight(call, given)))
+    return false;
   PyObject **attrs = given + call->signature->input_count;
   PyObject **last = attrs + call->signature->attr_count;
   for (int a = 0; a < call->signature->attr_count; a++)
@@ -67,15 +75,31 @@ static bool read_arguments(py_call *call, PyObject *const *args, Py_ssize_t coun
          py_take_out(call, last[0]);
 }
 
+static PyObject *perform(py_call *call, PyObject *const *args, Py_ssize_t count, PyObject *names) {
+  bool done = read_arguments(call, args, count, names) &&
+              (call->device.type > OPS_CPU ? py_run_on_device : py_run)(call, run_kernel) &&
+              py_copy_back(call) && py_cut_outputs(call);
+  PyObject *result = done ? py_result(call) : NULL;
+  py_end(call);
+  return result;
+}
+
 static PyObject *call_function(PyObject *self, PyObject *const *args, size_t flags,
                                PyObject *names) {
   py_call call;
   py_begin(&call, (py_function *)self);
-  bool done = read_arguments(&call, args, PyVectorcall_NARGS(flags), names) &&
-              py_run(&call, run_kernel) && py_copy_back(&call);
-  PyObject *result = done ? py_result(&call) : NULL;
-  py_end(&call);
-  return result;
+  PyObject *result = perform(&call, args, PyVectorcall_NARGS(flags), names);
+  return call.takes_detour ? py_detour(self, args, flags, names) : result;
+}
+
+static PyObject *run_for_host(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                              PyObject *names) {
+  if (count < 1)
+    return PyErr_Format(PyExc_TypeError, "the host is missing");
+  py_call call;
+  py_begin(&call, (py_function *)self);
+  py_use_host(&call, args[0]);
+  return perform(&call, args + 1, count - 1, names);
 }
 
 static PyObject *make_keywords(const ops_signature *signature) {
@@ -155,6 +179,8 @@ static PyObject *reduce(PyObject *self, PyObject *unused) {
 static PyMethodDef methods[] = {
     {"__reduce__", reduce, METH_NOARGS, NULL},
     {"_dtype_rules", py_dtype_rules, METH_NOARGS, "The dtypes that the inputs may have."},
+    {"_run", (PyCFunction)(void (*)(void))run_for_host, METH_FASTCALL | METH_KEYWORDS,
+     "Takes a host, then that host's tensors, and runs the kernel on their memory."},
     {"_infer", py_infer, METH_VARARGS, "Runs the C inference, for testing.c_infer."},
     {NULL, NULL, 0, NULL},
 };

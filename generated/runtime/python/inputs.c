@@ -20,7 +20,8 @@ static bool split(py_call *call, const ops_tensor_spec *spec, PyObject *const *g
   }
   if (!(spec->flags & OPS_VARIADIC))
     return true;
-  if (!PySequence_Check(*given) || PyArray_Check(*given))
+  if (!PySequence_Check(*given) || PyArray_Check(*given) ||
+      (call->host && !PyList_Check(*given) && !PyTuple_Check(*given)))
     return py_fail(call, PyExc_TypeError, "%s must be a list or tuple of tensors, found %s",
                    spec->name, Py_TYPE(*given)->tp_name);
   /* A copy, since another thread may change a list while the kernel runs. */
@@ -47,7 +48,7 @@ static PyObject *dtype_attrs(const py_call *call) {
   PyObject *words = PyTuple_New(signature->key_count - signature->variable_count);
   for (int a = 0, slot = 0; words && a < signature->attr_count; a++) {
     const ops_attr *attr = &signature->attrs[a].fallback;
-    if (!signature->attrs[a].is_dtype)
+    if (!signature->attrs[a].is_dtype || signature->attrs[a].binds)
       continue;
     for (int given = 0; given < call->call.attr_count; given++)
       if (call->attrs[given].name == attr->name)
@@ -79,12 +80,18 @@ static bool convert(py_call *call, parts *inputs) {
 bool py_add_inputs(py_call *call, PyObject *const *given) {
   const ops_signature *signature = call->signature;
   parts inputs[OPS_MAX_TENSORS];
+  PyObject *numbers[OPS_MAX_TENSORS];
   bool all_arrays = true;
   for (int i = 0; i < signature->input_count; i++) {
     const ops_tensor_spec *spec = &signature->inputs[i];
     bool is_written = spec->flags & OPS_MUTABLE;
     if (!split(call, spec, &given[i], &inputs[i]))
       return false;
+    if (call->host)
+      continue;
+    if (inputs[i].at == &given[i] && inputs[i].count && !is_written && !PyArray_Check(given[i]) &&
+        (numbers[i] = py_hold(call, py_number_like_partner(signature, given, i))))
+      inputs[i].at = &numbers[i];
     for (Py_ssize_t p = 0; p < inputs[i].count; p++) {
       if (!is_written && !PyArray_Check(inputs[i].at[p]))
         all_arrays = false;

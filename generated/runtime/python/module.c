@@ -43,6 +43,11 @@ static PyMethodDef functions[] = {
      "release_buffers($module, /)\n--\n\nFrees the memory that is kept for large outputs."},
     {"instruction_set", instruction_set, METH_NOARGS,
      "instruction_set($module, /)\n--\n\nWhich kernels run here: baseline, avx2 or avx512."},
+    {"offer_blas", py_offer_blas, METH_O,
+     "offer_blas($module, path, /)\n--\n\nNames the file of scipy-openblas32's library."},
+    {"offer_team", py_offer_team, METH_O, "Names a library whose OpenMP runs calls on tensors."},
+    {"accept_tensors", py_accept_tensors, METH_VARARGS,
+     "Lets plain PyTorch tensors go straight in."},
     {NULL, NULL, 0, NULL},
 };
 

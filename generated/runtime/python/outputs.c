@@ -19,7 +19,7 @@ static bool read_names(py_call *call, PyObject *names, uint64_t *named) {
     while (o < signature->output_count &&
            PyUnicode_CompareWithASCIIString(name, signature->outputs[o].name))
       o++;
-    if (o == signature->output_count)
+    if (o == signature->output_count || (signature->outputs[o].flags & OPS_TRUE_SHAPES))
       return py_fail(call, PyExc_ValueError, "there is no output %.80R", name);
     if (*named >> o & 1)
       return py_fail(call, PyExc_ValueError, "the output %R is named twice", name);
@@ -38,7 +38,7 @@ bool py_choose_outputs(py_call *call, PyObject *names) {
   for (int o = 0; o < call->signature->output_count; o++) {
     unsigned flags = call->signature->outputs[o].flags;
     bool is_wanted = !(flags & OPS_OPTIONAL) || (named >> o & 1);
-    if (is_wanted && !call->is_named)
+    if (is_wanted && !call->is_named && !(flags & OPS_TRUE_SHAPES))
       call->returned[call->returned_count++] = o;
     call->results[o] = NULL;
     call->capacity[o] = !is_wanted ? 0 : flags & OPS_VARIADIC ? FIRST_CAPACITY : 1;
@@ -68,6 +68,8 @@ static bool set_target(py_call *call, int output, PyObject *target) {
 bool py_take_out(py_call *call, PyObject *out) {
   if (!out || out == Py_None)
     return true;
+  if (ops_finds_sizes(call->signature))
+    return py_fail(call, PyExc_TypeError, "it takes no out, as only running it finds the shapes");
   int count = call->returned_count;
   if (count == 1 &&
       (!is_list_or_tuple(out) || (!call->is_named && is_variadic(call, call->returned[0]))))
@@ -109,7 +111,10 @@ static bool check_target(py_call *call, const ops_tensor *tensor, PyObject *targ
 
 /* The array for one inferred tensor: `target` if it suits, or a new one. The call holds it. */
 static PyObject *provide(py_call *call, ops_tensor *tensor, PyObject *target, const char *name) {
-  if (target && !check_target(call, tensor, target, name))
+  if (call->host && !target)
+    return py_new_foreign(call, tensor, name);
+  /* The launch checks the dtype and shape of a foreign one. */
+  if (target && !call->host && !check_target(call, tensor, target, name))
     return NULL;
   PyObject *array = target ? target : py_hold(call, py_new_array(call, tensor, name));
   return array && py_describe(call, tensor, array, name, true) ? array : NULL;

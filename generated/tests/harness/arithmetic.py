@@ -43,8 +43,6 @@ def _sigmoid(x: float) -> float:
 
 
 def _integer_power(base: int, exponent: int) -> int:
-    if exponent < 0:
-        raise ValueError("an integer to a negative power")
     return int(base**exponent) if exponent <= 64 else pow(base, exponent, 2**64)
 
 
@@ -141,6 +139,8 @@ def calculate(name: str, *operands: Number) -> Number:
     if name == "abs" and operands[0].dtype in COMPLEXES:
         size = round_float(magnitude(operands[0].value), dtype)
         return bounded(size, dtype, operands[0].error + FUNCTION_ULPS * ulp(size, dtype))
+    if name == "power" and dtype in INTEGRAL and operands[1].value < 0:
+        raise ValueError("an integer to a negative power")
     converted = [convert(operand, dtype) for operand in operands]
     if dtype in INTEGRAL:
         value = ON_INTEGERS[name](*[operand.value for operand in converted])

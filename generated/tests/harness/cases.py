@@ -9,6 +9,7 @@ from .calls import Argument, Call, Rejection, flatten
 from .dtypes import widen
 from .inference import infer
 from .reference import STEP_LIMIT, Outcome, run_reference
+from .sizes import as_inferred
 from .spec import Spec
 
 
@@ -33,7 +34,8 @@ class Case:
 
 def infer_case(spec: Spec, call: Call) -> Case:
     try:
-        return Case(call, infer(spec, call).outputs)
+        inferred = infer(spec, call)
+        return Case(call, as_inferred(spec, inferred.scope, inferred.outputs))
     except Rejection as rejection:
         return Case(call, rejection=rejection)
 

@@ -3,7 +3,7 @@
 
 import ast
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -15,13 +15,12 @@ from .compute_expressions import (
     TensorCondition,
     as_tensor,
     is_whole_tensor,
-    selects_all,
 )
 from .expressions import OPERATORS, Scope, Unbound
 from .reductions import accumulate
 from .scalars import INTEGRAL, STRONG, Number, convert, promote
 from .shape_expressions import broadcast
-from .static_types import StaticTypes, makes_tensor
+from .static_types import StaticTypes, makes_tensor, used_whole
 from .tensors import Tensor
 
 
@@ -43,6 +42,7 @@ class Interpreter(ComputeEvaluator):
         super().__init__(types, step_limit)
         self.body = body
         self.errors: dict[type[Exception], None] = {}
+        self._homes: dict[ast.stmt, Scope] = {}
         self._stored_by_element = {
             node.value.id
             for statement in body
@@ -96,7 +96,9 @@ class Interpreter(ComputeEvaluator):
                     raise _Break
                 case ast.Continue():
                     raise _Continue
-                case ast.Pass() | ast.FunctionDef():
+                case ast.FunctionDef(name):
+                    scope[name], self._homes[statement] = statement, scope
+                case ast.Pass():
                     pass
                 case _:
                     raise Unreadable(f"cannot read `{ast.unparse(statement)}`")
@@ -123,7 +125,7 @@ class Interpreter(ComputeEvaluator):
         self._block(loop.orelse, scope)
 
     def call_function(self, node: ast.Call, scope: Scope) -> Any:
-        function = self.types.functions[ast.unparse(node.func)]
+        function, _ = self.types.functions[ast.unparse(node.func)]
         names = [parameter.arg for parameter in function.args.args]
         defaults = self.spread(function.args.defaults, scope)
         given = dict(zip(names[::-1], defaults[::-1], strict=False))
@@ -132,7 +134,7 @@ class Interpreter(ComputeEvaluator):
 
         def inline(varying: Sequence[str], *values: Any) -> Any:
             caller, self.types = self.types, self.types.calls[node]
-            local = Scope(scope)
+            local = Scope(self._homes[function])
             for name, value in (given | dict(zip(varying, values, strict=True))).items():
                 local[name] = self.widen(value, self.types.names.get(name))
             try:
@@ -147,10 +149,21 @@ class Interpreter(ComputeEvaluator):
             return inline(())
         except TensorCondition:
             # The function branches on its arguments, so it is called for each element.
-            tensors = [name for name in names if is_whole_tensor(given[name])]
+            tables = used_whole(function)
+            tensors = [n for n in names if is_whole_tensor(given[n]) and n not in tables]
             if not tensors:
                 raise
-            return self.apply(partial(inline, tensors), *(given[name] for name in tensors))
+            return self._per_element(partial(inline, tensors), [given[n] for n in tensors], node)
+
+    def _per_element(self, function: Callable[..., Any], tensors: list[Any], node: ast.Call) -> Any:
+        kind = self.types.calls[node].result
+        if not isinstance(kind, tuple):
+            return self.apply(function, *tensors)
+
+        def result(at: int, *numbers: Number) -> Any:
+            return function(*numbers)[at]
+
+        return tuple(self.apply(partial(result, at), *tensors) for at in range(len(kind)))
 
     def _storage(self, name: str, scope: Scope) -> Tensor | None:
         held = scope[name] if name in self.types.fixed else scope.get(name)
@@ -158,8 +171,9 @@ class Interpreter(ComputeEvaluator):
 
     def _assign(self, target: ast.expr, source: ast.expr, value: Any, scope: Scope) -> None:
         if isinstance(target, ast.Name) and target.id not in self.types.fixed:
-            names_a_tensor = isinstance(source, ast.Subscript) or (
-                isinstance(source, ast.Name) and target.id in self._stored_by_element
+            is_passed_on = isinstance(source, ast.Subscript) or source in self.types.calls
+            names_a_tensor = is_passed_on or (
+                target.id in self._stored_by_element and self._storage(target.id, scope) is None
             )
             if isinstance(value, Tensor) and (makes_tensor(source) or names_a_tensor):
                 if value.is_storage or self._storage(target.id, scope) is None:
@@ -170,21 +184,27 @@ class Interpreter(ComputeEvaluator):
                 return
         # Everything on the right is read before anything on the left is written.
         pairs = [
-            (leaf, part.snapshot() if isinstance(part, Tensor) else part)
+            (leaf, part.snapshot() if self._is_copied(leaf, part, scope) else part)
             for leaf, part in self.unpack(target, value)
         ]
         for leaf, part in pairs:
             self._store(leaf, part, scope)
+
+    def _is_copied(self, target: ast.expr, value: Any, scope: Scope) -> bool:
+        """A tensor is, unless it is given a new name through which elements are stored."""
+        name = getattr(target, "id", None)
+        is_alias = name in self._stored_by_element - self.types.fixed and name not in scope
+        return isinstance(value, Tensor) and not is_alias
 
     def _store(self, target: ast.expr, value: Any, scope: Scope) -> None:
         if isinstance(target, ast.Subscript):
             container, index = self.evaluate(target.value, scope), self.evaluate(
                 target.slice, scope
             )
-            if isinstance(container, Tensor) and selects_all(index):
-                self._store_whole(container, value)
+            if isinstance(container, Tensor) and (view := self.view(container, index)):
+                self._store_whole(view, value)
             elif isinstance(container, Tensor):
-                offset = container.offset(self.subscripts(index))
+                offset = self.offset(container, index)
                 container.cells[offset] = convert(self.scalar(value), container.dtype)
             elif isinstance(container, list):
                 kind = self.types.name(_root_name(target))
@@ -213,8 +233,8 @@ class Interpreter(ComputeEvaluator):
             container, index = self.evaluate(target.value, scope), self.evaluate(
                 target.slice, scope
             )
-            if isinstance(container, Tensor) and not selects_all(index):
-                offset = container.offset(self.subscripts(index))
+            if isinstance(container, Tensor) and self.view(container, index) is None:
+                offset = self.offset(container, index)
                 self._add_into(container, offset, operation, self.scalar(value))
                 return
         held = self.evaluate(target, scope)

@@ -20,6 +20,7 @@ from .tensors import Tensor
 
 COMPUTE_ERRORS = (IndexError, ValueError, ZeroDivisionError)
 TRUE, FALSE = Number(True, "bool"), Number(False, "bool")
+_PAIRWISE = ("sum", "prod", "max", "min")
 
 
 class TensorCondition(Unreadable):
@@ -72,6 +73,8 @@ class ComputeEvaluator(Evaluator):
     def scalar(self, value: Any) -> Number:
         if isinstance(value, Number):
             return value
+        if is_whole_tensor(value) and value.is_row:
+            raise IndexError(f"too few subscripts leave shape {value.shape}")
         if is_whole_tensor(value):
             raise TensorCondition(f"a tensor of shape {value.shape} is used as one number")
         if not isinstance(value, Tensor):
@@ -126,7 +129,9 @@ class ComputeEvaluator(Evaluator):
         if self._lazy_depth:
             function = partial(_defer_errors, function)
         kinds = set(map(type, operands))
-        if tuple in kinds or list in kinds:
+        rank = max((len(o.shape) for o in operands if isinstance(o, Tensor)), default=0)
+        # A list broadcasts against a tensor; a tuple does only against one that cannot be a tuple.
+        if (tuple in kinds and rank < 2) or (list in kinds and not rank):
             columns = [
                 tuple(self.items(o)) if isinstance(o, tuple | list) or is_whole_tensor(o) else None
                 for o in operands
@@ -149,6 +154,10 @@ class ComputeEvaluator(Evaluator):
     def operate(self, name: str, *operands: Any) -> Any:
         if name in ("is", "is not"):
             return TRUE if (operands[0] is operands[1]) == (name == "is") else FALSE
+        if name == "clip" and None in operands[1:]:
+            limits = zip(("maximum", "minimum"), operands[1:], strict=True)
+            given = [(side, bound) for side, bound in limits if bound is not None]
+            return self.operate(given[0][0], operands[0], given[0][1]) if given else operands[0]
         if name in ("in", "not in"):
             matches = [self._equal(operands[0], item) for item in self.items(operands[1])]
             found = reduce(partial(self.operate, "bitwise_or"), matches, FALSE)
@@ -165,6 +174,8 @@ class ComputeEvaluator(Evaluator):
         return calculate(name, *operands)
 
     def _equal(self, a: Any, b: Any) -> Any:
+        if isinstance(a, str) and isinstance(b, tuple):
+            return TRUE if a in b else FALSE
         if isinstance(a, str | None) or isinstance(b, str | None):
             return TRUE if a == b else FALSE
         if not isinstance(a, tuple | list) and not isinstance(b, tuple | list):
@@ -229,12 +240,30 @@ class ComputeEvaluator(Evaluator):
     def element(self, container: Any, index: Any) -> Any:
         if isinstance(container, Tensor | Number):
             tensor = as_tensor(container)
-            if selects_all(index):
-                return tensor
-            return tensor.cells[tensor.offset(self.subscripts(index))]
+            items = index if isinstance(index, tuple) else (index,)
+            if any(is_whole_tensor(item) or isinstance(item, list) for item in items):
+                tensors = map(as_tensor, items)
+                return self.apply(lambda *at: tensor.cells[self.offset(tensor, at)], *tensors)
+            if (view := self.view(tensor, index)) is not None:
+                return view
+            return tensor.cells[self.offset(tensor, index)]
         if isinstance(index, slice):
             return container[index]
         return container[self.position(container, index)]
+
+    def offset(self, tensor: Tensor, index: Any) -> int:
+        return tensor.offset(self.subscripts(index))
+
+    def view(self, tensor: Tensor, index: Any) -> Tensor | None:
+        """The part that a subscript selects, unless it is one element."""
+        if selects_all(index):
+            return tensor
+        items = index if isinstance(index, tuple) else (index,)
+        is_number = [isinstance(item, Number | Tensor) for item in items]
+        if all(is_number) and not 0 < len(items) < len(tensor.shape):
+            return None
+        pairs = zip(items, is_number, strict=True)
+        return tensor.part([self.integer(item) if plain else item for item, plain in pairs])
 
     def subscripts(self, index: Any) -> Shape:
         if not isinstance(index, tuple):
@@ -256,17 +285,26 @@ class ComputeEvaluator(Evaluator):
         keywords = {str(k.arg): self.evaluate(k.value, scope) for k in node.keywords}
         if name in ("min", "max") and len(arguments) > 1:
             return reduce(partial(self.operate, name + "imum"), arguments)
+        if name == "sum" and (len(arguments) > 1 or "start" in keywords):
+            start = keywords["start"] if "start" in keywords else arguments[1]
+            return self.operate("add", start, self._reduce(name, node, arguments[0]))
         if name in REDUCTIONS:
             return self._reduce(name, node, *arguments, **keywords)
         if name in OPERATIONS:
             return self.operate(name, *arguments)
+        if name == "window":
+            return self._window(as_tensor(arguments[0]), *arguments[1:], **keywords)
         return self._builtin(name, [*arguments, *keywords.values()])
 
-    def _reduce(self, name: str, node: ast.Call, source: Any, default: Any = None) -> Number:
+    def _reduce(self, name: str, node: ast.Call, source: Any, default: Any = None) -> Any:
         if isinstance(source, Tensor | Number):
             source = as_tensor(source).numbers()
         if name in ("any", "all"):
             return self._any_or_all(name == "any", source)
+        source = list(source)
+        if name in _PAIRWISE and any(map(is_whole_tensor, source)):
+            dtype = element_type(self.types.nodes.get(node.args[0])) or "bool"
+            return self.apply(lambda *terms: reduce_numbers(name, terms, dtype), *source)
         terms = [self.scalar(term) for term in source]
         self.spend(len(terms))
         if default is not None and not terms:
@@ -291,6 +329,8 @@ class ComputeEvaluator(Evaluator):
         match name, arguments:
             case "cast", [value, dtype]:
                 return self.apply(partial(convert, dtype=dtype), value)
+            case "bitcast", [tensor, dtype]:
+                return as_tensor(tensor).bitcast(dtype)
             case "zeros", [shape, *dtype]:
                 return self.zeros(self.integers(shape), dtype[0] if dtype else "float64")
             case "range", _:
@@ -317,6 +357,14 @@ class ComputeEvaluator(Evaluator):
             case "argsort", [sequence]:
                 return argsort(self._collect(sequence))
         raise Unreadable(f"no function `{name}` of {len(arguments)} arguments")
+
+    def _window(self, tensor: Tensor, start: Any, shape: Any, step: Any = None) -> Tensor:
+        def for_each_axis(value: Any) -> Shape:
+            is_one = isinstance(value, Number | Tensor) and not is_whole_tensor(value)
+            return self.integers(value) * (len(tensor.shape) if is_one else 1)
+
+        steps = for_each_axis(int64(1) if step is None else step)
+        return tensor.window(for_each_axis(start), self.integers(shape), steps)
 
     def zeros(self, shape: Shape, dtype: str) -> Tensor:
         if min(shape, default=0) < 0:

@@ -122,6 +122,9 @@ class Draft:
         key = (attr.name, "value")
         if attr.type == "bool" or attr.values:
             return self._choose(key, attr.values or (False, True))
+        if attr.type == "text":
+            written = (example.get("attrs", {}).get(attr.name) for example in self.spec.examples)
+            return self._choose(key, ("", *filter(None, written)))
         if attr.type == "int":
             return self._choose(key, partial(self._number, (-2, -1, 0, 0, 1, 1, 2, 2, 3)))
         if attr.type == "float":

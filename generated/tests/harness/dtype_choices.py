@@ -17,11 +17,14 @@ Types = dict[str, str]
 
 def combinations(spec: Spec, infer_only: bool) -> list[Types]:
     """All of them, or where they are many a sample in which each name takes each of its dtypes."""
-    attrs = {attr.name: attr.values for attr in spec.attrs.values() if attr.type == "dtype"}
+    attrs = {a.name: a.values for a in spec.attrs.values() if a.type == "dtype" and not a.binds}
+    binding = {a.name: a.binds for a in spec.attrs.values() if a.binds}
     found: list[Types] = []
     for row in spec.rows:
         every = (
-            variables | dict(zip(attrs, picked, strict=True))
+            variables
+            | dict(zip(attrs, picked, strict=True))
+            | {name: variables[variable] for name, variable in binding.items()}
             for variables in row.assignments({})
             for picked in itertools.product(*attrs.values())
         )

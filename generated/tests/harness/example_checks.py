@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .calls import Call, TooCostly, flatten, parts
+from .calls import Call, Operand, TooCostly, flatten, parts
 from .cases import Case, infer_case, run_case
 from .comparison import assert_close, assert_equal
 from .examples import written_shape, written_tensors, written_values
@@ -63,7 +63,10 @@ def _written_results(spec: Spec, read: Case, given: Mapping[str, Any]) -> dict[s
     """What the example says of each result. What it leaves out may be anything."""
     inputs = zip(spec.inputs, read.call.inputs, strict=True)
     inferred = [(tensor, argument) for tensor, argument in inputs if tensor.mutable]
-    inferred += [(t, read.outputs[t.name]) for t in spec.outputs if t.name in read.outputs]
+    outputs = dict(read.outputs)
+    if spec.sizes and read.outcome:
+        outputs |= {n: Operand.of(parts(e)[0].values) for n, e in read.outcome.outputs.items()}
+    inferred += [(t, outputs[t.name]) for t in spec.outputs if t.name in outputs]
     results: dict[str, Any] = {}
     for tensor, argument in inferred:
         operands = parts(argument)

@@ -70,7 +70,7 @@ def _choose_types(spec: Spec, written: list[Any], attrs: Mapping[str, Any]) -> d
     entries = [
         (t.dtype, w) for t, entry in zip(spec.inputs, written, strict=True) for w in parts(entry)
     ]
-    given = {a.name: attrs.get(a.name, a.default) for a in spec.attrs.values() if a.values}
+    given = spec.words(attrs)
     given |= {key: entry["dtype"] for key, entry in entries if "dtype" in entry}
 
     def unlikeliness(types: dict[str, str]) -> int:

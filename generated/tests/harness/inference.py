@@ -51,9 +51,19 @@ def infer(spec: Spec, call: Call, evaluator: ShapeEvaluator | None = None) -> In
         raise Rejection("output shapes", ValueError, progress=OUTPUTS_REACHED) from error
 
 
+def kernel_errors(spec: Spec, call: Call, rejection: Rejection) -> tuple[type[Exception], ...]:
+    """Having no kernel for the dtypes is a TypeError, and so comes before any shape error."""
+    try:
+        _, infer_only = match_dtypes(spec, _name_inputs(spec, call), call.attrs)
+    except Rejection:
+        return rejection.errors
+    is_about_attr = rejection.rule.startswith("value of")
+    return (TypeError, *rejection.errors * is_about_attr) if infer_only else rejection.errors
+
+
 def new_scope(spec: Spec, evaluator: ShapeEvaluator) -> Scope:
     scope = Scope(_CONSTANTS)
-    for name, node in spec.lets.items():
+    for name, node in (spec.lets | spec.sizes).items():
         scope.deferred[name] = partial(evaluator.value, node, scope)
     return scope
 
@@ -74,7 +84,7 @@ def match_dtypes(
 ) -> tuple[dict[str, str], bool]:
     """The type variables by the first row that fits, and whether that row is `infer_only`."""
     given = {name: name for name in dtypes.ALL}
-    given |= {a.name: attrs.get(a.name, a.default) for a in spec.attrs.values() if a.values}
+    given |= spec.words(attrs)
     for tensor in spec.inputs:
         for operand in parts(inputs.get(tensor.name)):
             if given.setdefault(tensor.dtype, operand.dtype) != operand.dtype:
@@ -107,6 +117,8 @@ def read_attr(attr: Attr, value: Any) -> Any:
         return number(value)
     if attr.type in ("ints", "floats") and isinstance(value, list | tuple):
         return tuple(map(number, value))
+    if attr.type == "text" and isinstance(value, str):
+        return tuple(value.encode())
     if attr.type == "bool" and isinstance(value, bool):
         return value
     if str(value) in attr.values:
@@ -118,6 +130,8 @@ def _check_values(spec: Spec, scope: Scope, evaluator: ShapeEvaluator) -> None:
     broken: dict[str, type[Exception]] = {}
     for tensor in spec.inputs:
         for operand in parts(scope[tensor.name]):
+            if tensor.name in spec.singles and operand.size != 1:
+                broken[f"size of {tensor.name}"] = ValueError
             if operand.array is None or not tensor.inference_reads_values or not operand.size:
                 continue
             values = dtypes.widen(operand.array).ravel()

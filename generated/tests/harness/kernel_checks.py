@@ -36,7 +36,7 @@ def check_kernel(
 
     strided = arrays(partial(_rearranged, rng))
     has_variadic = any(isinstance(output, tuple) for output in outcome.outputs.values())
-    if has_variadic or not outcome.outputs:
+    if has_variadic or spec.sizes or not outcome.outputs:
         results = run(strided)
     else:
         out = tuple(_rearranged(rng, _rubbish(e)) for e in flatten(outcome.outputs.values()))

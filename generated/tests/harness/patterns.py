@@ -93,6 +93,8 @@ def _split(
     lengths: list[int | None] = [None if element.is_pack else 1 for element in pattern]
     if lengths.count(None) > 1 and tensor.axis is not None:
         axis = evaluator.value(tensor.axis, scope)
+        if not isinstance(axis, int):
+            raise ValueError("the input that gives the axis has the wrong rank")
         first = lengths.index(None)
         lengths[first] = (axis + rank if axis < 0 else axis) - first
     for at, element in enumerate(pattern):

@@ -60,7 +60,7 @@ class RunningSum(Number):
         if not self.weight + self.inherited <= largest(dtype):
             return UNKNOWN
         if not cmath.isfinite(self.total):
-            return 0.0
+            return UNKNOWN if dtype in COMPLEXES else 0.0
         roundoff = 2.0**-24 if dtype in SINGLE else 2.0**-53
         exact = self.count < 2 or (self.on_grid and self.weight * GRID * roundoff <= 1)
         if exact and not self.inherited:

@@ -60,6 +60,7 @@ ELEMENTWISE: dict[str, Callable[..., Any]] = {
     "greater_equal": operator.ge,
     "ceil_div": lambda a, b: -(-a // b),
     "wrap": wrap,
+    "ord": ord,
     "abs": abs,
     "floor": math.floor,
     "ceil": math.ceil,
@@ -201,6 +202,8 @@ class ShapeEvaluator(Evaluator):
         return sequence[index[0] if isinstance(index, tuple) and len(index) == 1 else index]
 
     def visit_Call(self, node: ast.Call, scope: Scope) -> Any:
+        if isinstance(node.func, ast.Attribute) and node.func.attr == "item":
+            return self.evaluate(node.func.value, scope).values[0]
         name = ast.unparse(node.func) if not isinstance(node.func, ast.Name) else node.func.id
         arguments = self.spread(node.args, scope)
         if name == "len" and isinstance(arguments[0], Operand):

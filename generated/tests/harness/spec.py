@@ -29,6 +29,7 @@ class Attr:
     values: tuple[str, ...]
     required: bool
     default: Any
+    binds: str | None = None
 
 
 @dataclass(frozen=True)
@@ -79,10 +80,11 @@ class Spec:
         self.name = name
         rows = data.get("dtypes") or {}
         self.rows = [_row(row) for row in (rows if isinstance(rows, list) else [rows])]
-        self.attrs = {key: _attr(key, value) for key, value in _section(data, "attrs")}
+        self.attrs = {key: _attr(key, value, self.rows) for key, value in _section(data, "attrs")}
         self.inputs = [_tensor(key, value) for key, value in _section(data, "inputs")]
         self.outputs = [_tensor(key, value) for key, value in _section(data, "outputs")]
         self.lets = {key: parse_expression(value) for key, value in _section(data, "let")}
+        self.sizes = {key: parse_expression(v["at_most"]) for key, v in _section(data, "sizes")}
         self.checks = [
             parse_expression(check["that"] if isinstance(check, dict) else check)
             for check in data.get("checks") or ()
@@ -95,14 +97,24 @@ class Spec:
     def has_kernel(self) -> bool:
         return self.compute is not None and not all(row.infer_only for row in self.rows)
 
+    def words(self, attrs: Mapping[str, Any]) -> dict[str, Any]:
+        """The value of each enum and dtype attr, and of each type variable that one decides."""
+        given = [(a, attrs.get(a.name, a.default)) for a in self.attrs.values() if a.values]
+        bound = {a.binds: word for a, word in given if a.binds and word in a.values}
+        return {a.name: word for a, word in given} | bound
+
     def shape_expressions(self) -> list[ast.expr]:
         tensors = [*self.inputs, *self.outputs]
         written = [node for t in tensors for node in (t.shape, t.axis, t.index_into) if node]
-        return [*written, *self.lets.values(), *self.checks]
+        return [*written, *self.lets.values(), *self.sizes.values(), *self.checks]
 
     def names_behind(self, node: ast.expr | None) -> set[str]:
         """The names that an expression reads, through `let`s and the inputs' patterns."""
-        written = {**self.lets, **{tensor.name: tensor.shape for tensor in self.inputs}}
+        written = {
+            **self.lets,
+            **self.sizes,
+            **{tensor.name: tensor.shape for tensor in self.inputs},
+        }
         found: set[str] = set()
         waiting = [node]
         while waiting:
@@ -111,6 +123,14 @@ class Spec:
                 found |= names
                 waiting += [written.get(name) for name in names]
         return found
+
+    @cached_property
+    def singles(self) -> set[str]:
+        """The inputs that the shape rules read with `.item()`."""
+        nodes = [node for root in self.shape_expressions() for node in ast.walk(root)]
+        return {
+            ast.unparse(n.value) for n in nodes if isinstance(n, ast.Attribute) and n.attr == "item"
+        }
 
     @cached_property
     def constants(self) -> list[int | float]:
@@ -140,12 +160,14 @@ def _row(row: Mapping[str, Any]) -> DtypeRow:
     return DtypeRow(variables, bool(row.get("infer_only")))
 
 
-def _attr(name: str, data: Mapping[str, Any]) -> Attr:
-    if data["type"] == "dtype":
+def _attr(name: str, data: Mapping[str, Any], rows: list[DtypeRow]) -> Attr:
+    if binds := data.get("binds"):
+        values = tuple({types[binds]: None for row in rows for types in row.assignments({})})
+    elif data["type"] == "dtype":
         values = _expand_groups(data.get("values", "any"))
     else:
         values = tuple(str(word) for word in data.get("values", ()))
-    return Attr(name, data["type"], values, "default" not in data, data.get("default"))
+    return Attr(name, data["type"], values, "default" not in data, data.get("default"), binds)
 
 
 def _tensor(name: str, data: Mapping[str, Any]) -> TensorSpec:

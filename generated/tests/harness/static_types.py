@@ -15,9 +15,9 @@ from . import dtypes
 from .arithmetic import OPERATIONS, result_type
 from .expressions import OPERATORS
 from .reductions import REDUCTIONS, reduction_type
-from .scalars import FLOAT_LITERAL, INT_LITERAL, STRONG, computing_type, promote
+from .scalars import FLOAT_CONSTANT, FLOAT_LITERAL, INT_LITERAL, computing_type, promote
 
-VIEWS = ("reshape", "transpose", "broadcast_to")
+VIEWS = ("reshape", "transpose", "broadcast_to", "window")
 LITERAL_TYPES = {bool: "bool", int: INT_LITERAL, float: FLOAT_LITERAL, complex: "complex128"}
 
 
@@ -62,17 +62,23 @@ class StaticTypes:
         self,
         body: Sequence[ast.stmt],
         outer: Callable[[str], Kind],
-        functions: dict[str, ast.FunctionDef],
+        functions: dict[str, tuple[ast.FunctionDef, "StaticTypes"]],
         fixed: frozenset[str],
+        decide: Callable[[ast.expr], bool | None],
         parameters: dict[str, Kind] | None = None,
     ) -> None:
         self.outer = outer
-        self.functions = functions
+        # Each `def` in sight, with the body that holds it.
+        self.functions = dict(functions)
         # The op's tensors. As with a view, a store converts the value and leaves the type alone.
         self.fixed = fixed
+        # What only other dtypes reach widens nothing.
+        self.decide = decide
         self.names: ChainMap[str, Kind] = ChainMap(dict(parameters or {}))
+        self.parameters = frozenset(parameters or ())
         self.nodes: dict[ast.expr, Kind] = {}
         self.calls: dict[ast.Call, StaticTypes] = {}
+        self._settings: dict[ast.Call, object] = {}
         self.result: Kind = None
         self.tensors: set[str] = set()
         self._run(body)
@@ -88,7 +94,7 @@ class StaticTypes:
                 break
 
     def _settle_variables(self, body: Sequence[ast.stmt]) -> None:
-        """A local that changes, but only among literals, is int64 or float64."""
+        """A local that changes, but only among integer literals, is int64."""
         stores = Counter(
             node.id
             for statement in body
@@ -96,9 +102,13 @@ class StaticTypes:
             for node in ast.walk(statement)
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
         )
+        # The rest start again, since an integer over an integer may since have become a float32.
+        self.result = None
         for name, kind in list(self.names.items()):
-            if stores[name] > 1 and isinstance(kind, str):
-                self.names[name] = STRONG.get(kind, kind)
+            if stores[name] == 1 and name not in self.parameters:
+                del self.names[name]
+            if stores[name] > 1 and kind in (INT_LITERAL, FLOAT_LITERAL):
+                self.names[name] = "int64" if kind == INT_LITERAL else FLOAT_CONSTANT
 
     def name(self, name: str) -> Kind:
         return self.names[name] if name in self.names else self.outer(name)
@@ -115,13 +125,25 @@ class StaticTypes:
                 case ast.For(target, source, inner, otherwise):
                     self._bind(target, item_kind(self.kind(source)))
                     self._block([*inner, *otherwise])
+                case ast.If(test, inner, otherwise) if self.decide(test) is not None:
+                    self.kind(test)
+                    self._block(inner if self.decide(test) else otherwise)
                 case ast.If(test, inner, otherwise) | ast.While(test, inner, otherwise):
                     self.kind(test)
                     self._block([*inner, *otherwise])
+                case ast.FunctionDef(name):
+                    self.functions[name] = statement, self
                 case ast.Return(ast.expr() as value):
                     self.result = join([self.result, self.kind(value)])
                 case ast.Expr(value) | ast.Assert(value):
                     self.kind(value)
+            if self._returns(statement):
+                return
+
+    def _returns(self, statement: ast.stmt) -> bool:
+        if isinstance(statement, ast.If) and (holds := self.decide(statement.test)) is not None:
+            return any(map(self._returns, statement.body if holds else statement.orelse))
+        return isinstance(statement, ast.Return)
 
     def _assign(self, target: ast.expr, kind: Kind, is_view: bool) -> None:
         for leaf, part in _pair(target, kind):
@@ -178,7 +200,9 @@ class StaticTypes:
                 return join([self.kind(value) for value in values])
             case ast.IfExp(test, if_true, if_false):
                 self.kind(test)
-                return join([self.kind(if_true), self.kind(if_false)])
+                sides = {True: if_true, False: if_false}
+                holds = self.decide(test)
+                return join([self.kind(sides[side]) for side in sides if holds in (side, None)])
             case ast.GeneratorExp(element, loops) | ast.ListComp(element, loops):
                 return self._comprehension(element, loops)
             case ast.Call(ast.Name(name)):
@@ -202,19 +226,28 @@ class StaticTypes:
         kinds = [self.kind(argument) for argument in node.args]
         keywords = {str(keyword.arg): self.kind(keyword.value) for keyword in node.keywords}
         if name in self.functions:
-            function = self.functions[name]
+            function, home = self.functions[name]
             names = [parameter.arg for parameter in function.args.args]
             defaults = zip(names[::-1], map(self.kind, function.args.defaults[::-1]), strict=False)
             given = {**dict(defaults), **dict(zip(names, kinds, strict=False)), **keywords}
             fixed = self.fixed - set(names)
-            self.calls[node] = StaticTypes(function.body, self.name, self.functions, fixed, given)
+            written = dict(zip(names, node.args, strict=False))
+            written |= {str(keyword.arg): keyword.value for keyword in node.keywords}
+            passed = {p: self.functions.get(ast.unparse(source)) for p, source in written.items()}
+            seen = home.functions | {p: found for p, found in passed.items() if found}
+            # Each pass would otherwise redo every call below it, at a cost exponential in depth.
+            if self._settings.get(node) != (setting := (given, seen, dict(home.names))):
+                self._settings[node] = setting
+                self.calls[node] = StaticTypes(
+                    function.body, home.name, seen, fixed, self.decide, given
+                )
             return self.calls[node].result
         if name in ("min", "max") and len(kinds) > 1:
             return _operate(name + "imum", kinds)
         if name in REDUCTIONS:
             terms = join([element_type(kinds[0]), keywords.get("default")])
             return reduction_type(name, element_type(terms) or "int64")
-        if name in ("cast", "zeros"):
+        if name in ("cast", "bitcast", "zeros"):
             return keywords.get("dtype") or (kinds[1] if len(kinds) > 1 else "float64")
         if name in ("zip", "enumerate"):
             row = tuple(map(item_kind, kinds))
@@ -226,7 +259,26 @@ class StaticTypes:
 
 def makes_tensor(node: ast.expr) -> bool:
     """Whether a name assigned `node` is that tensor, and not a temporary."""
-    return isinstance(node, ast.Call) and getattr(node.func, "id", None) in (*VIEWS, "zeros")
+    if isinstance(node, ast.IfExp):
+        return makes_tensor(node.body) or makes_tensor(node.orelse)
+    return isinstance(node, ast.Call) and getattr(node.func, "id", None) in (
+        *VIEWS,
+        "bitcast",
+        "zeros",
+    )
+
+
+def used_whole(function: ast.FunctionDef) -> set[str]:
+    """The names that it subscripts, measures or loops over, and so cannot be single elements."""
+    owners = []
+    for node in ast.walk(function):
+        if isinstance(node, ast.Subscript | ast.Attribute):
+            owners.append(node.value)
+        elif isinstance(node, ast.For | ast.comprehension):
+            owners.append(node.iter)
+        elif isinstance(node, ast.Call) and len(node.args) == 1:
+            owners += node.args * (getattr(node.func, "id", None) in (*REDUCTIONS, "len"))
+    return {owner.id for owner in owners if isinstance(owner, ast.Name)}
 
 
 def _operate(name: str, kinds: Sequence[Kind]) -> Kind:

@@ -14,6 +14,7 @@ from .inference_checks import check_exact, check_partial
 from .kernel_checks import check_kernel
 from .library import Library
 from .spec import Spec
+from .torch_checks import TorchChecks
 
 
 class Suite:
@@ -58,6 +59,10 @@ class Suite:
 
     def check_kernel(self, group: str, cuda_library: str | None = None) -> None:
         self._for_each(group, lambda case, rng: self._run(case, cuda_library, rng))
+
+    def torch(self, cuda_library: str | None = None) -> TorchChecks:
+        """Skips the test if PyTorch is not installed."""
+        return TorchChecks(self.library, self.cases, cuda_library)
 
     def _run(self, case: Case, cuda_library: str | None, rng: Random) -> None:
         if case.outcome and self.spec.has_kernel:

@@ -13,12 +13,12 @@ _SIGNATURE = Signature(
     inputs=(Tensor("X", "T"), Tensor("W", "T"), Tensor("B", "T", optional=True)),
     outputs=(Tensor("Y", "T"),),
     attrs=(
-        Attr("auto_pad", "enum", ("NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID")),
-        Attr("group", "int"),
-        Attr("kernel_shape", "ints", optional=True),
         Attr("strides", "ints", optional=True),
         Attr("dilations", "ints", optional=True),
         Attr("pads", "ints", optional=True),
+        Attr("auto_pad", "enum", ("NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID")),
+        Attr("group", "int"),
+        Attr("kernel_shape", "ints", optional=True),
     ),
     rows=(Row({"T": ("float16", "bfloat16", "float32", "float64")}),),
 )
@@ -31,18 +31,18 @@ class ConvInfer(Inference):
     op_signature = _SIGNATURE
     value_depend_indices = frozenset()
 
-    auto_pad: str = "NOTSET"
-    """NOTSET uses `pads`, and VALID none. The SAME modes pad until the size is `ceil(size / stride)`, with an odd cell at the end (UPPER) or the start (LOWER)."""
-    group: int = 1
-    """How many groups the channels and the maps are cut into."""
-    kernel_shape: Sequence[int] | None = None
-    """If given, it must equal the spatial shape of `W`."""
     strides: Sequence[int] | None = None
     """The step along each spatial dimension. 1 if absent."""
     dilations: Sequence[int] | None = None
     """The spacing of the kernel along each spatial dimension. 1 if absent."""
     pads: Sequence[int] | None = None
-    """The zeros to put before each spatial dimension, then those to put after each."""
+    """The padding before each spatial dimension, then that after each. 0 if absent."""
+    auto_pad: str = "NOTSET"
+    """NOTSET uses `pads`, and VALID none. The SAME modes pad until the size is `ceil(size / stride)`, with an odd cell at the end (UPPER) or the start (LOWER)."""
+    group: int = 1
+    """How many groups the channels and the maps are cut into."""
+    kernel_shape: Sequence[int] | None = None
+    """If given, it must equal the spatial shape of the weights."""
 
     def _shapes(self, inputs: p.Value, dtypes: p.Value, wanted: p.Value, /) -> p.Value:
         X, W, B = inputs
@@ -68,9 +68,14 @@ class ConvInfer(Inference):
             return ones() if self.dilations is None else self.dilations
 
         @p.let
+        def kernel_size() -> p.Value:
+            # `kernel if kernel_shape is None else kernel_shape`
+            return kernel if self.kernel_shape is None else self.kernel_shape
+
+        @p.let
         def span() -> p.Value:
-            # `(kernel - 1) * dilation + 1`
-            return p.each(p.add, p.each(p.mul, p.each(p.sub, kernel, 1), dilation()), 1)
+            # `(kernel_size - 1) * dilation + 1`
+            return p.each(p.add, p.each(p.mul, p.each(p.sub, kernel_size(), 1), dilation()), 1)
 
         @p.let
         def same() -> p.Value:
@@ -161,48 +166,50 @@ class ConvInfer(Inference):
             "shape (batch, group * cg, *space)",
         )
 
-        # `len(kernel) == r and len(stride) == r and len(dilation) == r`
+        # `len(space) == r and len(kernel) == r and len(stride) == r and len(dilation) == r`
+        p.require(
+            p.equal(p.length(space), r()),
+            "the kernel, strides and dilations must have one entry for each spatial dimension",
+        )
         p.require(
             p.equal(p.length(kernel), r()),
-            "expected len(kernel) == r and len(stride) == r and len(dilation) == r",
+            "the kernel, strides and dilations must have one entry for each spatial dimension",
         )
         p.require(
             p.equal(p.length(stride()), r()),
-            "expected len(kernel) == r and len(stride) == r and len(dilation) == r",
+            "the kernel, strides and dilations must have one entry for each spatial dimension",
         )
         p.require(
             p.equal(p.length(dilation()), r()),
-            "expected len(kernel) == r and len(stride) == r and len(dilation) == r",
+            "the kernel, strides and dilations must have one entry for each spatial dimension",
         )
 
-        # `pads is None or (auto_pad == "NOTSET" and len(pads) == 2 * r)`
+        # `pads is None or len(pads) == 2 * r`
         p.require(
-            (
-                True
-                if self.pads is None
-                else (
-                    p.equal(p.length(self.pads), p.mul(2, r()))
-                    if p.same_word(self.auto_pad, "NOTSET")
-                    else False
-                )
-            ),
-            'expected pads is None or (auto_pad == "NOTSET" and len(pads) == 2 * r)',
+            True if self.pads is None else p.equal(p.length(self.pads), p.mul(2, r())),
+            "pads must have two entries for each spatial dimension",
+        )
+
+        # `all(stride > 0) and all(dilation > 0)`
+        p.require(
+            p.fold_all(stride(), each=lambda item: p.gt(item, 0)),
+            "strides and dilations must be positive",
+        )
+        p.require(
+            p.fold_all(dilation(), each=lambda item: p.gt(item, 0)),
+            "strides and dilations must be positive",
+        )
+
+        # `pads is None or auto_pad == "NOTSET"`
+        p.require(
+            True if self.pads is None else p.same_word(self.auto_pad, "NOTSET"),
+            "give either pads or auto_pad",
         )
 
         # `kernel_shape is None or kernel_shape == kernel`
         p.require(
             True if self.kernel_shape is None else p.equal(self.kernel_shape, kernel),
             "expected kernel_shape is None or kernel_shape == kernel",
-        )
-
-        # `all(stride > 0) and all(dilation > 0)`
-        p.require(
-            p.fold_all(stride(), each=lambda item: p.gt(item, 0)),
-            "expected all(stride > 0) and all(dilation > 0)",
-        )
-        p.require(
-            p.fold_all(dilation(), each=lambda item: p.gt(item, 0)),
-            "expected all(stride > 0) and all(dilation > 0)",
         )
 
         # `group > 0 and maps % group == 0`

@@ -56,7 +56,6 @@ class GatherInfer(Inference):
         data_shape = p.ranked(data, 1, False, "data", "(*outer, n, *inner)")
         data_axis = p.axis_at(data_shape, self.axis, 0, 1, "data")
         outer = p.part(data_shape, 0, data_axis, 1)
-        n = p.at(data_shape, data_axis)
         inner = p.part(data_shape, p.add(data_axis, 1), p.INT64_MAX, 1)
 
         # `indices: (*picks,)`

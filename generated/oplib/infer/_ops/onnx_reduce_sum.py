@@ -43,9 +43,9 @@ class ReduceSumInfer(Inference):
     value_depend_indices = frozenset({1})
 
     keepdims: bool = True
-    """Keep each summed dimension, with size 1."""
+    """Keep each reduced dimension, with size 1."""
     noop_with_empty_axes: bool = False
-    """With no axes, copy `data` in place of summing all of it."""
+    """With no axes, reduce over no dimension in place of all of them."""
 
     def _shapes(self, inputs: p.Value, dtypes: p.Value, wanted: p.Value, /) -> p.Value:
         data, axes = inputs
@@ -62,12 +62,19 @@ class ReduceSumInfer(Inference):
             )
 
         @p.let
-        def dropped() -> p.Value:
-            # `named if len(named) > 0 or noop_with_empty_axes else tuple(range(data.ndim))`
+        def everything() -> p.Value:
+            # `len(named) == 0 and not noop_with_empty_axes`
             return p.choose(
-                p.select(p.gt(p.length(named()), 0), True, self.noop_with_empty_axes),
-                lambda: named(),
-                lambda: p.span(0, p.length(p.shape(data)), 1),
+                p.equal(p.length(named()), 0),
+                lambda: p.negate(self.noop_with_empty_axes),
+                lambda: False,
+            )
+
+        @p.let
+        def dropped() -> p.Value:
+            # `tuple(range(data.ndim)) if everything else named`
+            return p.choose(
+                everything(), lambda: p.span(0, p.length(p.shape(data)), 1), lambda: named()
             )
 
         @p.let
@@ -83,15 +90,21 @@ class ReduceSumInfer(Inference):
         if axes is not None:
             axes_shape = p.ranked(axes, 1, True, "axes", "(_,)")
 
-        # `reduced: kept if keepdims else tuple(size for d, size in enumerate(data.shape) if d not in dropped)`
+        # `reduced: kept if keepdims else () if everything else tuple(size for d, size in enumerate(data.shape) if d not in dropped)`
         reduced_shape = p.output(
             (
                 kept()
                 if self.keepdims
-                else p.fold_chain(
-                    p.counting(0),
-                    p.shape(data),
-                    each=lambda d, size: p.select(p.negate(p.contains(dropped(), d)), (size,), ()),
+                else p.choose(
+                    everything(),
+                    lambda: (),
+                    lambda: p.fold_chain(
+                        p.counting(0),
+                        p.shape(data),
+                        each=lambda d, size: p.select(
+                            p.negate(p.contains(dropped(), d)), (size,), ()
+                        ),
+                    ),
                 )
             ),
             "reduced",

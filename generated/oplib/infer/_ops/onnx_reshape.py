@@ -73,14 +73,45 @@ class ReshapeInfer(Inference):
             return p.fold_prod(asked(), each=lambda s: p.select(p.negate(p.equal(s, -1)), s, 1))
 
         @p.let
+        def copied() -> p.Value:
+            # `tuple(d for d in range(rank) if shape[d] == 0 and not allowzero)`
+            return p.fold_chain(
+                p.span(0, rank, 1),
+                each=lambda d__: p.select(
+                    p.choose(
+                        p.equal(p.at(p.values_of(shape, shape_shape), d__), 0),
+                        lambda: p.negate(self.allowzero),
+                        lambda: False,
+                    ),
+                    (d__,),
+                    (),
+                ),
+            )
+
+        @p.let
+        def left() -> p.Value:
+            # `prod(size for d, size in enumerate(data.shape) if d not in copied)`
+            return p.fold_prod(
+                p.counting(0),
+                p.shape(data),
+                each=lambda d_, size: p.select(p.negate(p.contains(copied(), d_)), size, 1),
+            )
+
+        @p.let
         def dims() -> p.Value:
-            # `tuple(prod(data.shape) // known if s == -1 else s for s in asked)`
+            # `tuple(left // prod(s for s in shape if s > 0) if shape[d] == -1 else asked[d] for d in range(rank))`
             return p.fold_tuple(
-                asked(),
-                each=lambda s: p.choose(
-                    p.equal(s, -1),
-                    lambda: p.floor_div(p.fold_prod(p.shape(data)), known()),
-                    lambda: s,
+                p.span(0, rank, 1),
+                each=lambda d: p.choose(
+                    p.equal(p.at(p.values_of(shape, shape_shape), d), -1),
+                    lambda: p.floor_div(
+                        left(),
+                        p.fold_prod(
+                            p.values_of(shape, shape_shape),
+                            each=lambda s: p.select(p.gt(s, 0), s, 1),
+                        ),
+                    ),
+                    lambda: p.at(asked(), d),
                 ),
             )
 

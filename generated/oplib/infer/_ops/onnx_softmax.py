@@ -31,10 +31,7 @@ class SoftmaxInfer(Inference):
 
         # `input: (*outer, n, *inner)`
         input_shape = p.ranked(input, 1, False, "input", "(*outer, n, *inner)")
-        input_axis = p.axis_at(input_shape, self.axis, 0, 1, "input")
-        outer = p.part(input_shape, 0, input_axis, 1)
-        n = p.at(input_shape, input_axis)
-        inner = p.part(input_shape, p.add(input_axis, 1), p.INT64_MAX, 1)
+        p.axis_at(input_shape, self.axis, 0, 1, "input")
 
         # `output: input.shape`
         output_shape = p.output(input_shape, "output")

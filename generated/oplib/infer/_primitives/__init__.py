@@ -39,9 +39,9 @@ from .numbers import (
     to_float,
     to_int,
 )
-from .shapes import axis_at, broadcast, output, outputs, ranked, refine, settled, unify
+from .shapes import at_most, axis_at, broadcast, output, outputs, ranked, refine, settled, unify
 from .tensors import require_indices, require_int64, require_sorted, shape, value_of, values_of
-from .tuples import apply, at, counting, each, join, length, part, span, wrap
+from .tuples import apply, at, codes, counting, each, join, length, part, span, wrap
 
 __all__ = [
     "INT64_MAX",
@@ -51,6 +51,7 @@ __all__ = [
     "add",
     "apply",
     "at",
+    "at_most",
     "axis_at",
     "bit_and",
     "bit_or",
@@ -59,6 +60,7 @@ __all__ = [
     "ceil",
     "ceil_div",
     "choose",
+    "codes",
     "contains",
     "counting",
     "div",

@@ -73,6 +73,13 @@ def settled(shape: Value) -> bool:
     return True
 
 
+def at_most(bound: Value) -> Value:
+    """A dimension that only the kernel finds."""
+    if isinstance(bound, int) and bound < 0:
+        raise RuleError(f"a size has the negative bound {bound}")
+    return None
+
+
 def output(shape: Value, name: str) -> Value:
     """The shape in its normal form. It must have no negative dimension, and not too many."""
     if shape is None:

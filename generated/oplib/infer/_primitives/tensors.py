@@ -20,8 +20,12 @@ def require_int64(tensor: Value, name: str) -> None:
 
 
 def value_of(tensor: Value) -> Value:
-    """The number in a tensor of rank 0."""
-    if tensor is None or tensor.shape or len(tensor.value or ()) != 1:
+    """The number in a tensor of one element."""
+    if (
+        tensor is None
+        or any(dim != 1 for dim in tensor.shape or ())
+        or len(tensor.value or ()) != 1
+    ):
         return None
     return tensor.value[0]
 

@@ -20,6 +20,11 @@ def join(*tuples: Value) -> Value:
     return result
 
 
+def codes(text: Value) -> Value:
+    """The bytes of a text attr."""
+    return None if text is None else tuple(text.encode())
+
+
 def length(items: Value) -> Value:
     return None if items is None else len(items)
 

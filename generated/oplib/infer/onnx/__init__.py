@@ -5,13 +5,197 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .._ops.onnx_abs import AbsInfer as AbsInfer
+    from .._ops.onnx_acos import AcosInfer as AcosInfer
+    from .._ops.onnx_acosh import AcoshInfer as AcoshInfer
+    from .._ops.onnx_add import AddInfer as AddInfer
+    from .._ops.onnx_affine_grid import AffineGridInfer as AffineGridInfer
+    from .._ops.onnx_and_ import AndInfer as AndInfer
+    from .._ops.onnx_arg_max import ArgMaxInfer as ArgMaxInfer
+    from .._ops.onnx_arg_min import ArgMinInfer as ArgMinInfer
+    from .._ops.onnx_asin import AsinInfer as AsinInfer
+    from .._ops.onnx_asinh import AsinhInfer as AsinhInfer
+    from .._ops.onnx_atan import AtanInfer as AtanInfer
+    from .._ops.onnx_atanh import AtanhInfer as AtanhInfer
+    from .._ops.onnx_attention import AttentionInfer as AttentionInfer
+    from .._ops.onnx_average_pool import AveragePoolInfer as AveragePoolInfer
+    from .._ops.onnx_batch_normalization import BatchNormalizationInfer as BatchNormalizationInfer
+    from .._ops.onnx_bit_cast import BitCastInfer as BitCastInfer
+    from .._ops.onnx_bit_shift import BitShiftInfer as BitShiftInfer
+    from .._ops.onnx_bitwise_and import BitwiseAndInfer as BitwiseAndInfer
+    from .._ops.onnx_bitwise_not import BitwiseNotInfer as BitwiseNotInfer
+    from .._ops.onnx_bitwise_or import BitwiseOrInfer as BitwiseOrInfer
+    from .._ops.onnx_bitwise_xor import BitwiseXorInfer as BitwiseXorInfer
+    from .._ops.onnx_blackman_window import BlackmanWindowInfer as BlackmanWindowInfer
+    from .._ops.onnx_cast import CastInfer as CastInfer
+    from .._ops.onnx_cast_like import CastLikeInfer as CastLikeInfer
+    from .._ops.onnx_causal_conv_with_state import (
+        CausalConvWithStateInfer as CausalConvWithStateInfer,
+    )
+    from .._ops.onnx_ceil import CeilInfer as CeilInfer
+    from .._ops.onnx_celu import CeluInfer as CeluInfer
+    from .._ops.onnx_center_crop_pad import CenterCropPadInfer as CenterCropPadInfer
+    from .._ops.onnx_clip import ClipInfer as ClipInfer
+    from .._ops.onnx_col2im import Col2ImInfer as Col2ImInfer
+    from .._ops.onnx_compress import CompressInfer as CompressInfer
     from .._ops.onnx_concat import ConcatInfer as ConcatInfer
+    from .._ops.onnx_constant_of_shape import ConstantOfShapeInfer as ConstantOfShapeInfer
     from .._ops.onnx_conv import ConvInfer as ConvInfer
+    from .._ops.onnx_conv_integer import ConvIntegerInfer as ConvIntegerInfer
+    from .._ops.onnx_conv_transpose import ConvTransposeInfer as ConvTransposeInfer
+    from .._ops.onnx_cos import CosInfer as CosInfer
+    from .._ops.onnx_cosh import CoshInfer as CoshInfer
+    from .._ops.onnx_cum_prod import CumProdInfer as CumProdInfer
+    from .._ops.onnx_cum_sum import CumSumInfer as CumSumInfer
+    from .._ops.onnx_dft import DFTInfer as DFTInfer
+    from .._ops.onnx_deform_conv import DeformConvInfer as DeformConvInfer
+    from .._ops.onnx_depth_to_space import DepthToSpaceInfer as DepthToSpaceInfer
+    from .._ops.onnx_dequantize_linear import DequantizeLinearInfer as DequantizeLinearInfer
+    from .._ops.onnx_det import DetInfer as DetInfer
+    from .._ops.onnx_div import DivInfer as DivInfer
+    from .._ops.onnx_dropout import DropoutInfer as DropoutInfer
+    from .._ops.onnx_dynamic_quantize_linear import (
+        DynamicQuantizeLinearInfer as DynamicQuantizeLinearInfer,
+    )
+    from .._ops.onnx_einsum import EinsumInfer as EinsumInfer
+    from .._ops.onnx_elu import EluInfer as EluInfer
+    from .._ops.onnx_equal import EqualInfer as EqualInfer
+    from .._ops.onnx_erf import ErfInfer as ErfInfer
+    from .._ops.onnx_exp import ExpInfer as ExpInfer
+    from .._ops.onnx_expand import ExpandInfer as ExpandInfer
+    from .._ops.onnx_expm1 import Expm1Infer as Expm1Infer
+    from .._ops.onnx_eye_like import EyeLikeInfer as EyeLikeInfer
+    from .._ops.onnx_flatten import FlattenInfer as FlattenInfer
+    from .._ops.onnx_floor import FloorInfer as FloorInfer
+    from .._ops.onnx_gru import GRUInfer as GRUInfer
     from .._ops.onnx_gather import GatherInfer as GatherInfer
+    from .._ops.onnx_gather_elements import GatherElementsInfer as GatherElementsInfer
+    from .._ops.onnx_gather_nd import GatherNDInfer as GatherNDInfer
+    from .._ops.onnx_geglu import GeGLUInfer as GeGLUInfer
+    from .._ops.onnx_gelu import GeluInfer as GeluInfer
+    from .._ops.onnx_gemm import GemmInfer as GemmInfer
+    from .._ops.onnx_global_average_pool import GlobalAveragePoolInfer as GlobalAveragePoolInfer
+    from .._ops.onnx_global_lp_pool import GlobalLpPoolInfer as GlobalLpPoolInfer
+    from .._ops.onnx_global_max_pool import GlobalMaxPoolInfer as GlobalMaxPoolInfer
+    from .._ops.onnx_greater import GreaterInfer as GreaterInfer
+    from .._ops.onnx_greater_or_equal import GreaterOrEqualInfer as GreaterOrEqualInfer
+    from .._ops.onnx_grid_sample import GridSampleInfer as GridSampleInfer
+    from .._ops.onnx_group_normalization import GroupNormalizationInfer as GroupNormalizationInfer
+    from .._ops.onnx_grouped_mat_mul import GroupedMatMulInfer as GroupedMatMulInfer
+    from .._ops.onnx_hamming_window import HammingWindowInfer as HammingWindowInfer
+    from .._ops.onnx_hann_window import HannWindowInfer as HannWindowInfer
+    from .._ops.onnx_hard_sigmoid import HardSigmoidInfer as HardSigmoidInfer
+    from .._ops.onnx_hard_swish import HardSwishInfer as HardSwishInfer
+    from .._ops.onnx_hardmax import HardmaxInfer as HardmaxInfer
+    from .._ops.onnx_identity import IdentityInfer as IdentityInfer
+    from .._ops.onnx_instance_normalization import (
+        InstanceNormalizationInfer as InstanceNormalizationInfer,
+    )
+    from .._ops.onnx_is_inf import IsInfInfer as IsInfInfer
+    from .._ops.onnx_is_nan import IsNaNInfer as IsNaNInfer
+    from .._ops.onnx_lrn import LRNInfer as LRNInfer
+    from .._ops.onnx_lstm import LSTMInfer as LSTMInfer
     from .._ops.onnx_layer_normalization import LayerNormalizationInfer as LayerNormalizationInfer
+    from .._ops.onnx_leaky_relu import LeakyReluInfer as LeakyReluInfer
+    from .._ops.onnx_less import LessInfer as LessInfer
+    from .._ops.onnx_less_or_equal import LessOrEqualInfer as LessOrEqualInfer
+    from .._ops.onnx_linear_attention import LinearAttentionInfer as LinearAttentionInfer
+    from .._ops.onnx_log import LogInfer as LogInfer
+    from .._ops.onnx_log1p import Log1pInfer as Log1pInfer
+    from .._ops.onnx_log_cum_sum_exp import LogCumSumExpInfer as LogCumSumExpInfer
+    from .._ops.onnx_log_softmax import LogSoftmaxInfer as LogSoftmaxInfer
+    from .._ops.onnx_lp_normalization import LpNormalizationInfer as LpNormalizationInfer
+    from .._ops.onnx_lp_pool import LpPoolInfer as LpPoolInfer
+    from .._ops.onnx_mat_mul import MatMulInfer as MatMulInfer
+    from .._ops.onnx_mat_mul_integer import MatMulIntegerInfer as MatMulIntegerInfer
+    from .._ops.onnx_max import MaxInfer as MaxInfer
+    from .._ops.onnx_max_pool import MaxPoolInfer as MaxPoolInfer
+    from .._ops.onnx_max_unpool import MaxUnpoolInfer as MaxUnpoolInfer
+    from .._ops.onnx_mean import MeanInfer as MeanInfer
+    from .._ops.onnx_mean_variance_normalization import (
+        MeanVarianceNormalizationInfer as MeanVarianceNormalizationInfer,
+    )
+    from .._ops.onnx_mel_weight_matrix import MelWeightMatrixInfer as MelWeightMatrixInfer
+    from .._ops.onnx_min import MinInfer as MinInfer
+    from .._ops.onnx_mish import MishInfer as MishInfer
+    from .._ops.onnx_mod import ModInfer as ModInfer
+    from .._ops.onnx_mul import MulInfer as MulInfer
+    from .._ops.onnx_neg import NegInfer as NegInfer
+    from .._ops.onnx_negative_log_likelihood_loss import (
+        NegativeLogLikelihoodLossInfer as NegativeLogLikelihoodLossInfer,
+    )
+    from .._ops.onnx_non_max_suppression import NonMaxSuppressionInfer as NonMaxSuppressionInfer
+    from .._ops.onnx_non_zero import NonZeroInfer as NonZeroInfer
+    from .._ops.onnx_not_ import NotInfer as NotInfer
+    from .._ops.onnx_one_hot import OneHotInfer as OneHotInfer
+    from .._ops.onnx_or_ import OrInfer as OrInfer
+    from .._ops.onnx_prelu import PReluInfer as PReluInfer
+    from .._ops.onnx_pack import PackInfer as PackInfer
+    from .._ops.onnx_pad import PadInfer as PadInfer
+    from .._ops.onnx_pow import PowInfer as PowInfer
+    from .._ops.onnx_q_linear_conv import QLinearConvInfer as QLinearConvInfer
+    from .._ops.onnx_q_linear_mat_mul import QLinearMatMulInfer as QLinearMatMulInfer
+    from .._ops.onnx_quantize_linear import QuantizeLinearInfer as QuantizeLinearInfer
+    from .._ops.onnx_rms_normalization import RMSNormalizationInfer as RMSNormalizationInfer
+    from .._ops.onnx_rnn import RNNInfer as RNNInfer
+    from .._ops.onnx_range import RangeInfer as RangeInfer
+    from .._ops.onnx_reciprocal import ReciprocalInfer as ReciprocalInfer
+    from .._ops.onnx_reduce_l1 import ReduceL1Infer as ReduceL1Infer
+    from .._ops.onnx_reduce_l2 import ReduceL2Infer as ReduceL2Infer
+    from .._ops.onnx_reduce_log_sum import ReduceLogSumInfer as ReduceLogSumInfer
+    from .._ops.onnx_reduce_log_sum_exp import ReduceLogSumExpInfer as ReduceLogSumExpInfer
+    from .._ops.onnx_reduce_max import ReduceMaxInfer as ReduceMaxInfer
+    from .._ops.onnx_reduce_mean import ReduceMeanInfer as ReduceMeanInfer
+    from .._ops.onnx_reduce_min import ReduceMinInfer as ReduceMinInfer
+    from .._ops.onnx_reduce_prod import ReduceProdInfer as ReduceProdInfer
     from .._ops.onnx_reduce_sum import ReduceSumInfer as ReduceSumInfer
+    from .._ops.onnx_reduce_sum_square import ReduceSumSquareInfer as ReduceSumSquareInfer
+    from .._ops.onnx_relu import ReluInfer as ReluInfer
     from .._ops.onnx_reshape import ReshapeInfer as ReshapeInfer
+    from .._ops.onnx_resize import ResizeInfer as ResizeInfer
+    from .._ops.onnx_reverse_sequence import ReverseSequenceInfer as ReverseSequenceInfer
+    from .._ops.onnx_roi_align import RoiAlignInfer as RoiAlignInfer
+    from .._ops.onnx_rotary_embedding import RotaryEmbeddingInfer as RotaryEmbeddingInfer
+    from .._ops.onnx_round import RoundInfer as RoundInfer
+    from .._ops.onnx_stft import STFTInfer as STFTInfer
+    from .._ops.onnx_scatter_elements import ScatterElementsInfer as ScatterElementsInfer
+    from .._ops.onnx_scatter_nd import ScatterNDInfer as ScatterNDInfer
+    from .._ops.onnx_selu import SeluInfer as SeluInfer
+    from .._ops.onnx_shape import ShapeInfer as ShapeInfer
+    from .._ops.onnx_shrink import ShrinkInfer as ShrinkInfer
+    from .._ops.onnx_sigmoid import SigmoidInfer as SigmoidInfer
+    from .._ops.onnx_sign import SignInfer as SignInfer
+    from .._ops.onnx_sin import SinInfer as SinInfer
+    from .._ops.onnx_sinh import SinhInfer as SinhInfer
+    from .._ops.onnx_size import SizeInfer as SizeInfer
+    from .._ops.onnx_slice import SliceInfer as SliceInfer
     from .._ops.onnx_softmax import SoftmaxInfer as SoftmaxInfer
+    from .._ops.onnx_softmax_cross_entropy_loss import (
+        SoftmaxCrossEntropyLossInfer as SoftmaxCrossEntropyLossInfer,
+    )
+    from .._ops.onnx_softplus import SoftplusInfer as SoftplusInfer
+    from .._ops.onnx_softsign import SoftsignInfer as SoftsignInfer
+    from .._ops.onnx_space_to_depth import SpaceToDepthInfer as SpaceToDepthInfer
+    from .._ops.onnx_split import SplitInfer as SplitInfer
+    from .._ops.onnx_sqrt import SqrtInfer as SqrtInfer
+    from .._ops.onnx_squeeze import SqueezeInfer as SqueezeInfer
+    from .._ops.onnx_sub import SubInfer as SubInfer
+    from .._ops.onnx_sum import SumInfer as SumInfer
+    from .._ops.onnx_swiglu import SwiGLUInfer as SwiGLUInfer
+    from .._ops.onnx_swish import SwishInfer as SwishInfer
+    from .._ops.onnx_tan import TanInfer as TanInfer
+    from .._ops.onnx_tanh import TanhInfer as TanhInfer
+    from .._ops.onnx_tensor_scatter import TensorScatterInfer as TensorScatterInfer
+    from .._ops.onnx_thresholded_relu import ThresholdedReluInfer as ThresholdedReluInfer
+    from .._ops.onnx_tile import TileInfer as TileInfer
+    from .._ops.onnx_top_k import TopKInfer as TopKInfer
+    from .._ops.onnx_transpose import TransposeInfer as TransposeInfer
+    from .._ops.onnx_trilu import TriluInfer as TriluInfer
+    from .._ops.onnx_unique import UniqueInfer as UniqueInfer
+    from .._ops.onnx_unpack import UnpackInfer as UnpackInfer
+    from .._ops.onnx_unsqueeze import UnsqueezeInfer as UnsqueezeInfer
+    from .._ops.onnx_where import WhereInfer as WhereInfer
+    from .._ops.onnx_xor import XorInfer as XorInfer
 else:
     from .._registry import lazy_classes
 

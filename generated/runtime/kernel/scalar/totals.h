@@ -2,19 +2,12 @@
 /* Running sums whose error does not grow with the number of terms. Each struct is one array, so
  * that `= {0}` clears it without a warning in either language. */
 
+/* A bare number where one will do, as compilers do not vectorise the copying of structs. */
 #define OPS_DEFINE_PLAIN_TOTAL(T, Wide)                                                            \
-  typedef struct {                                                                                 \
-    Wide at[1];                                                                                    \
-  } ops_total_##T;                                                                                 \
-  OPS_INLINE ops_total_##T ops_total_add_##T(ops_total_##T total, T term) {                        \
-    total.at[0] += (Wide)term;                                                                     \
-    return total;                                                                                  \
-  }                                                                                                \
-  OPS_INLINE ops_total_##T ops_total_merge_##T(ops_total_##T total, ops_total_##T other) {         \
-    total.at[0] += other.at[0];                                                                    \
-    return total;                                                                                  \
-  }                                                                                                \
-  OPS_INLINE T ops_total_value_##T(ops_total_##T total) { return (T)total.at[0]; }
+  typedef Wide ops_total_##T;                                                                      \
+  OPS_INLINE Wide ops_total_add_##T(Wide total, T term) { return total + (Wide)term; }             \
+  OPS_INLINE Wide ops_total_merge_##T(Wide total, Wide other) { return total + other; }            \
+  OPS_INLINE T ops_total_value_##T(Wide total) { return (T)total; }
 
 OPS_DEFINE_PLAIN_TOTAL(i64, u64)
 OPS_DEFINE_PLAIN_TOTAL(u64, u64)
