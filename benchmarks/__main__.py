@@ -63,7 +63,7 @@ def _positive(text: str) -> int:
 
 def plan(options: argparse.Namespace) -> Plan:
     chosen: Plan = {}
-    for name in options.suites:
+    for name in sorted(options.suites, key=list(SUITES).index):
         suite = SUITES[name]
         for size in options.sizes or map(Size.parse, suite.sizes):
             for case in suite.cases(size, options.library):

@@ -15,7 +15,7 @@ from .model import Settings
 
 # These would tie a library to older instructions or to another number of threads.
 _TUNING = ("OPENBLAS_", "MKL_", "OMP_", "GOMP_", "KMP_")
-_USES_OPENMP = ("torch", "torch.compile", "numba")
+_USES_OPENMP = ("torch", "torch.compile", "torch.autograd", "numba")
 
 
 def environment(name: str, settings: Settings) -> dict[str, str]:

@@ -9,7 +9,7 @@ from .inputs import Input
 
 OURS = "oplib"
 KERNEL_PEERS = ("numpy", "torch", "torch.compile", "jax.jit", "onnxruntime", "numba")
-PEERS = (*KERNEL_PEERS, "onnx")
+PEERS = (*KERNEL_PEERS, "onnx", "torch.autograd")
 # Recipes for cases that run no kernel.
 INFERENCE, IMPORT = "inference", "import"
 

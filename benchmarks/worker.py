@@ -18,6 +18,7 @@ _PEERS = {
     "numpy": "with_numpy.NumPy",
     "torch": "with_torch.Eager",
     "torch.compile": "with_torch.Compiled",
+    "torch.autograd": "on_tensors.Autograd",
     "jax.jit": "with_jax.Jit",
     "onnxruntime": "with_onnxruntime.Runtime",
     "numba": "with_numba.Numba",

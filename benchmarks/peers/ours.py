@@ -1,12 +1,14 @@
 """The generated library, through its plain functions."""
 
 import importlib
+import os
 from collections.abc import Sequence
 from typing import Any
 
 from ..call import Call
 from ..inputs import Array
 from ..model import INFERENCE, Case, Settings, Unavailable
+from ..suites.training import ON_TENSORS
 from .base import Peer
 from .inference import described, stand_in
 
@@ -20,6 +22,12 @@ class Ours(Peer):
         return f"({self.library.instruction_set()})"
 
     def calls(self, case: Case, arrays: Sequence[Array | None]) -> list[Call]:
+        if case.recipe.startswith(ON_TENSORS):
+            # These calls run on PyTorch's threads, which are bound as the peer's are.
+            os.environ["OMP_PROC_BIND"] = "true"
+            from .on_tensors import OursOnTensors
+
+            return OursOnTensors(self.settings).calls(case, arrays)
         function = self._function(case.op)
         inference = self.library.infer.registry[case.op]
         if case.recipe == INFERENCE:

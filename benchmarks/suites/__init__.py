@@ -1,6 +1,6 @@
 """The suites, by name."""
 
-from . import catalogue, core, fused, interfaces, layouts, tail
+from . import catalogue, core, fused, interfaces, layouts, tail, training
 
 SUITES = {
     "founding": core.FOUNDING,
@@ -10,4 +10,6 @@ SUITES = {
     "fused": fused.SUITE,
     "tail": tail.SUITE,
     "interfaces": interfaces.SUITE,
+    # Last, since our own process then has PyTorch in it.
+    "torch": training.SUITE,
 }

@@ -28,7 +28,7 @@ def _cross_entropy(rows: int, classes: int, note: str = "") -> Iterator[Case]:
     yield Case(name, _CROSS_ENTROPY, inputs, "loss_gradient", {"is_grad": True})
 
 
-def _segment_sum(size: Size) -> Case:
+def segment_sum(size: Size) -> Case:
     """Rows of 64, picked at random, about eight to a segment."""
 
     def without_gaps(ids: Array) -> Array:
@@ -57,7 +57,7 @@ def _all(size: Size) -> Iterator[Case]:
     yield Case("MaximumGrad", "MaximumGrad", (x, x, x), "maximum_gradient", outputs=2)
     for op, recipe in (("MaximumGrad", "maximum_gradient"), ("MinimumGrad", "minimum_gradient")):
         yield Case(f"{op}, row broadcast", op, (x, row, x), f"{recipe}_row", outputs=2)
-    yield _segment_sum(size)
+    yield segment_sum(size)
     yield from _cross_entropy(*shape)
     yield Case("Softmax", "onnx.Softmax", (x,), "softmax")
     yield Case("LayerNormalization", "onnx.LayerNormalization", (x, row.weight, row.weight), "norm")
