@@ -20,6 +20,18 @@ SPECS = {
           like_a: {dtype: float32, shape: a.shape, optional: true}
           side: {dtype: float32, shape: "() if d is None else (m,)", optional: true}
     """,
+    "equations": """
+        op: Equations
+        attrs: {heads: {type: int, default: 2}}
+        inputs:
+          x: {dtype: float32, shape: "(a, b, c, d)"}
+          z: {dtype: float32, shape: "(heads * a + 1, 9 - b, e)"}
+          state: {dtype: float32, shape: "(half,)", optional: true}
+        let: {half: d // 2}
+        checks: [c - 1 == e]
+        outputs:
+          y: {dtype: float32, shape: "(a, b, c, e, half)"}
+    """,
     "axis": """
         op: Axis
         attrs: {axis: {type: int}}
@@ -170,8 +182,15 @@ def test_a_pattern_that_does_not_match(ops, inputs, message):
 def test_an_unknown_name_takes_what_another_input_binds(ops):
     assert ops.shape("Patterns", (None, None, 9), (3, 5)) == (5, 3)
     assert ops.shape("Patterns", (None, "s0", 9), (3, 5), outputs=["like_a"]) == (6, 5, 9)
-    assert ops.shape("Patterns", (6, 5, 9, 4), ANY_RANK) == (5, None, 4)
+    assert ops.shape("Patterns", (6, 5, 9, 4), ANY_RANK) == (5, 3, 4)
     assert ops.shape("Patterns", ANY_RANK, (3, 5)) is None
+
+
+def test_an_output_learns_from_the_equations_of_patterns_and_checks(ops):
+    assert ops.shape("Equations", (3, 4, 6, 8), (7, 5, 5), (4,)) == (3, 4, 6, 5, 4)
+    assert ops.shape("Equations", ANY_RANK, (7, 5, 5), ("s0",)) == (3, 4, 6, 5, "s0")
+    assert ops.shape("Equations", ("s0", None, 6, None), (7, None, None)) == (3, None, 6, 5, None)
+    assert ops.shape("Equations", ANY_RANK, (1, 5, 5), heads=0)[0] is None
 
 
 def test_symbols_survive_copying_and_never_conflict(ops):

@@ -27,7 +27,7 @@ outputs:
   grid:
     doc: The coordinates of each point.
     dtype: T
-    shape: (batch, *space, r)
+    shape: (batch, *size[2:], r)
 compute: |
   def coordinate(i, n):
       return 2 * i / max(n - 1, 1) - 1 if align_corners else (2 * i + 1) / n - 1

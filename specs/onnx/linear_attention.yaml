@@ -67,9 +67,6 @@ let:
   out_heads: q_num_heads if v_num_heads == 0 else v_num_heads
   k_size: k_width // max(kv_num_heads, 1)
   v_size: v_width // max(heads, 1)
-  # The same two sizes. A past state shows them even when the widths are unknown.
-  rows: k_size if past_state is None else past_state.shape[2]
-  columns: v_size if past_state is None else past_state.shape[3]
 checks:
   - q_num_heads > 0 and kv_num_heads > 0 and q_num_heads % kv_num_heads == 0
   - v_num_heads == 0 or (v_num_heads > 0 and q_num_heads == kv_num_heads and v_num_heads % kv_num_heads == 0)
@@ -87,15 +84,15 @@ outputs:
   output:
     doc: The result, one head after another in the last dimension.
     dtype: T
-    shape: (batch, tokens, out_heads * columns)
+    shape: (batch, tokens, out_heads * v_size)
   present_state:
     doc: The state after the last token.
     dtype: S
-    shape: (batch, heads, rows, columns)
+    shape: (batch, heads, k_size, v_size)
   states:
     doc: The state after each token.
     dtype: S
-    shape: (batch, tokens, heads, rows, columns)
+    shape: (batch, tokens, heads, k_size, v_size)
     optional: true
 compute: |
   def read(state, vectors, b, t, head):

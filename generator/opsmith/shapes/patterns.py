@@ -2,6 +2,7 @@
 
 import ast
 import functools
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from opsmith.errors import SpecError
@@ -246,6 +247,14 @@ class Patterns:
                 own = Literal(None)
             parts.append((own, item.is_pack))
         return build_tuple(parts)
+
+    def computed_dimensions(self) -> Iterator[tuple[Tensor, ast.expr, Expr]]:
+        """Each expression that stands for one dimension of one tensor, with that dimension."""
+        for name, items in self.items.items():
+            tensor = self.scope.inputs[name]
+            for item, dimension in zip(items, self.slices[name], strict=True):
+                if item.is_expression and not (item.is_pack or tensor.variadic):
+                    yield tensor, item.node, dimension
 
     def is_shared(self, item: Item) -> bool:
         uses = [other for items in self.items.values() for other in items]

@@ -10,6 +10,7 @@ from opsmith.load.code import mistake
 from opsmith.load.guards import proved_given
 from opsmith.model import Op, Tensor
 from opsmith.shapes.comprehensions import fold_items
+from opsmith.shapes.equations import Equations
 from opsmith.shapes.expressions import Expressions
 from opsmith.shapes.patterns import Patterns, pattern_items
 from opsmith.shapes.program import (
@@ -133,12 +134,19 @@ def _lower(op: Op, value_ranks: Mapping[str, int]) -> Rules:
         with scope.nested(frozenset([tensor.name])):
             if checks := _value_checks(lowerer, tensor, patterns.subject(tensor)):
                 steps += patterns.for_input(tensor, checks)
+    equations = Equations(lowerer)
+    for tensor, node, dimension in patterns.computed_dimensions():
+        equations.add_dimension(tensor, node, dimension)
     for check in op.checks:
         steps.append(Note(check.that.one_line))
         for part in _conjuncts(check.that.expression):
             steps.append(Do(call("require", lowerer.condition(part), Plain(check.message))))
+            equations.add_check(part)
             scope.given |= proved_given(part, True)
-    outputs = tuple(_output_shape(lowerer, tensor) for tensor in op.outputs)
+    steps += equations.steps
+    with scope.nested():
+        scope.locals |= equations.sizes
+        outputs = tuple(_output_shape(lowerer, tensor) for tensor in op.outputs)
     for name, code in op.lets.items():
         scope.let(name, code.expression, lowerer.lower)
     for tensor in op.inputs:
