@@ -15,9 +15,11 @@ inputs:
     shape: (*rows, count, *columns)
     axis: axis
 checks:
-  - that: indices.ndim == data.ndim
+  rank:
+    that: indices.ndim == data.ndim
     message: indices must have the rank of data
-  - that: all(rows <= outer) and all(columns <= inner)
+  fits:
+    that: all(rows <= outer) and all(columns <= inner)
     message: indices may be larger than data only along the axis
 let:
   flat: (prod(rows), count, prod(columns))

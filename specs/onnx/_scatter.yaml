@@ -2,8 +2,9 @@
 # The spec defines `width`, how many `slots` and `pieces` the two have, and `find_slots(slot)`,
 # which stores the slot that each piece goes to.
 dtypes:
-  T: any
-  I: [int32, int64]
+  - {T: [float, complex], I: [int32, int64], Total: float64}
+  - {T: signed, I: [int32, int64], Total: int64}
+  - {T: [bool, unsigned], I: [int32, int64], Total: uint64}
 attrs:
   reduction:
     doc: How an element is combined with the updates that reach it. With `none` the last update replaces it. `mean` counts the element itself, and rounds integers down.
@@ -14,6 +15,10 @@ inputs:
   data:
     doc: The tensor to start from.
     dtype: T
+checks:
+  mean:
+    that: reduction != "mean" or data.dtype != bool
+    message: booleans have no mean
 outputs:
   output:
     doc: A copy of `data`, with the updates in it.
@@ -36,26 +41,16 @@ compute: |
           return a * b
       return maximum(a, b) if reduction == "max" else minimum(a, b)
 
-  def summed(wide):
-      totals = zeros((slots, width), wide)
-      totals[...] = old
-      add_updates(totals)
-      return totals
-
   if T in complex:
       assert reduction in ("none", "add", "mul"), "complex numbers can only be added or multiplied"
-  if reduction == "mean":
-      assert T != bool, "booleans have no mean"
-      terms = zeros((slots, 1), uint64)
-      terms[...] = 1
+  if T not in complex and reduction == "mean":
+      terms = zeros((slots, 1), Total)
       for p in range(pieces):
           terms[slot[p], 0] += 1
-      if T in float:
-          result[...] = summed(float64) / terms
-      elif T in unsigned:
-          result[...] = summed(uint64) // terms
-      elif T in signed:
-          result[...] = summed(int64) // cast(terms, int64)
+      totals = zeros((slots, width), Total)
+      totals[...] = old
+      add_updates(totals)
+      result[...] = totals / (terms + 1) if T in float else totals // (terms + 1)
   else:
       output = data
       if reduction == "add":

@@ -15,9 +15,11 @@ let:
   pieces: prod(picks)
   width: prod(inner)
 checks:
-  - that: depth <= data.ndim
+  depth:
+    that: depth <= data.ndim
     message: a row of indices has more subscripts than data has dimensions
-  - that: inner == data.shape[depth:]
+  slices:
+    that: inner == data.shape[depth:]
     message: each update must have the shape of the slice that it goes to
 functions: |
   def find_slots(slot):
