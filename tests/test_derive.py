@@ -45,6 +45,8 @@ DERIVED = {
     "def soft(a):\n    return log1p(exp(a))\nt = soft(x)\nt *= soft(w * t)\ny = t": WHOLE,
     "y = where(x < 9, x * w, exp(1000 * x))": WHOLE,
     "y = floor(x) * w": WHOLE,
+    "y = reshape(w, (3, 1))": "(3, 4)",
+    "y = reshape(x, (3, 2))": "(3, 2)",
     "y += (x - w) ** 2 / prod(x.shape)": "()",
     # Each element of `w` is added once for each row of `x`.
     "y += x + w\ny -= sqrt(w)": "(1,)",

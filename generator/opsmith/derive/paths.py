@@ -24,6 +24,8 @@ class Store:
     """What the output is reshaped to first."""
     value: ast.expr
     adds: bool
+    viewed_as: ast.expr | None = None
+    """What the value, an input, is reshaped to before it is broadcast to the output."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def read_paths(op: Op, decided: Mapping[str, bool] | None = None) -> Paths:
 class _Reader:
     def __init__(self, op: Op, decided: Mapping[str, bool]) -> None:
         self.decided = decided
-        self.outputs = {tensor.name for tensor in op.outputs}
+        self.outputs = {t.name: t.shape and ast.unparse(t.shape.expression) for t in op.outputs}
         self.top: dict[str, ast.expr] = {}
         self.stores: list[Store] = []
         self.views: dict[str, tuple[str, ast.expr]] = {}
@@ -95,12 +97,17 @@ class _Reader:
             names[name] = value
             return
         output, shape = self.views.get(name, (name, None))
+        viewed_as = None
         match value:
-            case ast.Call(ast.Name("reshape"), [ast.Name() as whole, _]) if not (adds or shape):
-                value, shape = whole, ast.Attribute(whole, "shape")
+            case ast.Call(ast.Name("reshape"), [ast.Name() as whole, dims]) if not (adds or shape):
+                value = whole
+                if ast.unparse(dims) in (f"grad_{output}.shape", self.outputs[output]):
+                    shape = ast.Attribute(whole, "shape")
+                else:
+                    viewed_as = dims
         if not adds:
             self.stores = [store for store in self.stores if store.output != output]
-        self.stores.append(Store(output, shape, value, adds))
+        self.stores.append(Store(output, shape, value, adds, viewed_as))
 
     def update(
         self, name: str, operator: ast.operator, value: ast.expr, names: dict[str, ast.expr]

@@ -60,8 +60,13 @@ class Writer:
         counts = Counter(name for name, _, _ in terms)
         for (name, store, _), value in zip(terms, values, strict=True):
             self.written.add(self.targets[name])
+            target = self.targets[name]
             is_whole = counts[name] == 1 and not store.adds and self._spans(name, store)
-            lines.append(f"{self.targets[name]} {'=' if is_whole else '+='} {ast.unparse(value)}")
+            if store.viewed_as:
+                view = f"reshape({target}, {ast.unparse(store.viewed_as)})"
+                target, is_whole = next(self.fresh), False
+                lines.append(f"{target} = {view}")
+            lines.append(f"{target} {'=' if is_whole else '+='} {ast.unparse(value)}")
         return lines
 
     def _spans(self, name: str, store: Store) -> bool:
