@@ -1,5 +1,6 @@
 """Tells the extension what it needs to know of PyTorch, which it is not linked to."""
 
+import operator
 import os
 from typing import Any
 
@@ -26,18 +27,23 @@ def in_forward_mode() -> bool:
     return bool(forward_ad._current_level >= 0)
 
 
+PLAIN_TYPES = frozenset((torch.Tensor, torch.nn.Parameter))
+_WATCHERS = (torch._C._len_torch_dispatch_stack, torch._C._is_tracing)
+
+
+def is_watched() -> bool:
+    """Whether a tracer or a transform must see every op that runs."""
+    is_transformed = torch._C._are_functorch_transforms_active() or in_forward_mode()
+    return is_transformed or any(map(operator.call, _WATCHERS))
+
+
 _exchange: Any = getattr(torch.Tensor, "__dlpack_c_exchange_api__", None)
 if type(_exchange).__name__ != "PyCapsule":
     raise ImportError(f"PyTorch {torch.__version__} is too old: it lacks DLPack's C exchange API")
 
 HOST = Host()
 extension.accept_tensors(
-    HOST,
-    (torch.Tensor, torch.nn.Parameter),
-    _exchange,
-    torch.is_grad_enabled,
-    (torch._C._len_torch_dispatch_stack, torch._C._is_tracing),
-    vars(forward_ad),
+    HOST, tuple(PLAIN_TYPES), _exchange, torch.is_grad_enabled, _WATCHERS, vars(forward_ad)
 )
 
 if torch._C.has_openmp:
