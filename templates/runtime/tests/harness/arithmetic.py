@@ -80,7 +80,7 @@ ON_INTEGERS: dict[str, Callable[..., Any]] = {
     "bitwise_and": operator.and_,
     "bitwise_or": operator.or_,
     "bitwise_xor": operator.xor,
-    "invert": operator.invert,
+    "invert": lambda value: ~int(value),
     "negative": operator.neg,
     "positive": operator.pos,
     "abs": abs,
