@@ -160,6 +160,7 @@ def test_explain_follows_loops_through_the_schedules(catalogue):
     assert fates(report)["k"][1] == "CPU: shared among threads"
     assert "`indices` lies in `range(rows)` (IndexError)" in report
     assert "vectorised" in fates(opsmith(catalogue, "explain", "onnx.Softmax"))["i"][1]
+    assert fates(opsmith(catalogue, "explain", "ArgMax"))["k"][0] == "reduction: argmax"
     assert "matrix product" in fates(opsmith(catalogue, "explain", "MatMul"))["k"][1]
 
 

@@ -19,6 +19,7 @@ MISTAKES = {
     "empty": ("§", "the spec is empty"),
     "not a mapping": ("§- a\n", "a spec is a mapping"),
     "two documents": (VALID + "§---\nop: B\n", "one YAML document"),
+    "no-break space": ("op:\xa0Probe\ndoc§: Probes.\n", "no-break space"),
     "tab": (HEAD + "inputs:\n§\tx: {dtype: float32}\n", "not tabs"),
     "control character": (VALID + "doc: a§\x01\n", "no such character"),
     "tag": (VALID + "doc: §!!python/name:os.getcwd a\n", "no YAML tags"),

@@ -1,6 +1,7 @@
 """The loops of an op's `compute` as its author wrote them, and what ties their iterations."""
 
 import ast
+import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -49,11 +50,23 @@ def loops_of(op: Op, kernel: Kernel) -> list[Loop]:
         for each in [node] if isinstance(node, ast.For) else getattr(node, "generators", []):
             headings[each.iter] = f"for {ast.unparse(each.target)} in {ast.unparse(each.iter)}"
             headings.setdefault(node, headings[each.iter])
+    searches = dict(_searches(op.compute.tree))
     found: dict[Key, Loop] = {}
     for loop in _visit(kernel.body, headings, 0, ""):
+        if loop.key in searches and loop.kind == "serial":
+            loop = dataclasses.replace(loop, kind="reduction", why=searches[loop.key])
         if loop.key not in found or KINDS.index(loop.kind) > KINDS.index(found[loop.key].kind):
             found[loop.key] = loop
     return list(found.values())
+
+
+def _searches(tree: ast.AST) -> Iterator[tuple[Key, str]]:
+    """The loops of `argmax` and `argmin`, whose lowering carries the best so far."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name("argmax" | "argmin" as name), [source]):
+                yield from ((key, name) for key in (node, source))
+                yield from ((each.iter, name) for each in getattr(source, "generators", []))
 
 
 def _visit(block: Block, headings: dict[ast.AST, str], depth: int, outer: str) -> Iterator[Loop]:

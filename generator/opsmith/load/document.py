@@ -128,6 +128,8 @@ class _Composer:
         section = next((line for line in reversed(lines) if re.match(r"\w+:", line)), "")
         if "\t" in lines[-1]:
             return "indent with spaces, not tabs"
+        if any("\N{NO-BREAK SPACE}" in line for line in lines[-2:]):
+            return "this line or the one above has a no-break space: use a plain one"
         if re.match(r"compute:(?!\s*\|)", section):
             return _COMPUTE_ADVICE
         if re.search(r"shape:.*\*|\{.*shape: *\(", lines[-1]):
