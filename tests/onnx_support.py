@@ -1,17 +1,13 @@
 """ONNX's own node tests, and the verdict of a backend on each."""
 
-import os
-import pickle
-import tempfile
 import warnings
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import onnx
 
 PLAIN_DTYPES = {
-    *("bool", "float16", "float32", "float64"),
+    *("bool", "float16", "bfloat16", "float32", "float64"),
     *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)),
 }
 
@@ -31,21 +27,7 @@ class Case:
 
 
 def node_cases():
-    """The single-node cases of the default domain, on plain tensors.
-
-    Collecting them is slow, so they are kept in the user's cache.
-    """
-    home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-    cache = home / "opsmith" / f"onnx-{onnx.__version__}-numpy-{np.__version__}.pickle"
-    if not cache.exists():
-        cache.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=cache.parent, delete=False) as draft:
-            pickle.dump(list(_collect()), draft)
-        os.replace(draft.name, cache)
-    return pickle.loads(cache.read_bytes())
-
-
-def _collect():
+    """The single-node cases of the default domain, on plain tensors."""
     from onnx.backend.test.case.node import collect_testcases
 
     with warnings.catch_warnings():
@@ -75,10 +57,12 @@ def verdict(backend, case):
         for name, found, expected in zip(
             filter(None, case.node.output), results, case.outputs, strict=True
         ):
-            if expected.dtype.kind == "f":
-                np.testing.assert_allclose(
-                    found, expected, case.rtol, case.atol, err_msg=name, strict=True
-                )
+            assert found.dtype == expected.dtype, f"{name} is {found.dtype}"
+            if "float" in expected.dtype.name:
+                wide = found.astype(float), expected.astype(float)
+                # As onnx's own runner does, since the case's is finer than the dtype.
+                rtol = max(case.rtol, 2**-6) if expected.dtype.name == "bfloat16" else case.rtol
+                np.testing.assert_allclose(*wide, rtol, case.atol, err_msg=name, strict=True)
             else:
                 np.testing.assert_array_equal(found, expected, err_msg=name, strict=True)
     except NotImplementedError as error:
