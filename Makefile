@@ -6,8 +6,8 @@ export PATH := $(BIN):$(PATH)
 
 C_FILES = $(shell find templates tests $(wildcard benchmarks examples) -regex '.*\.\(c\|h\|cpp\|cu\|cuh\)')
 
-# `make NVCC=` builds for the CPU alone.
 NVCC ?= $(shell command -v nvcc)
+ISAS ?= baseline,native
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 ORDER ?= alternate
 KERNEL_TESTS := generated/tests tests/test_known_answers.py -k "test_kernel or test_example"
@@ -27,22 +27,21 @@ generate: .venv/.has-generator
 check: .venv/.has-generator
 	"$(BIN)/opsmith" generate --check
 
-# The build folder is kept, so that only what changed is compiled again.
+# For this machine's CPU; `CUDA=ON` adds the CUDA kernels. Only what changed is compiled again.
 build: generate .venv/.has-test
 	$(PIP) install --quiet --no-build-isolation --no-deps \
 		--config-settings="build-dir=$(CURDIR)/build/{wheel_tag}" \
-		--config-settings="cmake.define.OPS_CUDA=$(if $(NVCC),ON,OFF)" \
-		$(if $(NVCC),--config-settings="cmake.define.CMAKE_CUDA_COMPILER=$(NVCC)" \
-		--config-settings="cmake.define.CMAKE_CUDA_FLAGS=-Werror=all-warnings") ./generated
+		--config-settings="cmake.define.OPS_ISAS=$(ISAS)" \
+		--config-settings="cmake.define.OPS_CUDA=$(or $(CUDA),OFF)" ./generated
 
-# `make test OP=my_op` builds and tests that op alone.
+# `make test OP=my_op` builds and tests that op alone. Otherwise each worker takes whole files,
+# whose tests share builds, and the slow files of tests/ go first.
 ifdef OP
 test: .venv/.has-test
 	"$(BIN)/opsmith" test "$(OP)" $(ARGS)
 else
 test: build
-	"$(BIN)/python" -m pytest $(ARGS)
-	$(if $(ARGS),,$(MAKE) --assume-old=build test-cuda)
+	"$(BIN)/python" -m pytest $(or $(ARGS),--numprocesses=$(JOBS) --dist=loadfile --no-loadscope-reorder)
 endif
 
 # `build` is what compiles the kernels with nvcc. Here the same text runs in the host emulator.

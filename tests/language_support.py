@@ -1,6 +1,8 @@
 """The corpus in specs/language/, built once with the schedules and once without."""
 
+import fcntl
 import functools
+import shutil
 
 import support
 
@@ -15,7 +17,15 @@ SCHEDULES = ("auto", "serial")
 def library(schedule):
     specs = {f"{name}.yaml": (FOLDER / f"{name}.yaml").read_text("utf-8") for name in NAMES}
     name = f"language_{schedule}"
-    return support.build_library(specs, name, schedule, isas="baseline", optimise="-O1")
+    # In a fixed place, so that pytest's workers share one build.
+    root = support.ROOT / "build" / name
+    root.mkdir(parents=True, exist_ok=True)
+    with open(root / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        shutil.rmtree(root / "specs", ignore_errors=True)
+        return support.build_library(
+            specs, name, schedule, root=root, isas="baseline", optimise="-O1"
+        )
 
 
 def load(name):

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import site
 import sys
 import sysconfig
 import venv
@@ -37,7 +36,7 @@ def environment_with(requirement, folder, *options):
     venv.create(folder, symlinks=True)
     packages = sysconfig.get_path("purelib", vars={"base": folder})
     with open(f"{packages}/dependencies.pth", "w") as paths:
-        paths.write("\n".join(site.getsitepackages()))
+        paths.write("\n".join(path for path in sys.path if path.endswith("-packages")))
     python = folder / "bin/python"
     run(python, *PIP[1:], "install", *OFFLINE, "--ignore-installed", *options, requirement)
     return python

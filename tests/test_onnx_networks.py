@@ -6,10 +6,11 @@ import warnings
 import huggingface_hub
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
 
 import oplib
+
+onnxruntime = pytest.importorskip("onnxruntime", reason="ONNX Runtime has no build for Python 3.15")
 
 
 def assert_agrees(model, inputs):

@@ -13,17 +13,16 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
-          python-version: "3.14"
+          python-version: "3.15"
       - run: pip install "$OPSMITH"
       - run: opsmith generate --check
       # A pull request that is meant to break callers says so with the label `breaking`.
       - if: github.event_name == 'pull_request'
-
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
           MEANT: ${{ contains(github.event.pull_request.labels.*.name, 'breaking') }}

@@ -1,6 +1,5 @@
 """`opsmith test`: generates, builds and tests a library of one op, apart from generated/."""
 
-import contextlib
 import dataclasses
 import os
 import shutil
@@ -16,11 +15,6 @@ from opsmith.scaffold import own_tests
 
 # The same for every op, so that the runtime is compiled once.
 FOLDER = "build/one-op"
-
-_ISA_FLAGS = {
-    "avx512": {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"},
-    "avx2": {"avx2", "bmi2", "f16c", "fma", "movbe"},
-}
 
 
 def build_and_test(project: Project, op: Op, python: str, pytest_arguments: Sequence[str]) -> int:
@@ -55,7 +49,8 @@ def _build(project: Project, python: str, environment: dict[str, str]) -> None:
         f"-DCMAKE_LIBRARY_OUTPUT_DIRECTORY={project.generated / project.library}",
         f"-DPython_EXECUTABLE={python}",
         "-DOPS_PYTHON=ON",
-        f"-DOPS_ISAS={_best_isa()}",
+        # Compiling the others would test nothing.
+        "-DOPS_ISAS=native",
     ]
     compile = ["--build", str(build), "--target", "_native", "--parallel", str(os.cpu_count())]
     for arguments in (configure, compile):
@@ -70,11 +65,3 @@ def _build(project: Project, python: str, environment: dict[str, str]) -> None:
             print(done.stdout, flush=True)
         if done.returncode:
             raise UserError(f"the build in {FOLDER} failed")
-
-
-def _best_isa() -> str:
-    """The one that a full build would run here. Compiling the others would test nothing."""
-    flags: set[str] = set()
-    with contextlib.suppress(OSError):
-        flags = set(Path("/proc/cpuinfo").read_text().split())
-    return next((isa for isa, needed in _ISA_FLAGS.items() if needed <= flags), "baseline")
