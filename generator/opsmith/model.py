@@ -146,7 +146,8 @@ class Op:
     @property
     def grad_names(self) -> list[str]:
         """What a gradient may read."""
-        names = [each.name for each in (*self.inputs, *self.results, *self.attrs)]
+        names = [each.name for each in (*self.inputs, *self.results)]
+        names += [attr.name for attr in self.attrs]
         return [*names, *(f"grad_{output.name}" for output in self.results)]
 
     @property
