@@ -57,6 +57,12 @@ CALLS = [
     ("for k in $range(1, 2, 3, 4):\n    y = k", "takes 1 to 3 arguments"),
     ("def f(a):\n    return a\ny = $f(v, v)", "do not fit `f(a)`"),
     ("def f(a):\n    return $f(a)\ny = f(v)", "cannot call itself"),
+    ("$def f(a):\n    if a > 0:\n        return 1\ny = f(n)", "does not always return a value"),
+    ("$def f(a):\n    if a > 0:\n        return\n    return a\ny = f(v)", "does not always return"),
+    (
+        "$def f(a):\n    while True:\n        if a > 9:\n            break\n        return a\ny = f(n)",
+        "does not always return",
+    ),
     ("$def f(*a):\n    return 1\ny = f(v)", "plain parameters"),
     ("def f(a):\n    if a > 0:\n        y[0] = 1\n    return a\ny = $f(v)", "for each element"),
 ]
@@ -122,6 +128,21 @@ def test_mistake(tmp_path, code, text):
     error = mistake_in(tmp_path, spec.replace("$", ""))
     assert text in f"{error.message} {error.advice}"
     assert str(error.at) == f"specs/wrong.yaml:{len(before)}:{len(before[-1]) + 1}"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def f(a):\n while True:\n  if a > 9:\n   return a\n  a += 2\ny = f(n)",
+        "def f(a):\n for k in range(a):\n  return k\n assert False\ny = f(n)",
+        "def f(a):\n for k in range(a):\n  return k\n else:\n  return 0\ny = f(n)",
+        "def f(a):\n if T in float:\n  return 1\n if T in integer:\n  return 2\ny = f(n)",
+        "def f(a):\n y[0] = 1\n if a > 0:\n  return 1\nf(n)",
+    ],
+)
+def test_a_def_that_never_leaves_its_caller_without_a_value(tmp_path, code):
+    error = mistake_in(tmp_path, SPEC + textwrap.indent(code, "  ") + "\n")
+    assert error.message == "`compute` never writes `parts`"
 
 
 def test_an_output_that_is_never_written(tmp_path):

@@ -8,6 +8,7 @@ from opsmith.cache import Record, Summary, digest
 from opsmith.emit.by_hand import stray_kernels
 from opsmith.emit.custom_files import stray_templates
 from opsmith.errors import Location, SpecError
+from opsmith.load.document import read_text
 from opsmith.load.grads import check_grads
 from opsmith.model import Op
 from opsmith.project import PACKAGE_NAMES, Project
@@ -42,8 +43,8 @@ def check_together(
 
 def _text(project: Project, spec: str) -> str:
     try:
-        return (project.root / spec).read_text(encoding="utf-8", errors="replace")
-    except OSError:
+        return read_text(project.root / spec, spec)
+    except SpecError:
         return ""
 
 

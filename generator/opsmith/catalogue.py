@@ -12,6 +12,7 @@ from pathlib import Path
 from opsmith.cache import Summary
 from opsmith.derive.paths import NotDerivable
 from opsmith.derive.spec import Derived, derive
+from opsmith.effort import TooMuchWork
 from opsmith.errors import Location, Source, SpecError, SpecErrors, UserError, suggest
 from opsmith.kernel import Kernel, compile_kernel
 from opsmith.load.document import Node
@@ -53,6 +54,8 @@ def compile_spec(project: Project, spec: str) -> CompiledOp:
     """Raises all the mistakes that it can find, not just the first."""
     try:
         return compile_op(project, load(project, spec))
+    except TooMuchWork:
+        raise
     except (SpecError, SpecErrors) as first:
         document = read_merged(project.root / spec, project.root)
         found = all_mistakes(document, partial(_read, project, spec), partial(compile_op, project))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from opsmith.errors import SpecError
 from opsmith.ir.nodes import Block, Buffer, Comment, Exported, Let, Load, Map
 from opsmith.ir.types import TENSOR, Type
 from opsmith.ir.walk import find
@@ -13,8 +12,6 @@ from opsmith.schedule.common import common, plain
 from opsmith.shapes.program import Export
 from opsmith.shapes.rules import Rules
 from opsmith.variants import Variant, key_types, merged, only_moved, unused, variants_of
-
-MAX_VARIANTS = 1024
 
 
 @dataclass(frozen=True)
@@ -45,9 +42,6 @@ def compile_kernel(op: Op, rules: Rules, *, scheduled: bool = True) -> Kernel | 
     if not op.has_kernel:
         return None
     variants = variants_of(op)
-    if len(variants) > MAX_VARIANTS:
-        message = f"the dtypes make {len(variants)} kernels; the limit is {MAX_VARIANTS}"
-        raise SpecError(op.at, message, "let tensors share a type variable, or narrow one")
     lowered = lower_compute(rules, key_types(variants))
     body = plain(lowered.body)
     ignored = unused(body, variants) - lowered.narrowed

@@ -1,6 +1,7 @@
 """What an op is, once its spec is loaded and checked. Nothing here knows a target language."""
 
 import itertools
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -28,6 +29,10 @@ class DtypeRow:
         """The variable whose choice decides this one's."""
         choice = self.choices[variable]
         return self.leader(choice) if isinstance(choice, str) else variable
+
+    @property
+    def assignment_count(self) -> int:
+        return math.prod(len(c) for c in self.choices.values() if not isinstance(c, str))
 
     def assignments(self) -> list[dict[str, str]]:
         free = {name: c for name, c in self.choices.items() if not isinstance(c, str)}

@@ -1,25 +1,43 @@
 """The assignments of dtypes that a kernel is compiled for."""
 
 import itertools
+import math
 
 from opsmith import dtypes
+from opsmith.errors import SpecError
 from opsmith.ir import types
 from opsmith.ir.nodes import Accumulate, Block, Call, Const, Fold, Load, Operand, Var
 from opsmith.ir.types import INT, Type
 from opsmith.ir.walk import walk
 from opsmith.model import Op
 
+MAX_VARIANTS = 1024
+# Rows may overlap, so only listing them gives the exact number. Past this it is not worth knowing.
+_MOST_LISTED = 100_000
+
 Variant = dict[str, str]
 
 
 def variants_of(op: Op) -> list[Variant]:
+    deciding = list(op.dtype_rows)
+    while deciding[-1].infer_only:
+        deciding.pop()
+    per_row = math.prod(len(attr.values) for attr in op.dtype_attrs)
+    _limit(op, per_row * sum(row.assignment_count for row in deciding), _MOST_LISTED)
     first_match: dict[tuple[str, ...], bool] = {}
-    for row in op.dtype_rows:
+    for row in deciding:
         for each in row.assignments():
             first_match.setdefault(tuple(each[name] for name in op.type_variables), row.infer_only)
     rows = [row for row, infer_only in first_match.items() if not infer_only]
+    _limit(op, per_row * len(rows), MAX_VARIANTS)
     attrs = list(itertools.product(*(attr.values for attr in op.dtype_attrs)))
     return [dict(zip(op.dtype_keys, (*r, *a), strict=True)) for r in rows for a in attrs]
+
+
+def _limit(op: Op, count: int, most: int) -> None:
+    if count > most:
+        message = f"the dtypes make {count} kernels; the limit is {MAX_VARIANTS}"
+        raise SpecError(op.at, message, "let tensors share a type variable, or narrow one")
 
 
 def key_types(variants: list[Variant]) -> dict[str, Type]:

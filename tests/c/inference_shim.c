@@ -8,7 +8,7 @@ ops_status shim_run_for_kernel(const ops_signature *signature, ops_call *call) {
 }
 
 ops_frame *shim_frame(void) { return &frame; }
-const ops_export *shim_export(int number) { return ops_frame_export(&frame, number); }
+const ops_export *shim_export(int number) { return &frame.exports[number]; }
 const ops_pending_check *shim_pending(void) { return frame.pending; }
 ops_status shim_status(void) { return frame.status; }
 int64_t shim_count(opsi_value value) { return opsi_count(value); }

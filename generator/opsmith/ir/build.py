@@ -164,6 +164,8 @@ def fold(op: str, length: Expr, body: Callable[[Expr], Expr]) -> Expr:
     """Equal folds come out as equal trees: the position is named by how deep they nest."""
     placeholder = Var("d", INT, is_size=True)
     value = body(placeholder)
+    if op != "table" and value == identity(op, value.type):
+        return value
     position = _position(_height(value, length))
     value = substitute(value, {placeholder: position})
     return Fold(op, position, length, value, DIMS if op == "table" else value.type)

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, cast
 
+from opsmith import effort
 from opsmith.ir.nodes import (
     Allocate,
     Block,
@@ -56,6 +57,7 @@ def walk(*roots: Node) -> Iterator[Node]:
     for root in roots:
         found.append(root)
         found += _below(root)
+    effort.spend(len(found) // 8)
     return iter(found)
 
 
@@ -86,6 +88,7 @@ def contains(kinds: type | tuple[type, ...], *roots: Node) -> bool:
 
 
 def map_children[N: Node](node: N, change: Callable[[Any], Node], *, in_blocks: bool = True) -> N:
+    effort.spend()
     changes: dict[str, Any] = {}
     for name in _child_fields(cast(Any, type(node))):
         old = getattr(node, name)

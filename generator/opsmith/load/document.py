@@ -63,16 +63,21 @@ class Node:
 
 
 def read_document(path: Path, shown_as: str) -> Node:
+    return parse_document(read_text(path, shown_as), shown_as)
+
+
+def read_text(path: Path, shown_as: str) -> str:
     start = Location(Source(shown_as, ()), 1, 1)
     try:
+        if path.exists() and not path.is_file():
+            raise SpecError(start, "this is not a regular file")
         if path.stat().st_size > MAX_BYTES:
             raise SpecError(start, f"the file is larger than the limit of {MAX_BYTES} bytes")
-        text = path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise SpecError(start, "the file is not UTF-8 text", "save it as UTF-8") from None
     except OSError as error:
         raise SpecError(start, f"cannot read the file: {error.strerror}") from None
-    return parse_document(text, shown_as)
 
 
 def parse_document(text: str, shown_as: str) -> Node:

@@ -1,23 +1,31 @@
 """Follows `extends`, and merges a spec over its bases."""
 
 import functools
+import itertools
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from opsmith.errors import SpecError
 from opsmith.load.document import Node, read_document
 
 MAX_CHAIN = 32
+# A base that is reached in two ways counts twice, as it is merged twice.
+MAX_BASES = 256
 
 
-def read_merged(path: Path, root: Path, chain: tuple[Path, ...] = ()) -> Node:
+def read_merged(path: Path, root: Path) -> Node:
     """Reads the spec at `path`. Its bases must lie inside the project at `root`."""
+    return _read(path, root, (), itertools.count(1))
+
+
+def _read(path: Path, root: Path, chain: tuple[Path, ...], serials: Iterator[int]) -> Node:
     spec = read_document(path, Path(os.path.relpath(path, root)).as_posix())
     if not isinstance(spec.value, dict):
         raise SpecError(spec.at, "a spec is a mapping with keys such as `op` and `inputs`")
     chain = (*chain, path.resolve())
     names = base_names(spec.value.pop("extends", None))
-    bases = [_read_base(name, path, root, chain) for name in names]
+    bases = [_read_base(name, path, root, chain, serials) for name in names]
     layers = [*bases, spec]
     merged = functools.reduce(_merge, layers)
     blocks = [layer.value["functions"] for layer in layers if "functions" in layer.value]
@@ -37,7 +45,9 @@ def base_names(extends: Node | None) -> list[Node]:
     return names
 
 
-def _read_base(extends: Node, path: Path, root: Path, chain: tuple[Path, ...]) -> Node:
+def _read_base(
+    extends: Node, path: Path, root: Path, chain: tuple[Path, ...], serials: Iterator[int]
+) -> Node:
     base = Path(os.path.realpath(path.parent / extends.value))
     if not base.is_relative_to(root.resolve()):
         raise SpecError(extends.at, "`extends` must name a file inside the project")
@@ -47,7 +57,9 @@ def _read_base(extends: Node, path: Path, root: Path, chain: tuple[Path, ...]) -
         raise SpecError(extends.at, f"`extends` goes round in a circle through `{extends.value}`")
     if len(chain) > MAX_CHAIN:
         raise SpecError(extends.at, f"`extends` goes deeper than the limit of {MAX_CHAIN} files")
-    return read_merged(base, root.resolve(), chain)
+    if next(serials) > MAX_BASES:
+        raise SpecError(extends.at, f"`extends` brings in more than the limit of {MAX_BASES} bases")
+    return _read(base, root.resolve(), chain, serials)
 
 
 def _merge(base: Node, over: Node) -> Node:

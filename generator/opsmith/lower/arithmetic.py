@@ -9,7 +9,7 @@ from opsmith.ir.nodes import Call, Const, Expr, Load
 from opsmith.ir.types import BOOL, FLOAT, INT, Type
 from opsmith.ir.walk import contains
 from opsmith.lower.builder import Builder
-from opsmith.lower.values import Scalar
+from opsmith.lower.values import Scalar, is_field
 
 _REAL_FUNCTIONS = (
     *("sqrt", "exp", "expm1", "log", "log1p", "log2", "log10", "sigmoid", "erf"),
@@ -83,7 +83,14 @@ def convert(value: Scalar, dtype: Type) -> Scalar:
 def choose(condition: Expr, then: Scalar, otherwise: Scalar) -> Scalar:
     type, weak = common(then, otherwise)
     arms = build.cast(then.expr, type), build.cast(otherwise.expr, type)
+    if is_field(*arms):
+        return Scalar(_unfolded("select", condition, *arms), weak)
     return Scalar(build.select(condition, *arms), weak)
+
+
+def _unfolded(name: str, *args: Expr) -> Expr:
+    """A whole tensor gives the result its shape, even where its values make no difference."""
+    return Call(name, args, args[-1].type)
 
 
 def as_index(b: Builder, value: Scalar) -> Expr:
@@ -132,6 +139,8 @@ def apply(b: Builder, name: str, *operands: Scalar) -> Scalar:
         return Scalar(_power(b, args[0], args[1], operands[1]), weak)
     if name in _REMAINDERS:
         return Scalar(_divide(b, name, *args), weak)
+    if name == "mul" and build.ZERO in args and is_field(*args):
+        return Scalar(_unfolded(name, *args), weak)
     return Scalar(args[0] if name == "pos" else build.call(name, *args), weak)
 
 

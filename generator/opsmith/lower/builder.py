@@ -47,6 +47,8 @@ class Builder:
         self.element_steps: dict[Var, tuple[Stmt, ...]] = {}
         """How each per-element variable is computed, in the order of their making."""
         self.element_guard: Expr = build.TRUE
+        """For which elements the arm of a conditional that is being lowered is the chosen one."""
+        self.lifted_guard: Expr = build.TRUE
         self.loop_depth = self.branch_depth = 0
         self.layouts: list[object] = []
         self.origins: dict[Memory, object] = {}
@@ -80,6 +82,26 @@ class Builder:
             yield self.statements
         finally:
             self.statements, self.facts, self.branch_depth = saved
+
+    @contextmanager
+    def unguarded(self) -> Iterator[None]:
+        """For a value whose elements are not those of the conditional around it.
+
+        A check that took in the guard would broadcast the value with the condition.
+        """
+        saved = self.element_guard, self.lifted_guard
+        self.element_guard, self.lifted_guard = build.TRUE, build.both(*saved)
+        try:
+            yield
+        finally:
+            self.element_guard, self.lifted_guard = saved
+
+    def holds_lifted_guard(self, value: Expr) -> bool:
+        if self.lifted_guard == build.TRUE:
+            return False
+        return not set(find(Var, self.lifted_guard)).isdisjoint(
+            find(Var, *self.elements_of(value)[1])
+        )
 
     @contextmanager
     def loop(self, name: str, start: Expr, stop: Expr, kind: str = "plain") -> Iterator[Var]:
@@ -149,6 +171,8 @@ class Builder:
 
     def decide(self, condition: Expr) -> Expr:
         """A constant if the answer is known here, else the condition itself."""
+        if is_field(condition):
+            return condition  # A constant would not have its shape.
         meaning = self.resolve(condition)
         answer = meaning
         if meaning in self.facts:

@@ -1,6 +1,7 @@
 """The functions that `compute` may call."""
 
 import ast
+import contextlib
 import dataclasses
 import functools
 from collections.abc import Callable
@@ -48,9 +49,12 @@ def lower_call(e: Expressions, node: ast.Call) -> Value:
     name = ast.unparse(node.func)
     frame = e.frame.owner(name)
     if frame and isinstance(function := frame.names.get(name), Function):
-        return e.inline(function, node)
+        with e.b.unguarded() if node in e.b.hints.unguarded else contextlib.nullcontext():
+            return e.inline(function, node)
     if name in reductions.NAMES:
         return _reduction(e, name, node)
+    if name == "cast":
+        return _cast(e, node)
     if name == "clip":
         return _clip(e, node)
     if name in arithmetic.FUNCTIONS:
@@ -59,8 +63,9 @@ def lower_call(e: Expressions, node: ast.Call) -> Value:
     if name in _CONVERSIONS:
         return _convert(e, e.lower(_required(e, node, "x")[0]), _CONVERSIONS[name])
     if name in _FUNCTIONS:
-        return _FUNCTIONS[name](e, node)
-    known = [*reductions.NAMES, *arithmetic.FUNCTIONS, *_CONVERSIONS, *_FUNCTIONS]
+        with e.b.unguarded():
+            return _FUNCTIONS[name](e, node)
+    known = [*reductions.NAMES, *arithmetic.FUNCTIONS, *_CONVERSIONS, *_FUNCTIONS, "cast"]
     last = name.rpartition(".")[2]
     instead = f"write `{last}(...)`" if last in known else advice.for_name(last, known)
     raise e.b.error(f"`{name}` is not a function that `compute` has", instead)
@@ -99,7 +104,8 @@ def _reduction(e: Expressions, name: str, node: ast.Call) -> Value:
         raise e.b.error(f"`{name}` takes one list or generator")
     items, *start, default = _arguments(e, node, *parameters)
     assert items
-    result = reductions.reduce(e, name, items, default)
+    with e.b.unguarded():
+        result = reductions.reduce(e, name, items, default)
     return e.apply("add", e.lower(start[0]), result) if start and start[0] else result
 
 
@@ -277,7 +283,6 @@ _FUNCTIONS: dict[str, Callable[[Expressions, ast.Call], Value]] = {
     "bitcast": _bitcast,
     "broadcast": _broadcast,
     "broadcast_to": _broadcast_to,
-    "cast": _cast,
     "enumerate": _enumerate,
     "len": _len,
     "list": _tuple,

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from opsmith import dtypes
+from opsmith import dtypes, effort
 from opsmith.errors import SpecError
 from opsmith.ir import types
 from opsmith.ir.nodes import Block, If, Memory
@@ -30,9 +30,10 @@ def lower_compute(rules: Rules, key_types: Mapping[str, Type]) -> Lowered:
     op, whole = rules.scope.op, _Compute(rules)
     known = None
     # The sides of a dtype test take the same tensors, so what one widens holds for all.
-    while known != whole.widened:
-        known = set(whole.widened)
-        body = whole.by_dtype(key_types)
+    with effort.limited(op.at):
+        while known != whole.widened:
+            known = set(whole.widened)
+            body = whole.by_dtype(key_types)
     for output in op.outputs:
         if whole.memories[output.name] not in whole.written:
             advice = "assign to it, or remove it from `outputs`"

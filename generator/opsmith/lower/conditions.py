@@ -123,6 +123,8 @@ def _per_element(e: Expressions, condition: Expr, then: Arm, otherwise: Arm) -> 
 
 
 def _choose(condition: Expr, then: Scalar, otherwise: Scalar) -> Scalar:
+    if then.expr == otherwise.expr and is_field(condition):
+        return arithmetic.choose(condition, then, otherwise)
     if otherwise.expr == build.FALSE and then.type == BOOL:
         return Scalar(build.both(condition, then.expr))
     if then.expr == build.TRUE and otherwise.type == BOOL:

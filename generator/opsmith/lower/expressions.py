@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from opsmith import dtypes
+from opsmith import dtypes, effort
 from opsmith.errors import suggest
 from opsmith.ir import build
 from opsmith.ir.nodes import Expr, Memory
@@ -87,6 +87,7 @@ class Expressions:
             self.frame = saved
 
     def lower(self, node: ast.expr) -> Value:
+        effort.spend(10)
         with self.b.located(node):
             return self._lower(node)
 
@@ -116,7 +117,8 @@ class Expressions:
             case ast.Name():
                 return self.name(node)
             case ast.Attribute():
-                return self._attribute(node)
+                with b.unguarded():
+                    return self._attribute(node)
             case ast.UnaryOp(op=ast.Not()):
                 return Scalar(build.negate(conditions.truth(self, node.operand)))
             case ast.UnaryOp():
@@ -137,7 +139,8 @@ class Expressions:
             case ast.Subscript():
                 return subscripts.read(self, node)
             case ast.ListComp():
-                return sequences.as_list(self, node, "items")
+                with b.unguarded():
+                    return sequences.as_list(self, node, "items")
             case ast.GeneratorExp():
                 return sequences.as_tuple(self, node)
             case ast.Call():
@@ -154,7 +157,7 @@ class Expressions:
         if frame := self.frame.owner(name):
             cell = frame.cells.get(name)
             if not (cell and cell.is_empty and cell.branch_depth == self.b.branch_depth):
-                return frame.read(name)
+                return self._local(frame.read(name))
         elif self.interface.knows(name):
             return self.interface.lookup(node)
         elif name in _CONSTANTS:
@@ -167,6 +170,13 @@ class Expressions:
         known = [*self.frame.names, *self.interface.tensors, *scope.attrs, *scope.bound]
         nearest = suggest(name, [*known, *scope.op.lets, *_CONSTANTS])
         raise self.b.error(f"`{name}` is not defined here", nearest)
+
+    def _local(self, value: Value) -> Value:
+        if isinstance(value, Scalar) and self.b.holds_lifted_guard(value.expr):
+            for call in reversed(self.frame.calls):
+                if call not in self.b.hints.unguarded:
+                    learn(self.b.hints.unguarded, call)
+        return value
 
     def _attribute(self, node: ast.Attribute) -> Value:
         b, owner = self.b, self.lower(node.value)
@@ -217,7 +227,7 @@ class Expressions:
             return self.as_number(self.lower(node))
 
     def integer(self, node: ast.expr) -> Expr:
-        with self.b.located(node):
+        with self.b.located(node), self.b.unguarded():
             return arithmetic.as_index(self.b, self.number(node))
 
     def tensor(self, node: ast.expr) -> Tensor:
@@ -262,6 +272,7 @@ class Expressions:
             value = self.operand(element, *elements[at + 1 :])
             is_single = isinstance(value, Tensor) and tensors.rank(self.b, value) == 0
             parts.append(self.as_number(value) if is_single else value)
+        effort.spend(len(parts))
         return Tuple(tuple(parts))
 
     def shape(self, node: ast.expr) -> Tuple:

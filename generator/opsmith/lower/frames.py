@@ -4,6 +4,7 @@ import ast
 import dataclasses
 from dataclasses import dataclass, field
 
+from opsmith import effort
 from opsmith.ir import build
 from opsmith.ir.nodes import Allocate, Assign, Buffer, Call, Expr, Let, Load, Memory, Stmt, Var
 from opsmith.ir.types import DIMS, MAX_ITEMS, Type
@@ -51,6 +52,7 @@ def detached(b: Builder, value: Value, name: str) -> Value:
 
 
 def snapshot_tuple(b: Builder, items: Tuple, name: str) -> Tuple:
+    effort.spend(len(items.parts))
     parts: list[Value | Run] = []
     for part in items.parts:
         if isinstance(part, Scalar):

@@ -45,6 +45,8 @@ class Hints:
     """Half tensors that are added to, and so are held in float32."""
     per_element: set[ast.AST] = field(default_factory=set)
     """Calls of a `def` that needs numbers and is given whole tensors."""
+    unguarded: set[ast.AST] = field(default_factory=set)
+    """Calls in an arm of a whole-tensor conditional that reduce or rearrange what they compute."""
     whole_terms: set[ast.AST] = field(default_factory=set)
     """Reductions whose terms are whole tensors."""
 

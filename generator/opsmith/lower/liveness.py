@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterable
 
+from opsmith import effort
+
 Names = frozenset[str]
 
 _VIEWS = ("zeros", "reshape", "transpose", "window")
@@ -37,6 +39,30 @@ def _stores(function: ast.FunctionDef, tensors: set[str]) -> bool:
     )
 
 
+def may_fall_through(body: list[ast.stmt]) -> bool:
+    """Whether control may pass the last statement, going by the text alone."""
+    match body[-1:]:
+        case [ast.Return() | ast.Assert(test=ast.Constant(value=False))]:
+            return False
+        case [ast.If() as last]:
+            return may_fall_through(last.body) or may_fall_through(last.orelse)
+        case [ast.While(test=ast.Constant(value=True)) as last]:
+            return _breaks(last.body)
+        case [ast.For() | ast.While() as last]:
+            return _breaks(last.body) or may_fall_through(last.orelse)
+    return True
+
+
+def _breaks(body: list[ast.stmt]) -> bool:
+    """Whether it holds a `break` of the loop that it is the body of."""
+    return any(
+        isinstance(each, ast.Break)
+        or (isinstance(each, ast.If) and _breaks(each.body))
+        or _breaks(getattr(each, "orelse", []))
+        for each in body
+    )
+
+
 class Liveness:
     def __init__(self, tree: ast.Module, tensors: Iterable[str]) -> None:
         self.after: dict[ast.stmt, Names] = {}
@@ -56,18 +82,22 @@ class Liveness:
         functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
         self.functions_store = any(_stores(each, set(tensors)) for each in functions)
         """Whether any `def` may store into a tensor."""
-        # Twice over would do for one level of calls; a chain needs a pass for each link.
-        for function in functions * len(functions):
-            own = {arg.arg for arg in ast.walk(function.args) if isinstance(arg, ast.arg)}
-            self._captured[function.name] = (
-                self._block(function.body, Names(), Names(), Names()) - own
-            )
+        # A chain of calls needs a pass for each link.
+        for _ in functions:
+            before = dict(self._captured)
+            for function in functions:
+                own = {arg.arg for arg in ast.walk(function.args) if isinstance(arg, ast.arg)}
+                reads = self._block(function.body, Names(), Names(), Names()) - own
+                self._captured[function.name] = self._captured.get(function.name, Names()) | reads
+            if self._captured == before:
+                break
         self._block(tree.body, Names(), Names(), Names())
 
     def reads(self, *nodes: ast.AST | None) -> Names:
         return Names().union(*(self._reads(node) for node in nodes if node))
 
     def _reads(self, node: ast.AST) -> Names:
+        effort.spend()
         if isinstance(node, ast.Name):
             is_read = isinstance(node.ctx, ast.Load)
             return self._captured.get(node.id, Names()) | {node.id} if is_read else Names()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from opsmith import effort
 from opsmith.ir import build
 from opsmith.ir.nodes import Comment, Const, Exit, Expr, Forever, If, Label, Memory, Scope
 from opsmith.ir.types import Type
@@ -21,12 +22,11 @@ from opsmith.lower.builder import Builder
 from opsmith.lower.expressions import Expressions
 from opsmith.lower.frames import Cell, Frame
 from opsmith.lower.hints import learn
-from opsmith.lower.liveness import assigned
+from opsmith.lower.liveness import assigned, may_fall_through
 from opsmith.lower.values import Absent, Function, Scalar, Tensor, Tuple, Value
 from opsmith.shapes.rules import Rules
 
 MAX_CALL_DEPTH = 24
-MAX_STATEMENTS = 20_000
 
 Body = Sequence[ast.stmt]
 
@@ -53,7 +53,10 @@ class Statements:
         self.e = Expressions(b, rules, key_types, memories, self.inline)
         self.exits = Exits()
         self.callers: list[Frame] = []
-        self.count = 0
+        self.procedure_calls: set[ast.AST] = set()
+        """The calls whose value is not used."""
+        self.gave_nothing: set[Label] = set()
+        """Where a `return` without a value has led."""
 
     def block(self, body: Body) -> bool:
         """Lowers the statements, and says whether control can reach their end."""
@@ -120,11 +123,7 @@ class Statements:
 
     def _statement(self, statement: ast.stmt) -> bool:
         b, e = self.b, self.e
-        self.count += 1
-        if self.count > MAX_STATEMENTS:
-            raise b.error(
-                f"with its functions inlined, `compute` passes {MAX_STATEMENTS} statements"
-            )
+        effort.spend(10)
         e.open_choices = []
         if isinstance(statement, ast.If):
             return self._if(statement)
@@ -167,9 +166,12 @@ class Statements:
                     raise b.error("`return` belongs in a `def`", "assign to the outputs")
                 if statement.value:
                     self.exits.result.write(e.lower(statement.value))
+                else:
+                    self.gave_nothing.add(self.exits.done)
                 b.emit(Exit(self.exits.done))
                 return False
             case ast.Expr(value=ast.Call(func=ast.Name(id=name))) if e.frame.owner(name):
+                self.procedure_calls.add(statement.value)
                 e.lower(statement.value)
             case ast.Pass() | ast.Expr(value=ast.Constant()):
                 pass
@@ -345,6 +347,12 @@ class Statements:
         done, result = Label("return"), Cell(b, e.local_types, call, (e.frame.calls, node.name))
         self.exits = Exits(done=done, result=result)
         with b.block() as steps:
-            self.block(node.body)
+            falls_off = self.block(node.body) and may_fall_through(node.body)
         b.emit(Scope(done, tuple(steps)))
-        return Absent() if result.is_empty else result.read()
+        if result.is_empty or call in self.procedure_calls:
+            return Absent()
+        if falls_off or done in self.gave_nothing:
+            with b.located(node):
+                instead = "end each path with `return` and a value, or with `assert False`"
+                raise b.error(f"`{node.name}` does not always return a value", instead)
+        return result.read()

@@ -16,7 +16,8 @@ Element = tuple[Tensor, Tuple]
 
 
 def read(e: Expressions, node: ast.Subscript) -> Value:
-    owner = e.lower(node.value)
+    with e.b.unguarded():
+        owner = e.lower(node.value)
     if not (isinstance(owner, Tensor) or (isinstance(owner, Scalar) and owner.is_field)):
         return _of_sequence(e, e.as_sequence(owner, node.value), node.slice)
     if _is_everything(node.slice):

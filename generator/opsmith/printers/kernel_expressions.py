@@ -123,9 +123,6 @@ class Expressions:
                     f"ops_view_of({self(buffer)}, OPS_TYPE({self.type(buffer.type)}), {tables})",
                     ATOM,
                 )
-            case "same_type", _:
-                names = (f"OPS_TYPE({self.type(sample.type)})" for sample in args)
-                return " == ".join(names), COMPARISON
             case "is_whole" | "is_float", (sample,):
                 return f"OPS_{name.upper()}({self.type(sample.type)})", ATOM
         # The rest take the type that they work in first; an exact comparison takes both.

@@ -117,6 +117,8 @@ def _simplified(statement: Stmt) -> Block:
         if not statement.then:
             otherwise = If(build.negate(statement.condition), statement.otherwise)
             return (otherwise,) if statement.otherwise else ()
+    if isinstance(statement, Assign) and statement.value is statement.var:
+        return ()
     if isinstance(statement, Check) and statement.ok == build.TRUE:
         return ()
     return () if isinstance(statement, For | Task) and not statement.body else (statement,)

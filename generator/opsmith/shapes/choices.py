@@ -1,5 +1,6 @@
 """Gives each conditional the simplest form that its condition and branches allow."""
 
+from opsmith import effort
 from opsmith.shapes.program import Choose, Expr, Fold, Literal, Primitive, Ref, call
 from opsmith.shapes.scope import Scope
 
@@ -21,6 +22,7 @@ def is_at_hand(expr: Expr) -> bool:
 
 def _always_known(scope: Scope, expr: Expr, lets: dict[str, bool]) -> bool:
     """Whether it depends only on attrs, and on which optional things are there."""
+    effort.spend()
     match expr:
         case Literal():
             return expr.value is not None

@@ -3,6 +3,7 @@
 import ast
 import functools
 
+from opsmith import effort
 from opsmith.errors import suggest
 from opsmith.load.code import mistake
 from opsmith.load.guards import proved_given
@@ -57,6 +58,7 @@ class Expressions:
         self.scope = scope
 
     def lower(self, node: ast.expr) -> Typed:
+        effort.spend(10)
         match node:
             case ast.Constant(value=str(word)):
                 return Typed(Literal(word), Kind("word", words=(word,)))

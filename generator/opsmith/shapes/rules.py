@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from opsmith import effort
 from opsmith.errors import SpecError
 from opsmith.load.code import mistake
 from opsmith.load.guards import proved_given
@@ -89,11 +90,12 @@ def lower_rules(op: Op) -> Rules:
     readable = [t for t in op.inputs if t.value_dependent and t.name not in singles]
     choices = [_possible_ranks(op, tensor) for tensor in readable]
     failures = []
-    for ranks in itertools.islice(itertools.product(*choices), MAX_RANK_GUESSES):
-        try:
-            return _lower(op, {t.name: rank for t, rank in zip(readable, ranks, strict=True)})
-        except SpecError as failure:
-            failures.append(failure)
+    with effort.limited(op.at):
+        for ranks in itertools.islice(itertools.product(*choices), MAX_RANK_GUESSES):
+            try:
+                return _lower(op, {t.name: rank for t, rank in zip(readable, ranks, strict=True)})
+            except SpecError as failure:
+                failures.append(failure)
     raise failures[0]
 
 

@@ -104,10 +104,6 @@ static inline int64_t ops_frame_output_count(const ops_frame *frame, int output)
  * Their product may still overflow. */
 int32_t ops_frame_output_shape(const ops_frame *frame, int output, int64_t part, int64_t *dims);
 
-static inline const ops_export *ops_frame_export(const ops_frame *frame, int number) {
-  return &frame->exports[number];
-}
-
 /* Writes the message of a check that failed, and returns its status. `position` is the row-major
  * number of the value at fault: for `sorted`, the one that is less than the one before it.
  * `value` is that value, and is shown for `index_into` only. */
