@@ -14,7 +14,7 @@ ERRORS = {TYPE_ERROR: TypeError, VALUE_ERROR: ValueError, INDEX_ERROR: IndexErro
 ERRORS[MEMORY_ERROR] = MemoryError
 CPU, CUDA = 1, 2
 _CODES = {"int": 0, "uint": 1, "float": 2, "bfloat": 4, "complex": 5, "bool": 6}
-_DTYPES = {name: (_CODES[name.rstrip("0123456789")], dtypes.BITS[name]) for name in dtypes.ALL}
+DTYPE_CODES = {name: (_CODES[name.rstrip("0123456789")], dtypes.BITS[name]) for name in dtypes.ALL}
 i32, i64, P = c.c_int32, c.c_int64, c.POINTER
 
 
@@ -115,7 +115,7 @@ class Call:
         return Arg(array(Tensor, tensors), len(tensors))
 
     def tensor(self, info):
-        code, bits = _DTYPES[info.dtype]
+        code, bits = DTYPE_CODES[info.dtype]
         tensor = Tensor(device=CPU, code=code, bits=bits, lanes=1, ndim=-1)
         if info.shape is not None:
             tensor.ndim, tensor.shape = len(info.shape), array(i64, [*map(encode_dim, info.shape)])
@@ -144,6 +144,6 @@ class Call:
 
 
 def _info(tensor):
-    dtype = next(name for name, code in _DTYPES.items() if code == (tensor.code, tensor.bits))
+    dtype = next(name for name, code in DTYPE_CODES.items() if code == (tensor.code, tensor.bits))
     dims = None if tensor.ndim < 0 else tuple(map(decode_dim, tensor.shape[: tensor.ndim]))
     return Info(dtype, dims)

@@ -3,18 +3,34 @@
 Every spec takes the same inputs. Their values are small whole numbers, so a regrouped sum is exact.
 """
 
+import math
 import random
+import textwrap
+from typing import NamedTuple
 
 import numpy as np
+
+from harness.dtypes import numpy_dtype
 
 # The dimensions of each tensor. `space` is a pack.
 INPUTS = {"A": "nm", "B": "mp", "v": "n", "w": "m", "X": "nS"}
 OUTPUTS = {"Y": "nm", "P": "np", "y": "n", "z": "m", "t": "", "U": "nS"}
+# These have the dtype `Q`, and the others `T`.
+OF_Q = ("w", "z", "X", "P")
+DTYPES = ["float32", "float64", "int32"] * 3 + ["float16", "bfloat16", "int8", "uint8", "int64"]
+
+FUNCTIONS = """\
+def fold(a):
+    if a < 0:
+        return -a
+    while a > 3 and a < 99:
+        a -= 2
+    return a
+"""
 
 HEADING = """\
 op: {name}
-dtypes:
-  T: [int32, float64]
+dtypes: {{T: {T}, Q: {Q}}}
 attrs:
   shift: {{type: int, default: 1}}
   flag: {{type: bool, default: false}}
@@ -25,7 +41,8 @@ inputs:
   loose: {{dtype: int64, shape: [m]}}
 outputs:
 {outputs}
-compute: |
+functions: |
+{functions}compute: |
 {body}
 """
 
@@ -34,7 +51,10 @@ def _declare(tensors):
     def pattern(dims):
         return "".join(f"{'*space' if dim == 'S' else dim}, " for dim in dims).strip()
 
-    return "\n".join(f"  {n}:\n    dtype: T\n    shape: ({pattern(d)})" for n, d in tensors.items())
+    return "\n".join(
+        f"  {name}:\n    dtype: {'Q' if name in OF_Q else 'T'}\n    shape: ({pattern(dims)})"
+        for name, dims in tensors.items()
+    )
 
 
 class Writer:
@@ -42,6 +62,7 @@ class Writer:
         self.rng = random.Random(seed)
         self.written = {}
         self.names = 0
+        self.nests = {"nm", "nS", "mp"}
 
     def chance(self, probability):
         return self.rng.random() < probability
@@ -59,6 +80,16 @@ class Writer:
             source = self.rng.choice(
                 [f"range(1, {dim})", f"range({dim} - 1, -1, -1)", f"range(0, {dim}, 2)"]
             )
+        elif (
+            dim == "m"
+            and (rows := [each for each, its in loops if its == "n"])
+            and self.chance(0.15)
+        ):
+            source = self.rng.choice(
+                ["range(picks[{}])", "range(runs[{}], m)", "range(min({}, m))"]
+            )
+            source = source.format(self.rng.choice(rows))
+        self.nests.add("".join(its for _, its in loops) + dim)
         return f"for {name} in {source}", [*loops, (name, dim)]
 
     def subscript(self, dim, loops):
@@ -122,13 +153,26 @@ class Writer:
             return self.element(tensors, loops)[1] or "cast(2, T)"
         one, other = (self.value(loops, values, depth - 1) for _ in range(2))
         if roll < 0.55:
-            return self.rng.choice(["({} + {})", "({} - {})", "maximum({}, {})"]).format(one, other)
+            forms = ["({} + {})", "({} - {})", "maximum({}, {})", "minimum({}, {})"]
+            rarer = [
+                "({} + fold({}))",
+                "({} * sign({}))",
+                "where({0} < {1}, {0}, 1)",
+                "({} + ({} > 0))",
+            ]
+            return self.rng.choice(rarer if self.chance(0.25) else forms).format(one, other)
         if roll < 0.65:
             return f"({one} if {self.condition(loops, values)} else {other})"
         if roll < 0.7:
             return "({} if {} else 0)".format(*self.padded(loops))
         if roll < 0.73:
-            return f"fmod({one}, {self.rng.choice(['3', f'({other} + 4)'])})"
+            divisor = self.rng.choice(["3", f"({other} + 4)"])
+            return self.rng.choice(["fmod({}, {})", "({} % {})", "({} // {})"]).format(one, divisor)
+        if roll < 0.76 and len(loops) < 3:
+            self.nests.add("".join(its for _, its in loops) + "m")
+            return (
+                f"cast({self.rng.choice(['sum', 'max', 'argmin'])}({self.row(loops, values)}), T)"
+            )
         return self.reduction(loops, values, depth) if len(loops) < 3 else one
 
     def reduction(self, loops, values, depth):
@@ -136,13 +180,19 @@ class Writer:
         if self.chance(0.35):
             term = " * ".join(self.element(INPUTS, inner)[1] or "2" for _ in range(2))
             return f"cast(sum({term} {clause}), T)"
+        if len(inner) < 3 and self.chance(0.15):
+            second, inner = self.loop(inner)
+            clause += f" {second}"
         term = self.value(inner, values, depth - 1)
         if self.chance(0.25):
             term, test = self.padded(inner)
             clause += f" if {test}"
         elif self.chance(0.2):
             clause += f" if {self.condition(inner, values)}"
-        kind = self.rng.choice(["sum", "sum", "max", "min", "argmax"])
+        if self.chance(0.1):
+            form = self.rng.choice(["any({} > 2 {})", "all({} > -3 {})", "prod(sign({}) {})"])
+            return f"cast({form.format(term, clause)}, T)"
+        kind = self.rng.choice(["sum", "sum", "sum", "max", "min", "argmax", "argmin"])
         return f"cast({kind}(({term} {clause}){', default=1' * (kind != 'sum')}), T)"
 
     def block(self, loops, values):
@@ -154,9 +204,11 @@ class Writer:
     def statement(self, loops, values):
         roll = self.rng.random()
         if not loops and roll < 0.2:
-            return [self.whole_tensors()]
+            return self.whole_tensors()
         if not loops and roll < 0.32:
             return self.product()
+        if len(loops) < 2 and self.chance(0.22):
+            return self.rng.choice([self.scan, self.scan, self.listed, self.rows])(loops, values)
         if roll < (0.95, 0.55, 0.15, 0)[len(loops)]:
             clause, inner = self.loop(loops, "nnmS" if not loops else "nmmpS")
             return [f"{clause}:", *self.block(inner, values)]
@@ -169,13 +221,76 @@ class Writer:
             return [f"{self.rng.choice(values)} += {self.value(loops, [], 1)}"]
         if roll < 0.35:
             jump = [f"    {self.rng.choice(['break', 'continue'])}"]
+            if self.chance(0.1):
+                return [f"assert {self.value(loops, values, 1)} < 6"]
             if self.chance(0.2):
                 return [f"if {self.element(INPUTS, loops)[1] or 'shift'} > 2:", *jump]
             return [f"if {self.condition(loops, values)}:", *self.block(loops, values)]
+        return [self.store(loops, self.value(loops, values))]
+
+    def store(self, loops, value):
         name, target = self.element(OUTPUTS, loops)
-        line = f"{target} {self.rng.choice(['=', '+='])} {self.value(loops, values)}"
         self.written[name] = OUTPUTS[name]
-        return [line]
+        form = self.rng.choice(
+            ["{0} = {1}", "{0} += {1}"] * 4 + ["{0} -= {1}", "{0} = max({0}, {1})"]
+        )
+        return form.format(target, value)
+
+    def scan(self, loops, values):
+        """A running value, in a local or in the element before."""
+        clause, inner = self.loop(loops, "nmm")
+        (index, dim), term = inner[-1], self.value(inner, values, 1)
+        if self.chance(0.5):
+            total = self.fresh("a")
+            step = self.rng.choice(["{0} += {1}", "{0} = maximum({0}, {1})", "{0} = {1} - {0}"])
+            body = self.rng.sample([step.format(total, term), self.store(inner, total)], 2)
+            return [f"{total} = cast(0, T)", f"{clause}:", *(f"    {line}" for line in body)]
+        across = self.subscript("m" if dim == "n" else "n", loops)
+        name = "Y" if across else {"n": "y", "m": "z"}[dim]
+        self.written[name] = OUTPUTS[name]
+
+        def at(place):
+            parts = [place, across][:: 1 if dim == "n" else -1]
+            return f"{name}[{', '.join(filter(None, parts))}]"
+
+        return [
+            f"{clause}:",
+            f"    {at(index)} = {term} + ({at(f'{index} - 1')} if {index} else 0)",
+        ]
+
+    def listed(self, loops, values):
+        """A row kept in a list or in scratch, and then used."""
+        name, (clause, inner) = self.fresh("r"), self.loop(loops, "m")
+        own = [*loops, (self.fresh("i"), "m")]
+        term, source = self.value(own, values, 1), f"for {own[-1][0]} in range(m)"
+        lines = [f"{name} = [{term} {source}]"]
+        if self.chance(0.4):
+            place = f"{name}[{self.subscript('m', own)}]"
+            lines = [f"{name} = zeros((m,), Q)", f"{source}:", f"    {place} += {term}"]
+        use = f"{name}[{self.subscript('m', inner)}]{self.rng.choice(['', f' - max({name})'])}"
+        self.nests.add("".join(its for _, its in inner) + "m" * ("max" in use))
+        return [*lines, f"{clause}:", f"    {self.store(inner, use)}"]
+
+    def row(self, loops, values):
+        """A whole-tensor expression of length m."""
+        at = self.subscript("n", loops)
+        operands = [
+            "w",
+            "w[::-1]",
+            "w[picks[0]] + w",
+            "w[loose % m]",
+            *["z"] * ("z" in self.written),
+        ]
+        operands += [f"A[{at}]"] * 4 + [f"Y[{at}]"] * ("Y" in self.written) if at else []
+        form = self.rng.choice(["{0}", "{0} * sign({1})", "{0} - {2}", "maximum({0}, {1})"])
+        return form.format(*self.rng.choices(operands, k=2), self.value(loops, values, 0))
+
+    def rows(self, loops, values):
+        at, value = self.subscript("n", loops), self.row(loops, values)
+        name, target = ("Y", f"Y[{at}]") if at and self.chance(0.7) else ("z", "z[...]")
+        self.written[name] = OUTPUTS[name]
+        self.nests.add("".join(its for _, its in loops) + "m")
+        return [f"{target} {self.rng.choice(['=', '+='])} {value}"]
 
     def product(self):
         """A sum of products over two free loops, with what may stand in the way of a BLAS."""
@@ -186,6 +301,7 @@ class Writer:
         test = self.rng.choice(["", "", " if k <= i", " if 0 <= k + j - 2 < m", " if w[k] > 0"])
         total = f"sum({left} * {right} for k in range(m){test})"
         self.written["P"] = OUTPUTS["P"]
+        self.nests.add("npm")
         inner = self.rng.choice(
             [
                 [f"    P[i, j] = {total}"],
@@ -203,37 +319,86 @@ class Writer:
         ]
 
     def whole_tensors(self):
-        name = self.rng.choice("YYzt")
-        operands = [
-            "A",
-            "w",
-            "reshape(v, (n, 1))",
-            "2",
-            *(each for each in "Yz" if each in self.written),
-        ]
-        value = "where({} > 0, {}, {} - 1)".format(*(self.rng.choice(operands) for _ in range(3)))
-        self.written[name] = OUTPUTS[name]
-        return f"{name} {'=' if name == 'Y' and self.chance(0.6) else '+='} {value}"
+        """Statements that broadcast over (n, m), or over (n, *space)."""
+        over_pack = self.chance(0.25)
+        if over_pack:
+            column = "(n, *(1 for _ in space))"
+            operands = [
+                "X",
+                "X[::-1]",
+                f"reshape(v, {column})",
+                "2",
+                *["U"] * ("U" in self.written),
+            ]
+            whole, parts = "U", ["t", f"reshape(y, {column})"]
+        else:
+            operands = ["A", "A[::-1]", "w", "v[:, None]", "w[picks][:, None]", "A[:, :1]", "2"]
+            operands += ["transpose(reshape(A, (m, n)))", *(n for n in "Yz" if n in self.written)]
+            whole, parts = "Y", ["z", "t", "y[:, None]", "Y[:, ::-1]"]
+        forms = ["where({} > 0, {}, {} - 1)", "{} * sign({}) + {}", "({} if {} > 1 else fold({}))"]
+        forms += ["maximum({}, {}) - {}", "{} * 0 + ({} and {} > 1)", "({} if {} < 0 else sum({}))"]
+        lines = []
+        for _ in range(self.rng.choice([1, 2, 3])):
+            # A temporary raises only where it is used, which the slow reading does not model.
+            is_temporary = self.chance(0.3)
+            form = self.rng.choice(forms + ["fmod({}, abs({}) + shift) + {}"] * (not is_temporary))
+            value = form.format(*self.rng.choices(operands, k=3))
+            if is_temporary:
+                operands += [name := self.fresh("e")] * 3
+                lines.append(f"{name} = {value}")
+                continue
+            target = self.rng.choice([whole, whole, *parts])
+            name = target.removeprefix("reshape(")[0]
+            self.written[name] = OUTPUTS[name]
+            if target.startswith("reshape"):
+                lines.append(f"{(view := self.fresh('e'))} = {target}")
+                target = view
+            lines.append(f"{target} {'=' if name == whole and self.chance(0.6) else '+='} {value}")
+        return lines
+
+
+class RandomSpec(NamedTuple):
+    text: str
+    dtypes: dict[str, str]
+    nests: set[str]
+    """The dimensions of each nest of loops."""
+
+    def work(self, sizes):
+        lengths = dict(zip("nmp", sizes, strict=False)) | {"S": math.prod(sizes[3])}
+        return max(math.prod(lengths[dim] for dim in nest) for nest in self.nests)
+
+    def inputs(self, rng, sizes):
+        """`sizes` are n, m and p, and the pack."""
+        n, m, p, space = sizes
+        dims = {"n": (n,), "m": (m,), "p": (p,), "S": space}
+        tensors = []
+        for name, its in INPUTS.items():
+            dtype = self.dtypes["Q" if name in OF_Q else "T"]
+            shape = sum((dims[dim] for dim in its), ())
+            values = rng.integers(0 if dtype == "uint8" else -3, 4, shape)
+            tensors.append(values.astype(numpy_dtype(dtype)))
+        picks, runs = rng.integers(0, m, n), np.sort(rng.integers(0, m, n)).astype("int32")
+        return [*tensors, picks, runs, rng.integers(-m, m, m)]
 
 
 def random_spec(seed):
-    """The text of a spec for the op `Random<seed>`."""
+    """A spec for the op `Random<seed>`."""
     writer, lines = Writer(seed), []
+    first, second = writer.rng.choices(DTYPES, k=2)
+    dtypes = {"T": first, "Q": second if writer.chance(0.5) else first}
     while not writer.written:
         lines += writer.block([], [])
     # An output that only dead code writes would be a mistake in the spec.
-    for name in writer.written:
-        lines += ["    if shift == 99:", f"        {name} += 1"]
-    outputs = _declare(writer.written)
-    body = "\n".join(line[2:] for line in lines)
-    return HEADING.format(name=f"Random{seed}", inputs=_declare(INPUTS), outputs=outputs, body=body)
-
-
-def random_call(rng, sizes, dtype):
-    """Inputs for any of the specs, given the sizes n, m and p, and the pack."""
-    n, m, p, space = sizes
-    dims = {"n": (n,), "m": (m,), "p": (p,), "S": space}
-    shapes = [sum((dims[dim] for dim in each), ()) for each in INPUTS.values()]
-    tensors = [rng.integers(-3, 4, shape).astype(dtype) for shape in shapes]
-    picks, runs = rng.integers(0, m, n), np.sort(rng.integers(0, m, n)).astype("int32")
-    return [*tensors, picks, runs, rng.integers(-m, m, m)]
+    lines += ["    if shift == 99:"]
+    for name, dims in writer.written.items():
+        place = ", ".join("*(space * 0)" if dim == "S" else "0" for dim in dims) or "()"
+        lines += [f"        {name}[{place}] = 1"]
+    text = HEADING.format(
+        name=f"Random{seed}",
+        inputs=_declare(INPUTS),
+        outputs=_declare(writer.written),
+        functions=textwrap.indent(FUNCTIONS, "  "),
+        body="\n".join(line[2:] for line in lines),
+        **dtypes,
+    )
+    return RandomSpec(text, dtypes, writer.nests)
