@@ -10,7 +10,7 @@ NVCC ?= $(shell command -v nvcc)
 ISAS ?= baseline,native
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 ORDER ?= alternate
-KERNEL_TESTS := generated/tests tests/test_known_answers.py -k "test_kernel or test_example"
+KERNEL_TESTS := generated/tests tests/test_known_answers.py tests/test_faults.py -k "test_kernel or test_example"
 ifdef ASAN
 EMULATOR := build/emulator-asan
 UNDER_ASAN = LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
@@ -86,3 +86,5 @@ clean:
 .venv/.has-%: .venv/.has-generator
 	$(PIP) install --quiet --editable ".[$*]"
 	touch $@
+
+include tests/trust.mk
