@@ -10,10 +10,10 @@ from onnx_support import node_cases, verdict
 
 import oplib
 
-LEAST_PASSED = 1320
+LEAST_PASSED = 1347
 TRIALS = 8
-# A share of the shapes that are compared with onnx.shape_inference.
-MOST_LESS_PRECISE = 0.005
+# onnx.shape_inference takes Col2Im's image to be 2-D, and no dimension of Einsum's to broadcast.
+GUESSED_BY_ONNX = {"Col2Im", "Einsum"}
 
 
 @pytest.fixture(scope="module")
@@ -59,4 +59,4 @@ def test_inference_with_unknowns_is_never_wrong(verdicts):
     print(f"\nOf {total} shapes, {more.total()} say more than ONNX's inference.")
     print(f"{less.total()} say less: {dict((+less).most_common())}")
     assert not wrong
-    assert less.total() <= MOST_LESS_PRECISE * total
+    assert set(+less) <= GUESSED_BY_ONNX
