@@ -151,7 +151,7 @@ def test_explain_says_why_a_loop_stayed_serial(catalogue):
         "CPU: shared among threads, vectorised",
         "GPU: spread over the grid",
     ]
-    (check,) = report.partition("Checked in the kernel\n")[2].splitlines()
+    (check,) = report.partition("Checked in the kernel\n")[2].split("\n\n")[0].splitlines()
     assert re.search(r"`spread`.*IndexError.*each iteration of `for b in range\(n\)`", check)
 
 
@@ -162,6 +162,15 @@ def test_explain_follows_loops_through_the_schedules(catalogue):
     assert "vectorised" in fates(opsmith(catalogue, "explain", "onnx.Softmax"))["i"][1]
     assert fates(opsmith(catalogue, "explain", "ArgMax"))["k"][0] == "reduction: argmax"
     assert "matrix product" in fates(opsmith(catalogue, "explain", "MatMul"))["k"][1]
+
+
+def test_explain_says_where_a_gradient_comes_from(catalogue):
+    def gradient(op):
+        return opsmith(catalogue, "explain", op).split("\nGradient\n")[1]
+
+    assert "SparseSegmentSumGrad(" in gradient("SparseSegmentSum")
+    assert "none is derived: there is no rule for `for a in " in gradient("Loops")
+    assert "| grad_input = grad_output * exp(input)" in gradient("Exp")
 
 
 def test_explain_heeds_the_configuration(tmp_path):

@@ -50,6 +50,16 @@ DERIVED = {
     "y += (x - w) ** 2 / prod(x.shape)": "()",
     # Each element of `w` is added once for each row of `x`.
     "y += x + w\ny -= sqrt(w)": "(1,)",
+    "y = sum((x - w) ** 2) / x.size": "()",
+    "e = x - w\ny = sqrt(sum(e * e) / e.size)": "()",
+    "y = x * w / sum(x) + sum(x + w)": WHOLE,
+    "t = x - max(x)\ny = exp(t) / sum(exp(t)) * min(w[1:])": WHOLE,
+    "y += sum(w) * x + sum(sum(x) * w)": "()",
+    "y = x * sum(x > 1) * w": WHOLE,
+    "gate = x[..., :2]\ny = gate * sigmoid(gate) * x[..., 1:] * w[::2]": "(2, 2)",
+    "y += x[1, ...] * w[0] + x[0, 2] + x[..., None, 0]": "()",
+    "y = transpose(x) * w[:, None]": "(3, 2)",
+    "y = reshape(x, (6,))[1:4] * w + window(x, (1, 0), (1, 3))": "(1, 3)",
 }
 
 
@@ -76,8 +86,10 @@ def test_it_is_the_derivative(compute, tmp_path):
 @pytest.mark.parametrize(
     "compute",
     [
-        "y = x * w / sum(x)",
-        "y = transpose(x) * w",
+        "y = x * w / prod(x)",
+        "y = x * w - max(x * w)",
+        "y = transpose(x * x) * w",
+        "y = x[cast(w, int64)]",
         "t = zeros(w.shape, T)\nt += x\ny = t * w",
         "y = x * w\ny = y * y",
         "y = w\nfor i in ndindex(x.shape):\n    y += x[*i]",

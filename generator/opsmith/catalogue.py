@@ -63,18 +63,25 @@ def compile_spec(project: Project, spec: str) -> CompiledOp:
         raise SpecErrors(found) from None
 
 
+def compile_backward(project: Project, op: Op) -> tuple[Derived, CompiledOp]:
+    try:
+        derived = derive(op)
+        return derived, compile_op(project, derived.op)
+    except (SpecError, SpecErrors, RecursionError) as error:
+        raise NotDerivable("its derivative cannot be written as a spec") from error
+
+
 def with_backward(project: Project, compiled: CompiledOp) -> CompiledOp:
     """Adds the derived gradient, if there is one. Only PyTorch calls it."""
     if "python" not in project.targets:
         return compiled
     try:
-        derived = derive(compiled.op)
-        backward = compile_op(project, derived.op)
-    except (NotDerivable, SpecError, SpecErrors, RecursionError):
+        backward = compile_backward(project, compiled.op)
+    except NotDerivable:
         # It is no mistake to have no gradient: the op says so at backward.
         return compiled
     op = dataclasses.replace(compiled.op, has_backward=True)
-    return dataclasses.replace(compiled, op=op, backward=(derived, backward))
+    return dataclasses.replace(compiled, op=op, backward=backward)
 
 
 def find_op(project: Project, name: str) -> Op:

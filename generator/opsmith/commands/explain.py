@@ -1,17 +1,19 @@
-"""`opsmith explain`: what an op's loops became on each device, and which checks remain."""
+"""`opsmith explain`: what an op's loops became on each device, which checks remain, and its gradient."""
 
 from collections.abc import Iterator
 
 from opsmith.analysis.products import find_product
-from opsmith.catalogue import CompiledOp
+from opsmith.catalogue import CompiledOp, compile_backward
 from opsmith.commands.fates import PRODUCT, TRAITS, Fates
 from opsmith.commands.loops import Key, Loop, loops_of
+from opsmith.derive.paths import NotDerivable
 from opsmith.emit.by_hand import kernel_text
 from opsmith.emit.describe import call_errors, check_text
 from opsmith.ir.nodes import For
 from opsmith.ir.walk import find
 from opsmith.kernel import Kernel
 from opsmith.load.code import locate
+from opsmith.model import Op
 from opsmith.project import Project
 from opsmith.schedule.cpu import schedule_for_cpu
 from opsmith.schedule.gpu import schedule_for_gpu
@@ -49,6 +51,18 @@ def explain(project: Project, compiled: CompiledOp) -> Iterator[str]:
     yield from ("", "Checked by inference, before the kernel runs", "  dtypes and shapes")
     yield from (f"  {rule} ({error})" for rule, error, _ in call_errors(op))
     yield from _kernel_checks(devices, {loop.key: loop.text for loop in loops})
+    yield from ("", "Gradient", *(f"  {line}" for line in _gradient(project, op)))
+
+
+def _gradient(project: Project, op: Op) -> list[str]:
+    if "grad" in op.data:
+        given = [f"{', '.join(names)}: {call.text}" for names, call in op.grads.items()]
+        return given or ["none: `grad` is empty"]
+    try:
+        derived, _ = compile_backward(project, op)
+    except NotDerivable as reason:
+        return [f"none is derived: {reason}", "`grad` can name an op that computes it"]
+    return ["derived from `compute`:", *(f"| {s}" for s in derived.op.data["compute"].splitlines())]
 
 
 def _kernel_checks(devices: dict[str, Fates], texts: dict[Key, str]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The derivative of a formula with respect to one tensor, element by element.
+"""The derivative of a formula with respect to one of its operands, element by element.
 
 It goes forwards, from the input. Going backwards would multiply the zero of a `where`'s other side
 by whatever that side holds, which may be infinite.
@@ -8,7 +8,7 @@ import ast
 import copy
 from collections.abc import Collection
 
-from opsmith.derive.paths import NotDerivable
+from opsmith.derive.paths import no_rule
 
 # `a` and `b` are the arguments, `r` is the result, and `d`, `da` and `db` are derivatives.
 _OF_ONE = {
@@ -54,6 +54,8 @@ _CHOICES = {
 }
 _STEPS = {"FloorDiv", "Not", "Invert", "BitAnd", "BitOr", "BitXor", "LShift", "RShift"}
 _STEPS |= {"sign", "floor", "ceil", "trunc", "rint", "isnan", "isinf"}
+_OTHERS = {"Compare", "BoolOp", "where", "clip", "cast", "broadcast_to"}
+_ELEMENTWISE = {*_OF_ONE, *_OF_TWO, *_CHOICES, *_STEPS, *_OTHERS}
 
 
 def elements_in(node: ast.AST, tensors: Collection[str]) -> list[str]:
@@ -67,17 +69,30 @@ def elements_in(node: ast.AST, tensors: Collection[str]) -> list[str]:
     return list(dict.fromkeys(name for child in children for name in elements_in(child, tensors)))
 
 
-def derivative(node: ast.expr, name: str, floats: Collection[str]) -> ast.expr:
-    """`floats` are the words that stand for a floating-point dtype."""
+def operands_in(node: ast.expr, tensors: Collection[str]) -> dict[str, ast.expr]:
+    """What the formula combines element by element, by its text: tensors, views and reductions."""
+    if not elements_in(node, tensors):
+        return {}
+    function, arguments = applied(node)
+    if function not in _ELEMENTWISE:
+        return {ast.unparse(node): node}
+    return {text: part for each in arguments for text, part in operands_in(each, tensors).items()}
+
+
+def derivative(
+    node: ast.expr, operand: str, tensors: Collection[str], floats: Collection[str]
+) -> ast.expr:
+    """The other operands are held fixed. `floats` are the words for a floating-point dtype."""
 
     def d(part: ast.expr) -> ast.expr:
-        return derivative(part, name, floats)
+        return derivative(part, operand, tensors, floats)
 
-    if not elements_in(node, [name]):
+    operands = operands_in(node, tensors)
+    if operand not in operands:
         return ast.Constant(0)
+    if operands[operand] is node:
+        return ast.Constant(1)
     match node:
-        case ast.Name():
-            return ast.Constant(1)
         case ast.Compare() | ast.BoolOp(ast.And() | ast.Or(), [ast.Compare(), ast.Compare()]):
             return ast.Constant(0)
         case ast.BinOp(a, ast.Pow(), ast.Constant(int() | float() as power)) if power:
@@ -105,7 +120,7 @@ def derivative(node: ast.expr, name: str, floats: Collection[str]) -> ast.expr:
             rules = zip(_OF_TWO[function], arguments, strict=True)
             left, right = (fill(rule, a=a, b=b, r=node, d=d(part)) for rule, part in rules)
             return fill("left + right", left=left, right=right)
-    raise NotDerivable
+    raise no_rule(node)
 
 
 def applied(node: ast.expr) -> tuple[str, list[ast.expr]]:
@@ -121,16 +136,6 @@ def applied(node: ast.expr) -> tuple[str, list[ast.expr]]:
         case ast.BoolOp(_, arguments):
             return "BoolOp", arguments
     return "", []
-
-
-def is_elementwise(node: ast.expr, tensors: Collection[str]) -> bool:
-    """Whether each element of the formula comes from the matching elements of its tensors."""
-    if isinstance(node, ast.Name) or not elements_in(node, tensors):
-        return True
-    function, arguments = applied(node)
-    others = ("Compare", "BoolOp", "where", "clip", "cast", "broadcast_to")
-    is_known = any(function in table for table in (_OF_ONE, _OF_TWO, _CHOICES, _STEPS, others))
-    return is_known and all(is_elementwise(each, tensors) for each in arguments)
 
 
 def fill(template: str, **parts: ast.expr) -> ast.expr:

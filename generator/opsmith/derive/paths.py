@@ -12,7 +12,11 @@ MAX_NODES = 4000
 
 
 class NotDerivable(Exception):
-    """`compute` is more than formulas over whole tensors."""
+    """Says why an op is more than formulas over whole tensors."""
+
+
+def no_rule(node: ast.AST) -> NotDerivable:
+    return NotDerivable(f"there is no rule for `{ast.unparse(node).splitlines()[0].rstrip(':')}`")
 
 
 @dataclass(frozen=True)
@@ -24,8 +28,6 @@ class Store:
     """What the output is reshaped to first."""
     value: ast.expr
     adds: bool
-    viewed_as: ast.expr | None = None
-    """What the value, an input, is reshaped to before it is broadcast to the output."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def read_paths(op: Op, decided: Mapping[str, bool] | None = None) -> Paths:
     assert op.compute
     decided = decided or {}
     if 2 ** len(decided) > MAX_PATHS:
-        raise NotDerivable
+        raise NotDerivable(f"`compute` has more than {MAX_PATHS} ways through its branches")
     reader = _Reader(op, decided)
     try:
         reader.run(op.compute.tree.body, reader.top)
@@ -89,7 +91,7 @@ class _Reader:
                 case ast.Assert() | ast.Pass() | ast.Expr(ast.Constant()):
                     pass  # The forward call has checked it.
                 case _:
-                    raise NotDerivable
+                    raise no_rule(statement)
         return None
 
     def assign(self, name: str, value: ast.expr, names: dict[str, ast.expr], adds: bool) -> None:
@@ -97,17 +99,13 @@ class _Reader:
             names[name] = value
             return
         output, shape = self.views.get(name, (name, None))
-        viewed_as = None
         match value:
             case ast.Call(ast.Name("reshape"), [ast.Name() as whole, dims]) if not (adds or shape):
-                value = whole
                 if ast.unparse(dims) in (f"grad_{output}.shape", self.outputs[output]):
-                    shape = ast.Attribute(whole, "shape")
-                else:
-                    viewed_as = dims
+                    value, shape = whole, ast.Attribute(whole, "shape")
         if not adds:
             self.stores = [store for store in self.stores if store.output != output]
-        self.stores.append(Store(output, shape, value, adds, viewed_as))
+        self.stores.append(Store(output, shape, value, adds))
 
     def update(
         self, name: str, operator: ast.operator, value: ast.expr, names: dict[str, ast.expr]
@@ -118,7 +116,7 @@ class _Reader:
             term = value if isinstance(operator, ast.Add) else ast.UnaryOp(ast.USub(), value)
             self.assign(name, term, names, adds=True)
         else:
-            raise NotDerivable
+            raise NotDerivable(f"`compute` reads `{name}`, which it returns")
 
     def holds(self, test: ast.expr, names: dict[str, ast.expr]) -> bool:
         condition = self.formula(test, names)
@@ -129,7 +127,7 @@ class _Reader:
     def formula(self, node: ast.expr, names: dict[str, ast.expr]) -> ast.expr:
         result = self._expanded(node, names)
         if any(count > MAX_NODES for count, _ in enumerate(ast.walk(result))):
-            raise NotDerivable
+            raise NotDerivable("a formula is too long")
         return result
 
     def _expanded(self, node: ast.expr, names: dict[str, ast.expr]) -> ast.expr:
@@ -141,16 +139,16 @@ class _Reader:
             case ast.Compare(ast.Name(name), [ast.Is() | ast.IsNot()]) if name in self.outputs:
                 return ast.Compare(ast.Name(f"grad_{name}"), node.ops, node.comparators)
             case ast.Name(name) if name in self.outputs or name in self.views:
-                raise NotDerivable
+                raise NotDerivable(f"`compute` reads `{name}`, which it returns")
             case ast.IfExp(test, then, otherwise):
                 return self._expanded(then if self.holds(test, names) else otherwise, names)
             case ast.Call(ast.Name(name), arguments, []) if name in self.functions:
                 return self._returned(name, [self.formula(a, names) for a in arguments])
             case ast.GeneratorExp() | ast.ListComp() | ast.Lambda() | ast.NamedExpr():
-                raise NotDerivable
+                raise no_rule(node)
             case ast.Call(ast.Name("zeros")):
                 # That is a tensor, so `+=` would sum into it.
-                raise NotDerivable
+                raise no_rule(node)
         result = copy.copy(node)
         for field, child in ast.iter_fields(node):
             if isinstance(child, ast.expr) and field != "func":
@@ -158,7 +156,7 @@ class _Reader:
             elif field in ("args", "elts", "values", "comparators"):
                 setattr(result, field, [self._expanded(item, names) for item in child])
             elif field == "keywords" and child:
-                raise NotDerivable
+                raise no_rule(node)
         return result
 
     def _returned(self, name: str, arguments: list[ast.expr]) -> ast.expr:
@@ -174,9 +172,9 @@ class _Reader:
             ),
         }
         if len(parameters) != len(arguments) or bound & {*self.outputs, *self.views}:
-            raise NotDerivable
+            raise NotDerivable(f"`{name}` uses an output's name")
         result = self.run(function.body, self.top | dict(zip(parameters, arguments, strict=True)))
         self.functions[name] = function
         if result is None:
-            raise NotDerivable
+            raise NotDerivable(f"`{name}` returns nothing")
         return result

@@ -30,14 +30,16 @@ class Derived:
 def derive(op: Op) -> Derived:
     """Raises NotDerivable, unless the op is whole-tensor, on floats, and has no `grad`."""
     is_plain = not any(tensor.variadic or tensor.mutable for tensor in op.tensors)
-    if "grad" in op.data or not op.has_kernel or op.sizes or op.dtype_attrs or not is_plain:
-        raise NotDerivable
+    if "grad" in op.data or not op.has_kernel:
+        raise NotDerivable("the spec has `grad`, or no `compute`")
+    if op.sizes or op.dtype_attrs or not is_plain:
+        raise NotDerivable("it has a variadic or mutable tensor, a dtype attr or `sizes`")
     rows = _float_rows(op)
     floats = {*dtypes.FLOAT, *(v for v in op.type_variables if _may_be_float(op, v))}
     inputs = [t for t in op.inputs if t.dtype in floats]
     outputs = [t for t in op.outputs if t.dtype in floats]
     if not (inputs and outputs and rows):
-        raise NotDerivable
+        raise NotDerivable("it does not take floats to floats")
     targets = {tensor.name: f"grad_{tensor.name}" for tensor in inputs}
     compute = Writer(op, targets, floats).compute(read_paths(op))
 
