@@ -62,6 +62,9 @@ def can_run(isa: str) -> bool:
     return isa == "baseline" or (IS_X86 and REQUIRED_MACROS[isa] <= macros("-march=native"))
 
 
+BEST_ISA = [isa for isa in ISAS if can_run(isa)][-1]
+
+
 def require(isa: str) -> None:
     if not can_run(isa):
         pytest.skip(f"this CPU has no {isa}")

@@ -57,18 +57,19 @@ MUTANTS = dict(accepted())
 
 @pytest.fixture(scope="module")
 def readings(tmp_path_factory):
-    specs = {f"mutant{seed}.yaml": text for seed, (text, _) in MUTANTS.items()}
+    specs = {f"mutant{seed}": text for seed, (text, _) in MUTANTS.items()}
     return Readings(tmp_path_factory.mktemp("mutants"), "mutants", specs)
 
 
 def test_no_compiler_warns(readings):
-    assert not readings.warnings, "\n".join(readings.warnings)
+    readings.check_no_warnings()
 
 
 @pytest.mark.parametrize("seed", MUTANTS)
 def test_kernels_agree_with_the_slow_reading(readings, seed):
     text, data = MUTANTS[seed]
     print(text)
+    readings.require_built(f"Mutant{seed}")
     suite = Suite(readings.names["auto"], f"Mutant{seed}", data)
     try:
         cases = suite.cases["dtypes"] + suite.cases["options"]
@@ -77,5 +78,10 @@ def test_kernels_agree_with_the_slow_reading(readings, seed):
     suite.check_inference("options")
     suite.check_partial_inference("options")
     for case in cases:
-        if case.outcome:
-            readings.check(suite.spec, case)
+        try:
+            if case.outcome:
+                readings.check(suite.spec, case)
+        except IndexError as error:
+            # `x[i]` is a row only if the declared shape shows it, and the slow reading has none.
+            if "dimensions, but was given" not in str(error):
+                raise

@@ -205,8 +205,8 @@ class Writer:
         roll = self.rng.random()
         if not loops and roll < 0.2:
             return self.whole_tensors()
-        if not loops and roll < 0.32:
-            return self.product()
+        if not loops and roll < 0.44:
+            return self.rng.choice([self.product, self.product, self.window, self.normalised])()
         if len(loops) < 2 and self.chance(0.22):
             return self.rng.choice([self.scan, self.scan, self.listed, self.rows])(loops, values)
         if roll < (0.95, 0.55, 0.15, 0)[len(loops)]:
@@ -318,6 +318,40 @@ class Writer:
             *after,
         ]
 
+    def window(self):
+        """A pooling or a convolution over the pack, with padding."""
+        step, spacing = (self.rng.choice(["1", "1", "2", "shift"]) for _ in range(2))
+        at = f"o * {step} + k * {spacing} - {self.rng.choice(['1', 'shift'])}"
+        test = self.rng.choice([f"all({at} >= 0) and all({at} < space)"] * 5 + [f"all({at} >= 0)"])
+        taps = f"for k in ndindex(space * 0 + {self.rng.choice('123')}) if {test}"
+        weight = self.rng.choice(["v[c]", "v[i]", "cast((i + c + sum(k)) % 3, Q)"])
+        forms = [f"sum(X[i, *({at})] {taps})", f"max((X[i, *({at})] {taps}), default=1)"]
+        forms += [f"sum(X[c, *({at})] * {weight} for c in range(n) {taps})"]
+        value = self.rng.choice(forms)
+        self.written["U"] = OUTPUTS["U"]
+        self.nests.add("nSnk" if "for c" in value else "nSk")
+        store = f"U[i, *o] {self.rng.choice(['=', '=', '+='])} {value}"
+        return ["for i in range(n):", "    for o in ndindex(space):", f"        {store}"]
+
+    def normalised(self):
+        """Several passes over each row, as in a softmax. `floor` keeps the values whole."""
+        loops = [("i", "n"), ("j", "m")]
+        peak, weights = self.fresh("a"), self.fresh("r")
+        first, second = (self.element({"A": "nm"}, loops)[1] for _ in range(2))
+        term = self.rng.choice([f"floor(8 * exp({second} - {peak}))", f"{second} - {peak}"])
+        bias = self.rng.choice([peak, "(v[i] if flag else 1)", self.value(loops, [peak], 1)])
+        use = f"{weights}[{self.subscript('m', loops)}] + {bias}"
+        store = self.rng.choice([f"Y[i, j] = {use}"] * 3 + [f"Y[i, j] += {use}", f"z[j] += {use}"])
+        self.written[store[0]] = OUTPUTS[store[0]]
+        return [
+            "for i in range(n):",
+            f"    {peak} = {self.rng.choice(['max', 'max', 'min'])}({first} for j in range(m))",
+            f"    {weights} = [{term} for j in range(m)]",
+            *[f"    {peak} += sum({weights})"] * self.chance(0.3),
+            "    for j in range(m):",
+            f"        {store}",
+        ]
+
     def whole_tensors(self):
         """Statements that broadcast over (n, m), or over (n, *space)."""
         over_pack = self.chance(0.25)
@@ -361,10 +395,11 @@ class RandomSpec(NamedTuple):
     text: str
     dtypes: dict[str, str]
     nests: set[str]
-    """The dimensions of each nest of loops."""
+    """The dimensions of each nest of loops. `k` is a window's taps."""
 
     def work(self, sizes):
         lengths = dict(zip("nmp", sizes, strict=False)) | {"S": math.prod(sizes[3])}
+        lengths["k"] = 2 ** len(sizes[3])
         return max(math.prod(lengths[dim] for dim in nest) for nest in self.nests)
 
     def inputs(self, rng, sizes):

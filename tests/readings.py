@@ -1,11 +1,14 @@
 """Builds a batch of specs three ways, as cheaply as can still show a wrong schedule."""
 
 import dataclasses
+import os
 import re
+import traceback
 from random import Random
 from unittest import mock
 
 import support
+from c_builds import BEST_ISA
 
 from harness.kernel_checks import check_kernel
 from harness.library import Library
@@ -14,50 +17,80 @@ from opsmith.generate import generate
 
 # `omp simd` does nothing below -O1, and only scheduled CPU kernels have it.
 LAUNCHER = """\
-case "$*" in *{scheduled}_cpu_baseline*) level=-O1 ;; *) level=-O0 ;; esac
+case "$*" in *{scheduled}_cpu_{isa}*) level=-O1 ;; *) level=-O0 ;; esac
 exec "$@" $level
 """
 # Reading the runtime's headers takes longer than compiling a small op.
 PRECOMPILED = """\
-cmake_language(DEFER CALL target_precompile_headers {0}_cpu_baseline PRIVATE runtime/cpu/loops.h)
+cmake_language(DEFER CALL target_precompile_headers {0}_cpu_{1} PRIVATE runtime/cpu/loops.h)
 cmake_language(DEFER CALL target_precompile_headers {0}_rules PRIVATE runtime/infer/rules.h)
 """
 
 
+SANITIZE = os.environ.get("OPSMITH_SANITIZE")
+if SANITIZE:
+    # This process has the sanitizer's runtime by now, and compilers would crawl with it.
+    del os.environ["LD_PRELOAD"]
+# How the generator's traceback, or a compiler's error, names a spec.
+CULPRIT = re.compile(r"met while compiling specs/(\w+)|ops/(\w+)/[\w.]+:\d+:\d+: error")
+
+
 class Readings:
+    """`specs` maps each file's stem to its text."""
+
     def __init__(self, root, name, specs):
-        self.output = ""
+        self.root, self.specs, self.output, self.unbuilt = root, specs, "", {}
         self.names = {schedule: f"{name}_{schedule}" for schedule in ("auto", "serial")}
         self.launcher = root / "launcher.sh"
-        self.launcher.write_text(LAUNCHER.format(scheduled=self.names["auto"]))
-        self._build(root, specs, "serial", ("cpu", "python"))
-        self.emulator = self._build(root, specs, "auto", ("cpu", "python", "cuda"))
+        self.launcher.write_text(LAUNCHER.format(scheduled=self.names["auto"], isa=BEST_ISA))
+        scheduled = self._load("auto", ("cpu", "python", "cuda"))
+        self.emulator = scheduled.generated / scheduled.library / "cuda_emulated.so"
+        self._load("serial", ("cpu", "python"))
 
-    def _build(self, root, specs, schedule, targets):
-        project = support.write_project(root / schedule, specs, self.names[schedule], schedule)
+    def _load(self, schedule, targets):
+        """Leaves out each spec that stops the build, so that the others are still tested."""
+        files = {f"{k}.yaml": text for k, text in self.specs.items() if k not in self.unbuilt}
+        project = support.write_project(self.root / schedule, files, self.names[schedule], schedule)
         project = dataclasses.replace(project, targets=targets)
+        while True:
+            try:
+                self._build(project)
+                break
+            except Exception:
+                if not (found := CULPRIT.search(report := traceback.format_exc())):
+                    raise
+                self.unbuilt[stem := found[1] or found[2]] = report
+                (project.specs / f"{stem}.yaml").unlink()
+        support.import_project(project).set_num_threads(3)
+        return project
+
+    def _build(self, project):
         with mock.patch.multiple(produce, draft_names=lambda files: {}, _cpu_count=lambda: 1):
             generate(project)
         options = [f"-DCMAKE_{each}_COMPILER_LAUNCHER=sh;{self.launcher}" for each in ("C", "CXX")]
-        (extra := project.root / "precompiled.cmake").write_text(
-            PRECOMPILED.format(project.library)
-        )
+        isa, extra = BEST_ISA if project.scheduled else "baseline", project.root / "extra.cmake"
+        extra.write_text(PRECOMPILED.format(project.library, isa))
         options += ["-DCMAKE_COMPILE_WARNING_AS_ERROR=OFF", f"-DCMAKE_PROJECT_INCLUDE={extra}"]
-        if "cuda" in targets:
-            options += ["-DOPS_CUDA_EMULATOR=ON", f"-DOPS_CUDA_GROUPS={len(specs) // 30 + 1}"]
-        self.output += support.build_project(project, "baseline", cmake_options=options)
-        if "cuda" in targets:
+        if SANITIZE and project.scheduled:
+            options.append(f"-DCMAKE_C_FLAGS=-fsanitize={SANITIZE} -fno-sanitize-recover=all -g1")
+            options.append(f"-DOPS_EMULATOR_SANITIZE={'address' * ('address' in SANITIZE)}")
+        if "cuda" in project.targets:
+            options += ["-DOPS_CUDA_EMULATOR=ON", f"-DOPS_CUDA_GROUPS={len(self.specs) // 30 + 1}"]
+        self.output += support.build_project(project, isa, cmake_options=options)
+        if "cuda" in project.targets:
             build = project.root / "build"
             self.output += support.run("cmake", "--build", build, "--target", "cuda_emulated")
-        support.import_project(project).set_num_threads(3)
-        return project.generated / project.library / "cuda_emulated.so"
 
-    @property
-    def warnings(self):
-        return sorted(set(re.findall(r"^.*: warning: .*", self.output, re.MULTILINE)))
+    def check_no_warnings(self):
+        warnings = sorted(set(re.findall(r"^.*: warning: .*", self.output, re.MULTILINE)))
+        assert not warnings, "\n".join(warnings)
+
+    def require_built(self, op):
+        assert op.lower() not in self.unbuilt, self.unbuilt[op.lower()]
 
     def of(self, op):
         """For each way, the library and the stand-in for a GPU."""
+        self.require_built(op)
         serial, scheduled = (Library(self.names[each], op) for each in ("serial", "auto"))
         return {
             "serial": (serial, None),

@@ -6,11 +6,10 @@ import shutil
 import sys
 
 import pytest
-from c_builds import DRIVERS, ISAS, can_run, require, run
+from c_builds import BEST_ISA, DRIVERS, ISAS, require, run
 
 PATH = os.pathsep.join([os.path.dirname(sys.executable), os.environ.get("PATH", os.defpath)])
 SANITIZE = "-g1 -fno-sanitize-recover=all -fsanitize="
-BEST_ISA = [isa for isa in ISAS if can_run(isa)][-1]
 BUILDS = {
     "plain": ["-DCMAKE_C_FLAGS=-O2"],
     "address": [f"-DCMAKE_C_FLAGS={SANITIZE}address,undefined", f"-DOPS_ISAS={BEST_ISA}"],

@@ -42,7 +42,7 @@ ERRORS = (IndexError, ValueError, ZeroDivisionError)
 
 @pytest.fixture(scope="module")
 def readings(tmp_path_factory):
-    specs = {f"random{seed}.yaml": random_spec(seed).text for seed in SEEDS}
+    specs = {f"random{seed}": random_spec(seed).text for seed in SEEDS}
     return Readings(tmp_path_factory.mktemp("random"), "random", specs)
 
 
@@ -61,7 +61,7 @@ def calls(seed, all_sizes, most_work=math.inf):
 
 
 def test_no_compiler_warns(readings):
-    assert not readings.warnings, "\n".join(readings.warnings)
+    readings.check_no_warnings()
 
 
 @pytest.mark.parametrize("seed", SEEDS)

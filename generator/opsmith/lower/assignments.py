@@ -1,6 +1,8 @@
 """`=` and `+=`: which store into a tensor, and which bind a name."""
 
 import ast
+from collections.abc import Sequence
+from typing import TypeGuard
 
 from opsmith.ir import build
 from opsmith.ir.nodes import Var
@@ -18,14 +20,28 @@ def assign(e: Expressions, targets: list[ast.expr], node: ast.expr) -> None:
         if len(targets) > 1:
             value = detached(e.b, value, name)
     for target in targets:
-        put(e, target, value)
+        put(e, target, value, _given_scratch(e, target, node))
+
+
+def _is_zeros(e: Expressions, node: ast.expr) -> TypeGuard[ast.Call]:
+    is_named = isinstance(node, ast.Call) and ast.unparse(node.func) == "zeros"
+    return is_named and not e.frame.owner("zeros")
+
+
+def _given_scratch(e: Expressions, target: ast.expr, node: ast.expr) -> list[ast.expr]:
+    """The targets of `a, b = zeros(...), ...` that get new memory, which needs no copy."""
+    if not (isinstance(target, ast.Tuple) and isinstance(node, ast.Tuple)):
+        return []
+    if any(isinstance(each, ast.Starred) for each in (*target.elts, *node.elts)):
+        return []
+    return [each for each, item in zip(target.elts, node.elts, strict=False) if _is_zeros(e, item)]
 
 
 def _right_side(e: Expressions, node: ast.expr, name: str) -> Value:
     function = ast.unparse(node.func) if isinstance(node, ast.Call) else None
     if isinstance(node, ast.ListComp):
         return sequences.as_list(e, node, name)
-    if isinstance(node, ast.Call) and function == "zeros" and not e.frame.owner("zeros"):
+    if _is_zeros(e, node):
         return calls.zeros(e, node, name)
     value = e.lower(node)
     is_stored_to = name in e.liveness.subscripted
@@ -44,7 +60,7 @@ def _only_names(node: ast.expr) -> bool:
     return isinstance(node, ast.Name)
 
 
-def put(e: Expressions, target: ast.expr, value: Value) -> None:
+def put(e: Expressions, target: ast.expr, value: Value, uncopied: Sequence[ast.expr] = ()) -> None:
     b = e.b
     with b.located(target):
         if isinstance(target, ast.Name):
@@ -62,11 +78,8 @@ def put(e: Expressions, target: ast.expr, value: Value) -> None:
         for each, share in sequences.unpack(e, target.elts, value):
             name = each.id if isinstance(each, ast.Name) else "value"
             is_part = isinstance(each, ast.Name) and name in e.liveness.subscripted
-            if (
-                isinstance(share, Tensor)
-                and share.writable
-                and not (is_part and name not in e.frame.names)
-            ):
+            is_alias = (is_part or each in uncopied) and name not in e.frame.names
+            if isinstance(share, Tensor) and share.writable and not is_alias:
                 share = fields.of_tensor(b, share)
             shares.append((each, detached(b, share, name)))
         for each, share in shares:

@@ -211,6 +211,8 @@ def _len(e: Expressions, node: ast.Call) -> Value:
     value = e.lower(source)
     if isinstance(value, Tensor):
         return sequences.subscript(e.b, value.shape, build.ZERO)
+    if isinstance(value, Scalar) and value.is_field:
+        return sequences.subscript(e.b, fields.shape(e.b, value), build.ZERO)
     return Scalar(sequences.length(e.as_sequence(value, source)))
 
 

@@ -62,7 +62,7 @@ def lift_checks(whole: Stmt, reads_device: Callable[..., bool]) -> tuple[Block, 
         body = _slice(whole, lambda step: (step,) if step in checks else ())
         if reads_device(*body) or contains(Forever, *body):
             return None
-        if not set(assigned(*body)) <= declared(*body):
+        if not set(assigned(*body)) <= declared(*body) or declared(whole).intersection(free(*body)):
             return None
         for _ in range(_depth(*body)):
             body = remove_dead_code(hoist_checks(unswitch(body)))
