@@ -15,12 +15,12 @@ from pathlib import Path
 
 import inference_c as c
 from inference_c import Call, Info
+from support import load_op
 
 from opsmith.emit.inference_files import inference_files, inference_registry_files
 from opsmith.emit.origin import TEMPLATES
 from opsmith.emit.render import renderer
 from opsmith.emit.runtime_files import runtime_files
-from opsmith.load.spec import load_op
 from opsmith.project import Project
 from opsmith.shapes.rules import lower_rules
 

@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from support import load_op
 
 from harness.dtypes import widen
 from harness.examples import read_operand
-from opsmith.load.spec import load_op
 
 ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "tests" / "cases"

@@ -6,8 +6,6 @@ import shutil
 
 import support
 
-from opsmith.load.spec import load_op
-
 FOLDER = support.ROOT / "tests" / "specs" / "language"
 NAMES = sorted(path.stem for path in FOLDER.glob("*.yaml"))
 SCHEDULES = ("auto", "serial")
@@ -29,4 +27,4 @@ def library(schedule):
 
 
 def load(name):
-    return load_op(FOLDER / f"{name}.yaml", FOLDER, support.ROOT)
+    return support.load_op(FOLDER / f"{name}.yaml", FOLDER, support.ROOT)

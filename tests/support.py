@@ -12,6 +12,8 @@ import textwrap
 from pathlib import Path
 
 from opsmith.generate import generate
+from opsmith.load.extends import read_merged
+from opsmith.load.spec import read_op
 from opsmith.project import find_project
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -31,6 +33,11 @@ def run(*command, cwd=None, env=None):
     )
     assert result.returncode == 0, f"{' '.join(result.args)}\n{result.stdout[-8000:]}"
     return result.stdout
+
+
+def load_op(path, specs, root):
+    """Loads the spec at `path`, in the folder `specs` of the project at `root`."""
+    return read_op(read_merged(path, root), path, specs)
 
 
 def without_grad(text):

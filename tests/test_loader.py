@@ -3,11 +3,10 @@
 import textwrap
 
 import pytest
-from support import write_project
+from support import load_op, write_project
 
 from opsmith.errors import SpecErrors
 from opsmith.generate import check
-from opsmith.load.spec import load_op
 
 HEAD = "op: Probe\n"
 INPUTS = "inputs:\n  x: {dtype: float32}\n"

@@ -48,7 +48,7 @@ def main() -> None:
 @click.option("--name", required=True, metavar="LIBRARY", help="The Python package to generate.")
 def init_command(folder: Path, name: str) -> None:
     """Start a project in DIR, with one example spec."""
-    from opsmith.scaffold import init_project
+    from opsmith.commands.scaffold import init_project
 
     _report(init_project(folder, name))
     # Editors and the hooks read what is generated.
@@ -61,7 +61,7 @@ def init_command(folder: Path, name: str) -> None:
 @click.option("--like", type=click.Choice(STARTERS), default=STARTERS[0], show_default=True)
 def new_command(name: str, like: str) -> None:
     """Write a working spec for the op NAME, to edit into yours."""
-    from opsmith.scaffold import new_spec
+    from opsmith.commands.scaffold import new_spec
 
     _report(new_spec(_project(), name, like))
     click.echo(f"Next: edit it, then `make test OP={name}`")
@@ -143,7 +143,7 @@ def test_command(op: str, pytest_arguments: tuple[str, ...], python: str) -> Non
 @click.argument("op")
 def stub_command(op: str) -> None:
     """Start a file in tests/ for your own cases of OP."""
-    from opsmith.scaffold import write_test_stub
+    from opsmith.commands.scaffold import write_test_stub
 
     _report(write_test_stub(_project(), op))
 

@@ -93,13 +93,13 @@ def _records(
     if shared and shared.key == key and not mistakes:
         return ops, shared
 
-    from opsmith import between, produce
+    from opsmith import across_ops, produce
 
     checked: list[str] = []
     if is_whole:
         faulty = sorted(set(specs) - {record.op.spec_path for record in ops})
         known = set(shared.checked if shared else ())
-        checked, more = between.check_together(cache.project, ops, faulty, known)
+        checked, more = across_ops.check_together(cache.project, ops, faulty, known)
         mistakes += more
     if mistakes:
         raise SpecErrors(mistakes)

@@ -1,1 +1,1 @@
-"""The commands that answer questions about specs: infer, test, explain and diff."""
+"""What every command does, apart from `generate` and `check`."""

@@ -7,11 +7,11 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
+from opsmith.commands.scaffold import own_tests
 from opsmith.errors import UserError
 from opsmith.generate import generate
 from opsmith.model import Op
 from opsmith.project import Project
-from opsmith.scaffold import own_tests
 
 # The same for every op, so that the runtime is compiled once.
 FOLDER = "build/one-op"

@@ -10,7 +10,6 @@ from opsmith.load.attrs import read_attr, read_dtype_rows
 from opsmith.load.code import Code, locate
 from opsmith.load.document import Node
 from opsmith.load.examples import check_example
-from opsmith.load.extends import read_merged
 from opsmith.load.grads import read_grads
 from opsmith.load.names import Scope
 from opsmith.load.reader import CodeReader
@@ -22,11 +21,6 @@ from opsmith.model import TRUE_SHAPES, Check, Op, Tensor
 MAX_TENSORS = 64
 MAX_DTYPE_KEYS = 16
 MAX_ATTRS = 64
-
-
-def load_op(path: Path, specs: Path, root: Path) -> Op:
-    """Loads the spec at `path`, in the folder `specs` of the project at `root`."""
-    return read_op(read_merged(path, root), path, specs)
 
 
 def read_op(spec: Node, path: Path, specs: Path) -> Op:

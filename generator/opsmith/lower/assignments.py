@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Sequence
-from typing import TypeGuard
 
 from opsmith.ir import build
 from opsmith.ir.nodes import Var
@@ -23,7 +22,7 @@ def assign(e: Expressions, targets: list[ast.expr], node: ast.expr) -> None:
         put(e, target, value, _given_scratch(e, target, node))
 
 
-def _is_zeros(e: Expressions, node: ast.expr) -> TypeGuard[ast.Call]:
+def _is_zeros(e: Expressions, node: ast.expr) -> bool:
     is_named = isinstance(node, ast.Call) and ast.unparse(node.func) == "zeros"
     return is_named and not e.frame.owner("zeros")
 
@@ -41,7 +40,7 @@ def _right_side(e: Expressions, node: ast.expr, name: str) -> Value:
     function = ast.unparse(node.func) if isinstance(node, ast.Call) else None
     if isinstance(node, ast.ListComp):
         return sequences.as_list(e, node, name)
-    if _is_zeros(e, node):
+    if isinstance(node, ast.Call) and _is_zeros(e, node):
         return calls.zeros(e, node, name)
     value = e.lower(node)
     is_stored_to = name in e.liveness.subscripted
