@@ -45,6 +45,7 @@ _UNTYPED = frozenset(
     "broadcast broadcasts_to broadcast_strides is_permutation part_edge parts_for pieces "
     "holds_from holds_until is_short_walk".split()
 )
+_TAKE_KERNEL = ("open_tile", "prefetch_tile")
 _EXPORTS = {INTS: "ints", FLOATS: "floats", FLOAT: "float", INT: "int", BOOL: "int"}
 _NARROW = tuple(dtype for dtype in dtypes.ALL if dtypes.BITS[dtype] < 32)
 
@@ -127,7 +128,8 @@ class Expressions:
                 return f"OPS_{name.upper()}({self.type(sample.type)})", ATOM
         # The rest take the type that they work in first; an exact comparison takes both.
         typed = [each.type for each in args[: 2 if name in ("less", "equal") else 1]] or [call.type]
-        return f"ops_{name}({', '.join([*map(self.type, typed), *map(self, args)])})", ATOM
+        parts = [*map(self.type, typed), *["kernel"] * (name in _TAKE_KERNEL), *map(self, args)]
+        return f"ops_{name}({', '.join(parts)})", ATOM
 
     def argument(self, expr: Expr) -> str:
         return f"&{self(expr)}" if expr.type in (DIMS, VIEW) else self(expr)

@@ -1,11 +1,13 @@
 """The passes that make a kernel fast on the CPU, in order."""
 
 from opsmith.ir.nodes import Block
+from opsmith.schedule.borrow import borrow_outputs
 from opsmith.schedule.checks import hoist_checks
 from opsmith.schedule.folds import expand_folds
 from opsmith.schedule.hoist import hoist_formulas
 from opsmith.schedule.packs import specialise_packs
-from opsmith.schedule.prefetch import prefetch_rows
+from opsmith.schedule.peaks import bound_exponents
+from opsmith.schedule.prefetch import prefetch_rows, prefetch_tiles
 from opsmith.schedule.products import multiply_matrices
 from opsmith.schedule.ranges import cut_ranges
 from opsmith.schedule.rows import split_rows
@@ -19,6 +21,7 @@ from opsmith.schedule.vector import vectorise
 SERIAL = (tile_maps, expand_folds)
 
 SCHEDULED = (
+    bound_exponents,
     specialise_packs,
     remove_dead_code,
     mark_independent,
@@ -37,7 +40,9 @@ SCHEDULED = (
     hoist_checks,
     prefetch_rows,
     tile_maps,
+    borrow_outputs,
     vectorise,
+    prefetch_tiles,
     expand_folds,
 )
 

@@ -1,11 +1,12 @@
-"""Asks early for the rows that a gather will read, which the hardware cannot foresee."""
+"""Asks early for rows: those of a gather, and the next of a kernel that makes several passes."""
 
 import dataclasses
 
+from opsmith.analysis.affine import slope
 from opsmith.analysis.dependence import stride
 from opsmith.analysis.effects import Changes, definitions, is_leaf
 from opsmith.ir import build
-from opsmith.ir.nodes import Block, Call, Effect, For, If, Load, Stmt
+from opsmith.ir.nodes import Block, Call, Effect, For, If, Let, Load, Stmt
 from opsmith.ir.types import NOTHING
 from opsmith.ir.walk import expand, find, substitute, uses
 
@@ -39,3 +40,31 @@ def _with_prefetch(loop: For) -> For:
         return loop
     ask = If(build.less(later, loop.stop), tuple(requests))
     return dataclasses.replace(loop, body=(ask, *loop.body))
+
+
+def prefetch_tiles(block: Block) -> Block:
+    """Memory would otherwise stand idle during every pass over a row but the first."""
+    return expand(block, lambda each: (_with_next_row(each) if isinstance(each, For) else each,))
+
+
+def _with_next_row(rows: For) -> For:
+    passes = [each for each in rows.body if isinstance(each, For) and _tiles_read(each)]
+    if not passes:
+        return rows
+    longest = max(passes, key=lambda each: len(_tiles_read(each)))
+    body: list[Stmt] = []
+    for step in longest.body:
+        body.append(step)
+        match step:
+            case Let(value=Call("read_tile", (Call(args=(Load() as start,)), count, _))):
+                distance = slope(substitute(start.offset, definitions(rows.body)), rows.var)
+                if distance and distance != build.ZERO and Changes.of(rows).spares(distance):
+                    args = (start.buffer, build.add(start.offset, distance), count)
+                    body.append(Effect(Call("prefetch_tile", args, NOTHING)))
+    ahead = dataclasses.replace(longest, body=tuple(body))
+    return dataclasses.replace(rows, body=tuple(ahead if s is longest else s for s in rows.body))
+
+
+def _tiles_read(loop: For) -> list[Call]:
+    values = (step.value for step in loop.body if isinstance(step, Let))
+    return [value for value in values if isinstance(value, Call) and value.name == "read_tile"]

@@ -34,27 +34,26 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import BOOL, INT
 from opsmith.ir.walk import contains, expand, find, free, rewrite, substitute
+from opsmith.schedule.staging import TILE, Stager
 
-TILE = build.number(1024)
-
-_HAS_FAST_FORM = ("sin", "cos", "tan", "power", "fmod", "mod", "floor_div")
+HAS_FAST_FORM = ("sin", "cos", "tan", "power", "fmod", "mod", "floor_div")
 
 
 def vectorise(block: Block) -> Block:
-    return expand(block, _statement)
+    stager = Stager(block)
+    return expand(block, lambda each: _statement(each, stager))
 
 
-def _statement(loop: Stmt) -> Block:
-    if isinstance(loop, For) and loop.kind != "rare" and (search := _search_tiles(loop)):
+def _statement(loop: Stmt, stager: Stager) -> Block:
+    if isinstance(loop, For) and loop.kind != "rare" and (search := _search_tiles(loop, stager)):
         return search
     if not (isinstance(loop, For) and loop.kind == "independent" and is_leaf(loop)):
         return (loop,)
     if any(call.name.endswith("_over") for call in find(Call, loop)):
         return (loop,)
     if loop.is_row and (unit := _assuming_unit_strides(loop)):
-        return (
-            If(unit[0], _statement(unit[1]), _statement(dataclasses.replace(loop, is_row=False))),
-        )
+        strided = dataclasses.replace(loop, is_row=False)
+        return (If(unit[0], _statement(unit[1], stager), _statement(strided, stager)),)
     has_tuples = contains(Fold, loop) or not all(
         types.is_number(v.var.type) for v in find(Let, loop)
     )
@@ -64,7 +63,9 @@ def _statement(loop: Stmt) -> Block:
     if "prod" in reductions.values():
         return (loop,)
     if reductions:
-        return _reduce_row(loop) or _reduce_tiles(loop, reductions)
+        return _reduce_row(loop) or _reduce_tiles(loop, reductions, stager)
+    if stager.applies(loop):
+        return (_in_tiles(loop, [], lambda lane: loop.body, lambda count: (), stager),)
     return _speculate(loop)
 
 
@@ -95,7 +96,7 @@ def _assuming_unit_strides(loop: For) -> tuple[Expr, For] | None:
 def _speculate(loop: For) -> Block:
     """Runs without branches, and again in order if an element was hard or raised."""
     vector = dataclasses.replace(loop, kind="vector")
-    has_trouble = contains(Check, loop) or any(c.name in _HAS_FAST_FORM for c in find(Call, loop))
+    has_trouble = contains(Check, loop) or any(c.name in HAS_FAST_FORM for c in find(Call, loop))
     if not has_trouble:
         return (vector,)
     stores = [each.target.buffer.memory for each in find(Store, loop)]
@@ -111,7 +112,7 @@ def _speculate(loop: For) -> Block:
         steps: list[Stmt] = []
 
         def fast(node: Node) -> Node:
-            if not (isinstance(node, Call) and node.name in _HAS_FAST_FORM):
+            if not (isinstance(node, Call) and node.name in HAS_FAST_FORM):
                 return node
             easy = Call(f"{node.name}_is_easy", node.args, BOOL)
             steps.append(Accumulate("any", trouble, build.negate(easy)))
@@ -131,7 +132,7 @@ def _has_lazy_load(loop: For) -> bool:
     """Whether a load in a hard function may be safe only under a condition."""
     lazy = [call for call in find(Call, loop) if call.name in ("select", "and", "or")]
     inner = [call for each in lazy for call in find(Call, *each.args[1:])]
-    return any(call.name in _HAS_FAST_FORM and contains(Load, call) for call in inner)
+    return any(call.name in HAS_FAST_FORM and contains(Load, call) for call in inner)
 
 
 def _reduce_row(loop: For) -> Block | None:
@@ -156,16 +157,23 @@ def _reduce_row(loop: For) -> Block | None:
 
 
 def _in_tiles(
-    loop: For, terms: list[Buffer], fill: Callable[[Var], Block], use: Callable[[Var], Block]
+    loop: For,
+    terms: list[Buffer],
+    fill: Callable[[Var], Block],
+    use: Callable[[Var], Block],
+    stager: Stager,
 ) -> For:
     """For each tile of the loop: `fill` the terms, given a lane; then `use` them, given how many."""
     number, first, count, lane = (Var(name, INT) for name in ("tile", "first", "width", "lane"))
     body = (Let(loop.var, build.add(first, lane)), *fill(lane))
+    before, lanes, after = stager.staged(For(lane, build.ZERO, count, body, "independent"))
     tile = (
         Let(first, build.add(loop.start, build.mul(number, TILE))),
         Let(count, build.call("minimum", TILE, build.sub(loop.stop, first))),
         *(Allocate(buffer, TILE, on_stack=True) for buffer in terms),
-        *_speculate(For(lane, build.ZERO, count, body, "independent")),
+        *before,
+        *_speculate(lanes),
+        *after,
         *use(count),
     )
     return For(
@@ -180,7 +188,7 @@ def _terms(var: Var, type: types.Type) -> Buffer:
     return Buffer(f"{var.name}_terms", type, memory=Memory(var.name, writable=True))
 
 
-def _reduce_tiles(loop: For, reductions: dict[Var, str]) -> Block:
+def _reduce_tiles(loop: For, reductions: dict[Var, str], stager: Stager) -> Block:
     """Computes the terms a tile at a time, and hands each tile to the runtime's reduction."""
     steps = [each for each in find(Accumulate, loop) if each.target in reductions]
     terms = {s: _terms(s.target, s.value.type) for s in steps if isinstance(s.target, Var)}
@@ -206,10 +214,10 @@ def _reduce_tiles(loop: For, reductions: dict[Var, str]) -> Block:
             for s in steps
         )
 
-    return (_in_tiles(loop, list(terms.values()), fill, use),)
+    return (_in_tiles(loop, list(terms.values()), fill, use, stager),)
 
 
-def _search_tiles(loop: For) -> Block | None:
+def _search_tiles(loop: For, stager: Stager) -> Block | None:
     """`argmax` and `argmin`: only the best of each tile is compared with the best so far."""
     match loop.body:
         case [
@@ -243,6 +251,10 @@ def _search_tiles(loop: For) -> Block | None:
 
     return (
         _in_tiles(
-            loop, [terms], lambda lane: (*lets, Store(Load(terms, lane, (lane,)), value)), use
+            loop,
+            [terms],
+            lambda lane: (*lets, Store(Load(terms, lane, (lane,)), value)),
+            use,
+            stager,
         ),
     )

@@ -114,6 +114,9 @@ typedef struct ops_call {
    * their data and strides set: one call infers, allocates and runs. */
   ops_status (*provide_outputs)(struct ops_call *call);
   void *user;
+  /* For it, a kernel may set this to an input of the outputs' shape, and then runs fastest if their
+   * dimensions lie in the same order. */
+  const ops_tensor *like;
 
   /* Optional room for inference, which otherwise works in a few kilobytes of stack. */
   void *scratch;

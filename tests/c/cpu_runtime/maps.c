@@ -51,7 +51,7 @@ static c128 term(const scene *s, c128 reads, int number) {
 
 static ops_status body(ops_kernel *kernel, const void *shared, int64_t count, void *const *tiles) {
   const scene *s = shared;
-  CHECK(count > 0 && count <= OPS_TILE && ops_reserve(kernel, 0, count, 1));
+  CHECK(count > 0 && ops_reserve(kernel, 0, count, 1));
   /* Spoiling the written tiles first shows whether one overlaps a tile that is read. */
   for (int k = 0; k < s->count; k++)
     if (s->operands[k].role != OPS_READ)

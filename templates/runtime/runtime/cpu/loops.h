@@ -4,6 +4,7 @@
 
 #include "cpu/cpu.h"
 #include "cpu/products.h"
+#include "cpu/rows.h"
 #include "kernel/tuples.h"
 
 /* One body serves every dtype, so a test may be idle in some; and it says what the spec says. */
@@ -35,16 +36,6 @@ static inline i64 ops_parts_for(i64 count, double cost, i64 elements) {
   i64 parts = worth < MOST_PARTS ? (i64)worth : MOST_PARTS;
   parts = ops_minimum(i64, parts, ops_minimum(i64, count, MOST_ELEMENTS / (elements + 1)));
   return parts > 1 ? parts : 1;
-}
-
-/* Asks for a row that will be read soon. The offset may be garbage. */
-#define ops_prefetch(T, data, offset, count)                                                       \
-  ops_prefetch_bytes((uintptr_t)(data) + (u64)(offset) * sizeof(T), (u64)(count) * sizeof(T))
-
-static inline void ops_prefetch_bytes(uintptr_t address, u64 size) {
-  enum { LINE = 64, FOLLOWED_BY_HARDWARE = 1024 };
-  for (u64 at = 0; at < size && at < FOLLOWED_BY_HARDWARE; at += LINE)
-    __builtin_prefetch((const void *)(address + at));
 }
 
 /* Reductions of any stored type: a sum comes in OPS_SUM(T), an extreme in OPS_CALC(T). */

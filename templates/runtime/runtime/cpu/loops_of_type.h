@@ -8,8 +8,11 @@
     for (i64 at = 0; at < n; at += OPS_TILE) {                                                     \
       _Alignas(64) Result tile[OPS_TILE];                                                          \
       const i64 count = n - at < OPS_TILE ? n - at : OPS_TILE;                                     \
-      _Pragma("omp simd") for (i64 i = 0; i < count; i++) tile[i] =                                \
-          ops_cast(Result, OPS_T, values[at + i]);                                                 \
+      if (OPS_KIND(OPS_T) == OPS_KIND_HALF)                                                        \
+        ops_tile_from(OPS_TYPE(OPS_T), values + at, count, tile);                                  \
+      else                                                                                         \
+        _Pragma("omp simd") for (i64 i = 0; i < count; i++) tile[i] =                              \
+            ops_cast(Result, OPS_T, values[at + i]);                                               \
       result = combine(Result, result, ops_##op##_of(Result, tile, count));                        \
     }                                                                                              \
     return finish;                                                                                 \

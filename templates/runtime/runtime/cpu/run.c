@@ -53,6 +53,16 @@ static ops_status run_on_copies(ops_kernel *kernel, const ops_launch *launch) {
   return status;
 }
 
+static void weigh_tensors(ops_kernel *kernel, const ops_launch *launch) {
+  enum { CACHED_BYTES = 8 << 20 };
+  kernel->reads_memory = kernel->streams = false;
+  for (int64_t i = 0; i < launch->view_count; i++) {
+    int64_t bytes = (int64_t)bytes_of(&launch->views[i]);
+    kernel->reads_memory |= bytes >= CACHED_BYTES;
+    kernel->streams |= bytes >= OPS_STREAM_BYTES && launch->placements[i].is_written;
+  }
+}
+
 static ops_status run_launch(ops_launch *launch, ops_isa isa) {
   OPS_TRY(ops_launch_bind(launch, OPS_CPU));
   OPS_TRY(ops_launch_plan_copies(launch));
@@ -65,6 +75,7 @@ static ops_status run_launch(ops_launch *launch, ops_isa isa) {
   kernel.exports = launch->frame->exports;
   kernel.run = &run;
   kernel.in_task = false;
+  weigh_tensors(&kernel, launch);
   kernel.filled = kernel.on_heap = 0;
   ops_use_room(&kernel, &room);
 

@@ -1,5 +1,7 @@
 /* Exponentials. Each writes x = k ln 2 + r with |r| <= ln(2) / 2, so that e^x = 2^k e^r. */
 
+#define OPS_EXP_REACH OPS_PICK(176, 1418)
+
 /* OPS_ROUNDER + k + offset: the low bits hold k + offset. */
 OPS_FORCED OPS_REAL OPS_FN(exp_steps)(OPS_REAL x, int offset) {
   return OPS_MUL_ADD(x, OPS_LOG2E_HI, OPS_ROUNDER + (OPS_REAL)offset);
@@ -31,7 +33,7 @@ OPS_FORCED OPS_REAL OPS_FN(exp_near_zero)(OPS_REAL r) {
 /* Keeps |k| <= 2 OPS_BIAS. At the lower end both factors of exp_scale are 0, so that -inf does not
  * underflow, which some CPUs do slowly. */
 OPS_FORCED OPS_REAL OPS_FN(exp_clamp)(OPS_REAL x) {
-  return OPS_FN(at_most)(OPS_FN(at_least)(x, OPS_PICK(-176, -1418)), OPS_PICK(176, 1418));
+  return OPS_FN(at_most)(OPS_FN(at_least)(x, -OPS_EXP_REACH), OPS_EXP_REACH);
 }
 
 /* x 2^k, given steps with an offset of 2 OPS_BIAS. Two factors reach subnormals and infinity. */
@@ -47,7 +49,11 @@ OPS_FORCED OPS_REAL OPS_FN(exp_shifted)(OPS_REAL x, int shift) {
   return OPS_FN(exp_scale)(OPS_FN(exp_near_zero)(r), steps);
 }
 
-OPS_FORCED OPS_REAL OPS_FN(exp)(OPS_REAL x) { return OPS_FN(exp_shifted)(OPS_FN(exp_clamp)(x), 0); }
+/* Replacing the result is quicker than clamping the argument at both ends. */
+OPS_FORCED OPS_REAL OPS_FN(exp)(OPS_REAL x) {
+  OPS_REAL power = OPS_FN(exp_shifted)(OPS_FN(at_least)(x, -OPS_EXP_REACH), 0);
+  return x > OPS_EXP_REACH ? (OPS_REAL)INFINITY : power;
+}
 
 /* A cheaper exp, with the same bits, for x <= 0 or NaN: one of the two factors is constant. */
 OPS_FORCED OPS_REAL OPS_FN(exp_nonpositive)(OPS_REAL x) {
@@ -57,13 +63,17 @@ OPS_FORCED OPS_REAL OPS_FN(exp_nonpositive)(OPS_REAL x) {
   return OPS_FN(exp_near_zero)(r) * OPS_FN(from_exponent)(OPS_FN(word_of)(steps)) * OPS_K(0x1p-64);
 }
 
+/* 2^k e^r - one, given steps with an offset of OPS_BIAS. */
+OPS_FORCED OPS_REAL OPS_FN(expm1_from)(OPS_REAL steps, OPS_REAL r, OPS_REAL one) {
+  OPS_REAL scale = OPS_FN(from_exponent)(OPS_FN(word_of)(steps));
+  return OPS_MUL_ADD(OPS_MUL_ADD(r * r, OPS_FN(exp_tail)(r), r), scale, scale - one);
+}
+
 /* (e^x - 1) / 2^shift, where 2^(k - shift) is normal. */
 OPS_FORCED OPS_REAL OPS_FN(expm1_shifted)(OPS_REAL x, int shift) {
   OPS_REAL steps = OPS_FN(exp_steps)(x, OPS_BIAS - shift);
   OPS_REAL r = OPS_FN(exp_rest)(x, steps, OPS_BIAS - shift);
-  OPS_REAL scale = OPS_FN(from_exponent)(OPS_FN(word_of)(steps));
-  OPS_REAL one = OPS_FN(from_exponent)((OPS_WORD)(OPS_BIAS - shift));
-  return OPS_MUL_ADD(OPS_MUL_ADD(r * r, OPS_FN(exp_tail)(r), r), scale, scale - one);
+  return OPS_FN(expm1_from)(steps, r, OPS_FN(from_exponent)((OPS_WORD)(OPS_BIAS - shift)));
 }
 
 OPS_FORCED OPS_REAL OPS_FN(expm1)(OPS_REAL x) {
@@ -77,3 +87,5 @@ OPS_FORCED OPS_REAL OPS_FN(sigmoid)(OPS_REAL x) {
   OPS_REAL e = OPS_FN(exp_nonpositive)(-OPS_FABS(x));
   return (x < 0 ? e : 1) / (1 + e);
 }
+
+#undef OPS_EXP_REACH

@@ -2,13 +2,13 @@
 #include "cpu/map/plan.h"
 
 #define TILE_BYTES 4096  /* Of the widest operand, when several buffers must share the L1 cache. */
+#define FEW_LANES 3      /* So few have room for tiles twice that size. */
 #define LONG_ROW 256     /* From here on, a call for each row is cheaper than gathering rows. */
 #define BLOCK_SIDE 64    /* Of a box that is transposed. */
 #define PITCHED_ROWS 8   /* As many streams as a prefetcher follows well. */
 #define ENOUGH_UNITS 64  /* Cells times slabs, to keep a large machine busy. */
 #define LEAST_SLAB 16384 /* Elements. */
 #define TERMS_PER_TOTAL 64 /* In a slab, so that clearing and merging its totals costs little. */
-#define STREAM_BYTES ((int64_t)24 << 20) /* An output this large would not stay cached anyway. */
 
 static bool is_unit(const ops_plan *plan, const ops_lane *lane) {
   return lane->steps[plan->rank - 1] == lane->item_size;
@@ -55,9 +55,10 @@ static void cut(ops_plan *plan, int64_t capacity, int outermost, int deep, int64
 static void choose_box(ops_plan *plan) {
   int last = plan->rank - 1;
   int64_t widest = 1;
-  bool stages = plan->streams && !plan->is_copy;
+  bool stages = plan->streams && !plan->is_copy, converts = false;
   for (const ops_lane *lane = plan->lanes; lane < plan->lanes + plan->lane_count; lane++) {
     widest = ops_maximum(i64, widest, lane->tile_size);
+    converts |= lane->converter != NULL;
     if (plan->body || lane->role == OPS_READ)
       stages |= !is_unit(plan, lane) || lane->converter || lane->adder || lane->is_overwritten;
   }
@@ -74,10 +75,15 @@ static void choose_box(ops_plan *plan) {
   if (!plan->body)
     capacity = (stages ? 4 : 8) * TILE_BYTES / widest;
   else if (!stages && last == 0)
-    capacity *= 4;
-  plan->is_pitched = !stages && has_long_rows && summed >> (last - 1) == 1;
+    capacity *= 8; /* The end of each is a mispredicted branch. */
+  else if (!plan->streams && !converts && plan->lane_count <= FEW_LANES)
+    capacity *= 2;
+  bool sums_columns = !stages && has_long_rows && summed >> (last - 1) == 1;
+  bool sums_rows = !stages && last == 1 && summed == 2 && crossing < 0 &&
+                   plan->lanes[1].adder->item_size == plan->lanes[1].tile_size;
+  plan->is_pitched = sums_columns || sums_rows;
   if (plan->is_pitched)
-    cut(plan, capacity, last - 1, last - 1, PITCHED_ROWS);
+    cut(plan, capacity, last - 1, sums_columns ? last - 1 : -1, PITCHED_ROWS);
   else if (crossing >= 0)
     cut(plan, BLOCK_SIDE * BLOCK_SIDE, 0, crossing, BLOCK_SIDE);
   else if (has_long_rows && !plan->is_copy && has_gaps_between_rows(plan))
@@ -191,8 +197,8 @@ void ops_plan_map(ops_plan *plan, const ops_dims *space, const ops_operand *oper
   plan->streams = false;
   for (ops_lane *lane = lanes; lane < lanes + count; lane++) {
     lane->is_streamed = lane->role == OPS_WRITE && !is_in_place && !lane->converter &&
-                        plan->size >= STREAM_BYTES / 16 &&
-                        plan->size >= STREAM_BYTES / lane->item_size;
+                        plan->size >= OPS_STREAM_BYTES / 16 &&
+                        plan->size >= OPS_STREAM_BYTES / lane->item_size;
     plan->streams |= lane->is_streamed;
   }
   choose_box(plan);

@@ -24,19 +24,20 @@ OPS_INLINE void FN(sum_short_rows)(OPS_T *restrict sums, const OPS_T *restrict t
     sums[r] = FN(plain_sum)(terms + r * width, width);
 }
 
-static void FN(sum_rows)(void *sums, const void *terms, int64_t rows, int64_t width) {
-  if (width == 2) {
+static void FN(sum_rows)(void *sums, const void *terms, int64_t rows, int64_t pitch,
+                         int64_t width) {
+  if (width == 2 && pitch == 2) {
     FN(sum_short_rows)(sums, terms, rows, 2);
-  } else if (width == 3) {
+  } else if (width == 3 && pitch == 3) {
     FN(sum_short_rows)(sums, terms, rows, 3);
-  } else if (width == 4) {
+  } else if (width == 4 && pitch == 4) {
     FN(sum_short_rows)(sums, terms, rows, 4);
   } else {
     for (int64_t r = 0; r < rows; r++) {
 #if OPS_IS_WHOLE(OPS_T)
-      ((OPS_T *)sums)[r] = FN(plain_sum)((const OPS_T *)terms + r * width, width);
+      ((OPS_T *)sums)[r] = FN(plain_sum)((const OPS_T *)terms + r * pitch, width);
 #else
-      ((OPS_T *)sums)[r] = ops_sum_of(OPS_T, (const OPS_T *)terms + r * width, width);
+      ((OPS_T *)sums)[r] = ops_sum_of(OPS_T, (const OPS_T *)terms + r * pitch, width);
 #endif
     }
   }

@@ -9,7 +9,7 @@
 #include <immintrin.h>
 #endif
 
-static void stream(char *to, const char *from, size_t size) {
+void OPS_PER_ISA(ops_stream)(char *to, const char *from, size_t size) {
   size_t done = 0;
 #ifdef __x86_64__
   done = ops_minimum(u64, (0 - (uintptr_t)to) % 64, size);
@@ -91,6 +91,20 @@ OPS_INLINE void copy_items(ops_plane to, ops_plane from, int64_t rows, int64_t w
       memcpy(moved(target, r, i).data, moved(source, r, i).data, size);
   }
 }
+
+/* Lines of 16 bytes that lie `step` apart, as one vector. */
+#if OPS_VECTOR_BYTES == 64
+OPS_INLINE __m512i spaced_lines(const char *first, int64_t step) {
+  __m512i lines = _mm512_castsi128_si512(_mm_loadu_si128((const void *)first));
+  lines = _mm512_inserti32x4(lines, _mm_loadu_si128((const void *)(first + step)), 1);
+  lines = _mm512_inserti32x4(lines, _mm_loadu_si128((const void *)(first + 2 * step)), 2);
+  return _mm512_inserti32x4(lines, _mm_loadu_si128((const void *)(first + 3 * step)), 3);
+}
+#elif OPS_VECTOR_BYTES == 32
+OPS_INLINE __m256i spaced_lines(const char *first, int64_t step) {
+  return _mm256_loadu2_m128i((const void *)(first + step), (const void *)first);
+}
+#endif
 
 #define OPS_TEMPLATE "cpu/per_isa/copy_sized.h"
 #include "kernel/scalar/each_type.h"

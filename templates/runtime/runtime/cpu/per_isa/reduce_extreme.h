@@ -37,12 +37,35 @@ OPS_INLINE KEY FN(key_of)(OPS_T value, bool greatest) {
 
 #endif
 
+OPS_INLINE KEY FN(better)(KEY best, KEY key, bool greatest) {
+  return greatest ? ops_maximum(KEY, best, key) : ops_minimum(KEY, best, key);
+}
+
+/* It takes two vectors a step, and ends with a step that may overlap the one before. */
 OPS_INLINE OPS_T FN(extreme)(const OPS_T *values, i64 n, bool greatest) {
+  enum { LANES = OPS_VECTOR_BYTES / sizeof(OPS_T) };
   KEY best = greatest ? ops_lowest(KEY) : ops_highest(KEY);
-  for (i64 i = 0; i < n; i++) {
-    KEY key = FN(key_of)(values[i], greatest);
-    best = greatest ? ops_maximum(KEY, best, key) : ops_minimum(KEY, best, key);
+  if (n < LANES) {
+    for (i64 i = 0; i < n; i++)
+      best = FN(better)(best, FN(key_of)(values[i], greatest), greatest);
+    return FN(value_of)(best, greatest);
   }
+  KEY lanes[LANES];
+#pragma omp simd
+  for (int i = 0; i < LANES; i++)
+    lanes[i] = FN(key_of)(values[i], greatest);
+  for (i64 at = LANES; at < n; at += 2 * LANES) {
+    const OPS_T *one = values + ops_minimum(i64, at, n - LANES);
+    const OPS_T *other = values + ops_minimum(i64, at + LANES, n - LANES);
+#pragma omp simd
+    for (int i = 0; i < LANES; i++) {
+      KEY key = FN(better)(FN(key_of)(one[i], greatest), FN(key_of)(other[i], greatest), greatest);
+      lanes[i] = FN(better)(lanes[i], key, greatest);
+    }
+  }
+#pragma GCC unroll 1
+  for (int i = 0; i < LANES; i++)
+    best = FN(better)(best, lanes[i], greatest);
   return FN(value_of)(best, greatest);
 }
 
