@@ -94,7 +94,7 @@ def _match(rows: For, columns: For, before: Block, nest: For) -> Product | None:
     ):
         return None
     total = inner.target
-    if total not in declared(columns) or not types.may_be(total.type, dtypes.FLOAT):
+    if total not in declared(columns) or set(total.type) <= set(dtypes.COMPLEX):
         return None
     changes = Changes.of(rows)
     edges = [edge for loop in (columns, *depth) for edge in (loop.start, loop.stop)]
@@ -106,10 +106,10 @@ def _match(rows: For, columns: For, before: Block, nest: For) -> Product | None:
     sides = _Sides(rows, columns, depth, (*steps, *guarded))
     term = sides.definitions.get(inner.value, inner.value)
     term = term.args[0] if isinstance(term, Call) and term.name == "cast" else term
-    is_float = (
-        kinds for kinds in types.variants(term.type, total.type) if kinds[1] in dtypes.FLOAT
-    )
-    if not (isinstance(term, Call) and term.name == "mul") or any(a != b for a, b in is_float):
+    if not (isinstance(term, Call) and term.name == "mul"):
+        return None
+    # Integers are summed in 64 bits, whatever their width.
+    if any(a == "bool" or dtypes.summing(a) != b for a, b in types.variants(term.type, total.type)):
         return None
     values = sorted(term.args, key=lambda value: "row" not in sides.of(value))
     if [sides.of(value) for value in values] != [{"row"}, {"column"}]:

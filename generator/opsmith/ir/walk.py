@@ -14,6 +14,7 @@ from opsmith.ir.nodes import (
     Const,
     Fold,
     For,
+    If,
     Launch,
     Let,
     Node,
@@ -59,6 +60,14 @@ def walk(*roots: Node) -> Iterator[Node]:
         found += _below(root)
     effort.spend(len(found) // 8)
     return iter(found)
+
+
+def always_run(node: Node) -> Iterator[Node]:
+    """It and its parts, without those that a condition may skip."""
+    yield node
+    is_choice = isinstance(node, Call) and node.name in ("select", "and", "or")
+    for child in children(node)[: 1 if is_choice or isinstance(node, If) else None]:
+        yield from always_run(child)
 
 
 def remembered[N: Node, K](fact: Callable[[N], K]) -> Callable[[N], K]:

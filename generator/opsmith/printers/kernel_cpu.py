@@ -57,6 +57,8 @@ class CpuPrinter(Statements):
                 self.line(f"ops_zero(kernel, {buffer}, {count}, sizeof *{buffer});")
             case Effect(call=Call(name="multiply")):
                 self.multiply(statement.call.args)
+            case Effect(call=Call(name="unfold")):
+                self.unfold(statement.call.args)
             case Task():
                 self.task(statement)
             case Tiles():
@@ -88,16 +90,27 @@ class CpuPrinter(Statements):
         self.line(f"{target} = ops_reserve(kernel, {slot}, {count}, sizeof *{name});")
         return self.line(f"if (!{name})", "return OPS_MEMORY_ERROR;")
 
-    def multiply(self, args: tuple[Expr, ...]) -> None:
-        def typed(buffer: Expr) -> list[str]:
-            return [self.expr(buffer), f"OPS_TYPE({self.type(buffer.type)})"]
+    def typed(self, buffer: Expr) -> list[str]:
+        return [self.expr(buffer), f"OPS_TYPE({self.type(buffer.type)})"]
 
-        matrices = (
-            f"(ops_matrix){{{', '.join([*typed(buffer), *map(self.expr, layout)])}}}"
-            for buffer, *layout in (args[4:9], args[9:])
-        )
-        arguments = [*reversed(typed(args[0])), *map(self.expr, args[1:4]), *matrices]
+    def multiply(self, args: tuple[Expr, ...]) -> None:
+        def matrix(buffer: Expr, *layout: Expr) -> str:
+            fields = [*self.typed(buffer), *map(self.expr, layout), "NULL"][:7]
+            return f"(ops_matrix){{{', '.join(fields)}}}"
+
+        sizes, matrices = map(self.expr, args[1:4]), (matrix(*args[4:9]), matrix(*args[9:]))
+        arguments = [*reversed(self.typed(args[0])), *sizes, *matrices]
         self.line(f"OPS_TRY(ops_multiply(kernel, {', '.join(arguments)}));")
+
+    def unfold(self, args: tuple[Expr, ...]) -> None:
+        panel, starts, reached, first, count, padding = map(self.expr, args[:6])
+        channels = ", ".join([*self.typed(args[6]), *map(self.expr, args[7:11])])
+        window = ", ".join(map(self.expr.argument, args[11:]))
+        self.line(
+            f"*{reached} = ops_unfold(kernel, {panel}, {starts}, {first}, {count},",
+            f"&({self.type(args[0].type)}){{{padding}}},",
+            f"(ops_channels){{{channels}}}, (ops_window){{{window}}});",
+        )
 
     def outline(self, stem: str, work: Task | Tiles, opening: Callable[[], str]) -> tuple[str, str]:
         """Prints the body as a function. Returns that, and the address of what it captures."""

@@ -43,7 +43,7 @@ _FORMS = {
 _UNTYPED = frozenset(
     "in_range wrap range_length slice_edge size_times unravel strides spread tile_length "
     "broadcast broadcasts_to broadcast_strides is_permutation part_edge parts_for pieces "
-    "holds_from holds_until is_short_walk".split()
+    "holds_from holds_until is_short_walk window_tile".split()
 )
 _TAKE_KERNEL = ("open_tile", "prefetch_tile")
 _EXPORTS = {INTS: "ints", FLOATS: "floats", FLOAT: "float", INT: "int", BOOL: "int"}
@@ -124,12 +124,12 @@ class Expressions:
                     f"ops_view_of({self(buffer)}, OPS_TYPE({self.type(buffer.type)}), {tables})",
                     ATOM,
                 )
-            case "is_whole" | "is_float", (sample,):
+            case "is_whole" | "is_complex", (sample,):
                 return f"OPS_{name.upper()}({self.type(sample.type)})", ATOM
         # The rest take the type that they work in first; an exact comparison takes both.
         typed = [each.type for each in args[: 2 if name in ("less", "equal") else 1]] or [call.type]
-        parts = [*map(self.type, typed), *["kernel"] * (name in _TAKE_KERNEL), *map(self, args)]
-        return f"ops_{name}({', '.join(parts)})", ATOM
+        arguments = [*map(self.type, typed), *["kernel"] * (name in _TAKE_KERNEL), *map(self, args)]
+        return f"ops_{name}({', '.join(arguments)})", ATOM
 
     def argument(self, expr: Expr) -> str:
         return f"&{self(expr)}" if expr.type in (DIMS, VIEW) else self(expr)

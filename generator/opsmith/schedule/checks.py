@@ -99,6 +99,10 @@ def _only_checks(statement: Stmt) -> bool:
 def _at_both_ends(
     loop: For, statement: Stmt, changes: Changes, known: dict[Var, Expr]
 ) -> list[Stmt]:
+    if isinstance(statement, If) and changes.spares(statement.condition):
+        steps = [_at_both_ends(loop, step, changes, known) for step in statement.then]
+        if all(steps) and not (statement.otherwise or contains(Load, statement.condition)):
+            return [If(statement.condition, tuple(step for ends in steps for step in ends))]
     if not isinstance(statement, Check) or statement.error != "IndexError":
         return []
     inner = {var: value for var, value in known.items() if var in changes.variables}

@@ -5,6 +5,7 @@ from opsmith.schedule.borrow import borrow_outputs
 from opsmith.schedule.checks import hoist_checks
 from opsmith.schedule.folds import expand_folds
 from opsmith.schedule.hoist import hoist_formulas
+from opsmith.schedule.lazy_loads import hoist_lazy_loads
 from opsmith.schedule.packs import specialise_packs
 from opsmith.schedule.peaks import bound_exponents
 from opsmith.schedule.prefetch import prefetch_rows, prefetch_tiles
@@ -17,6 +18,7 @@ from opsmith.schedule.tidy import remove_dead_code
 from opsmith.schedule.tiles import tile_maps
 from opsmith.schedule.unswitch import lift_versions
 from opsmith.schedule.vector import vectorise
+from opsmith.schedule.windows import unfold_windows
 
 SERIAL = (tile_maps, expand_folds)
 
@@ -26,6 +28,7 @@ SCHEDULED = (
     remove_dead_code,
     mark_independent,
     multiply_matrices,
+    unfold_windows,
     hoist_formulas,
     lift_versions,
     remove_dead_code,
@@ -38,6 +41,7 @@ SCHEDULED = (
     remove_dead_code,
     hoist_formulas,
     hoist_checks,
+    hoist_lazy_loads,
     prefetch_rows,
     tile_maps,
     borrow_outputs,

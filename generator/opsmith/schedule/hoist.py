@@ -35,7 +35,7 @@ from opsmith.ir.walk import (
 
 _COSTLY = (
     *("floor_div", "mod", "ceil_div", "range_length", "size_times", "spread"),
-    *("pieces", "tile_length", "holds_from", "holds_until", "slice_edge"),
+    *("pieces", "tile_length", "window_tile", "holds_from", "holds_until", "slice_edge"),
 )
 _COSTLY_TESTS = ("broadcasts_to", "is_permutation")
 
@@ -149,6 +149,7 @@ _WORDS = {
     "slice_edge": "edge",
     "broadcast_strides": "steps",
     "tile_length": "tile",
+    "window_tile": "tile",
     "holds_from": "from",
     "holds_until": "until",
 }

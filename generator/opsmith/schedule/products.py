@@ -7,6 +7,7 @@ from opsmith import dtypes
 from opsmith.analysis.affine import at, same_value, slope
 from opsmith.analysis.effects import Changes, definitions
 from opsmith.analysis.products import Factor, Product, find_product
+from opsmith.analysis.windows import find_window
 from opsmith.ir import build, types
 from opsmith.ir.nodes import (
     Accumulate,
@@ -23,7 +24,6 @@ from opsmith.ir.nodes import (
     If,
     Let,
     Load,
-    Memory,
     Stmt,
     Store,
     Var,
@@ -31,7 +31,9 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import BOOL, INT, NOTHING
 from opsmith.ir.walk import contains, find, map_blocks, replace, rewrite, substitute
+from opsmith.schedule.pieces import Piece, scratch
 from opsmith.schedule.split import sizes_of_buffers
+from opsmith.schedule.windows import unfolded
 
 
 def multiply_matrices(block: Block) -> Block:
@@ -40,13 +42,13 @@ def multiply_matrices(block: Block) -> Block:
     def statement(loop: Stmt) -> Stmt:
         if isinstance(loop, For) and not any(map(_has_product, find(For, *loop.body))):
             if product := find_product(loop):
-                return _for_floats(product, _tiled(product, sizes), loop)
+                return _for_reals(product, _tiled(product, sizes), loop)
             if (grouped := _in_groups(loop)) and (product := find_product(grouped[1])):
                 groups, inner, size = grouped
                 tiled = replace(groups, inner, _tiled(product, sizes))
                 is_even = build.call("eq", build.call("mod", loop.stop, size), build.ZERO)
                 is_even = build.both(build.less(build.ZERO, size), is_even)
-                return _for_floats(product, tiled, _as_written(loop), is_even)
+                return _for_reals(product, tiled, _as_written(loop), is_even)
         return map_blocks(loop, lambda body: map(statement, body))
 
     return tuple(map(statement, block))
@@ -57,9 +59,10 @@ def _has_product(loop: For) -> bool:
     return bool(find_product(loop) or (grouped and find_product(grouped[1])))
 
 
-def _for_floats(product: Product, fast: Stmt, plain: For, condition: Expr = build.TRUE) -> Stmt:
-    if not all(dtype in dtypes.FLOAT for dtype in product.total.type):
-        condition = build.both(Call("is_float", (Const(0, product.total.type),), BOOL), condition)
+def _for_reals(product: Product, fast: Stmt, plain: For, condition: Expr = build.TRUE) -> Stmt:
+    if types.may_be(product.total.type, dtypes.COMPLEX):
+        is_complex = Call("is_complex", (Const(0, product.total.type),), BOOL)
+        condition = build.both(build.negate(is_complex), condition)
     return fast if condition == build.TRUE else If(condition, (fast,), (plain,))
 
 
@@ -85,45 +88,6 @@ def _in_groups(loop: For) -> tuple[Stmt, For, Expr] | None:
     return groups, inner, size
 
 
-@dataclasses.dataclass(frozen=True)
-class _Tile:
-    """One side of a tile of the product."""
-
-    loop: For
-    number: Var
-    first: Var
-    count: Var
-    length: Expr
-
-    @classmethod
-    def of(cls, loop: For, name: str, length: Expr) -> _Tile:
-        number, first, count = (Var(n, INT) for n in (f"{name}_tile", f"first_{name}", f"{name}s"))
-        return cls(loop, number, first, count, length)
-
-    @property
-    def position(self) -> Expr:
-        return build.sub(self.loop.var, self.first)
-
-    def each(self, body: Block) -> For:
-        stop = build.add(self.first, self.count)
-        return For(self.loop.var, self.first, stop, body, "independent")
-
-    def all(self, body: Block) -> For:
-        edges = (
-            Let(self.first, build.mul(self.number, self.length)),
-            Let(
-                self.count,
-                build.call("minimum", self.length, build.sub(self.loop.stop, self.first)),
-            ),
-        )
-        tiles = Call("pieces", (self.loop.stop, self.length), INT)
-        return For(self.number, build.ZERO, tiles, (*edges, *body), "independent")
-
-
-def _scratch(name: str, type: types.Type) -> Buffer:
-    return Buffer(name, type, memory=Memory(name, writable=True))
-
-
 def _tiled(product: Product, sizes: dict[Buffer, Expr]) -> Stmt:
     rows, columns, total = product.rows, product.columns, product.total
     extents = [build.call("maximum", loop.stop, build.ZERO) for loop in product.depth]
@@ -133,19 +97,19 @@ def _tiled(product: Product, sizes: dict[Buffer, Expr]) -> Stmt:
     is_perfect = all(isinstance(each, Check | Comment) or _is_constant(each) for each in others)
     height = Call("tile_length", (rows.stop, columns.stop, depth), INT)
     width: Expr = Call("tile_length", (columns.stop, rows.stop, depth), INT)
-    down = _Tile.of(rows, "row", height)
-    across = _Tile.of(
+    down = Piece.of(rows, "row", height)
+    across = Piece.of(
         columns, "column", width if is_perfect else build.call("maximum", columns.stop, build.ONE)
     )
 
-    products = _scratch("products", total.type)
+    products = scratch("products", total.type)
     first = _matrix(product, product.left, down, depth, sizes)
     second = _matrix(product, product.right, across, depth, sizes)
     if not (first and second):
         return rows
     (left_steps, left), (right_steps, right) = first, second
     # The runtime takes the right matrix with its depth first.
-    right = (*right[:3], right[4], right[3])
+    right = (*right[:3], right[4], right[3], *right[5:])
     multiply = Call("multiply", (products, down.count, across.count, depth, *left, *right), NOTHING)
     offset = build.add(build.mul(down.position, across.count), across.position)
     result = Load(products, offset, (rows.var, columns.var))
@@ -183,11 +147,12 @@ def _using(product: Product, result: Load) -> Block:
     )
 
 
-def _mending(product: Product, down: _Tile, across: _Tile, result: Load) -> Block:
+def _mending(product: Product, down: Piece, across: Piece, result: Load) -> Block:
     """A term that is left out counts as 0, which an infinite partner turns into NaN."""
-    if product.left.condition == product.right.condition == build.TRUE:
-        return ()
     total = product.total
+    is_filtered = (product.left.condition, product.right.condition) != (build.TRUE, build.TRUE)
+    if not is_filtered or types.is_whole(total.type):
+        return ()
     again = (
         *product.preparation,
         Let(total, Call("empty", (), total.type)),
@@ -207,9 +172,9 @@ def _as_written(loop: For) -> For:
 
 
 def _matrix(
-    product: Product, factor: Factor, tile: _Tile, depth: Expr, sizes: dict[Buffer, Expr]
+    product: Product, factor: Factor, tile: Piece, depth: Expr, sizes: dict[Buffer, Expr]
 ) -> tuple[Block, tuple[Expr, ...]] | None:
-    """The steps that prepare a factor; then its buffer, size, offset, and steps along and down."""
+    """The steps that prepare a factor; then its buffer, size, offset, steps along and down, and starts."""
     known = {let.var: let.value for let in factor.steps if isinstance(let, Let)}
     value = known.get(factor.value, factor.value) if isinstance(factor.value, Var) else factor.value
     load = value.args[0] if isinstance(value, Call) and value.name == "cast" else value
@@ -220,9 +185,18 @@ def _matrix(
             checks = (_over_depth(product.depth, tile, body),) * contains(Check, *body)
             return checks, (load.buffer, sizes[load.buffer], *steps)
 
+    if isinstance(load, Load) and tile.loop is product.columns and load.buffer in sizes:
+        parts = factor.steps, factor.condition, factor.guarded, load
+        window = find_window(tile.loop, product.depth, *parts)
+        if window and types.computing(load.type) == value.type:
+            unfolding, panel, starts = unfolded(
+                window, tile, product.depth, build.ZERO, sizes[load.buffer]
+            )
+            return unfolding, (panel, build.ZERO, build.ZERO, build.ONE, build.ZERO, starts)
+
     if factor.needs_guard:
         return None
-    panel, size = _scratch("panel", value.type), build.call("size_times", tile.count, depth)
+    panel, size = scratch("panel", value.type), build.call("size_times", tile.count, depth)
     level: Expr = build.ZERO
     for loop in product.depth:
         level = build.add(build.mul(level, loop.stop), loop.var)
@@ -236,7 +210,7 @@ def _matrix(
     return (*steps_before, fill), (panel, size, build.ZERO, build.ONE, tile.count)
 
 
-def _over_depth(depth: tuple[For, ...], tile: _Tile, body: Block) -> For:
+def _over_depth(depth: tuple[For, ...], tile: Piece, body: Block) -> For:
     """Loops whose index is unravelled go outside, so that their tuple arithmetic is shared."""
     unravelled = {call.args[0] for call in find(Call, *body) if call.name == "unravel"}
     is_pack = tile.loop.var in unravelled
@@ -249,7 +223,7 @@ def _over_depth(depth: tuple[For, ...], tile: _Tile, body: Block) -> For:
     return nest
 
 
-def _direct(product: Product, factor: Factor, tile: _Tile, load: Load) -> tuple[Expr, ...] | None:
+def _direct(product: Product, factor: Factor, tile: Piece, load: Load) -> tuple[Expr, ...] | None:
     """The offset and the two steps, if the factor already lies in memory as a matrix."""
     offset = substitute(load.offset, definitions(factor.steps))
     variables = [tile.loop.var, *(loop.var for loop in product.depth)]

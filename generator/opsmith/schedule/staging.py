@@ -4,7 +4,6 @@ It converts halves with instructions that compilers do not use, and streams larg
 """
 
 import dataclasses
-from collections.abc import Iterator
 
 from opsmith import dtypes
 from opsmith.analysis.affine import at
@@ -19,7 +18,6 @@ from opsmith.ir.nodes import (
     Effect,
     Expr,
     For,
-    If,
     Let,
     Load,
     Memory,
@@ -28,7 +26,7 @@ from opsmith.ir.nodes import (
     Store,
 )
 from opsmith.ir.types import NOTHING
-from opsmith.ir.walk import children, contains, find, rewrite, substitute
+from opsmith.ir.walk import always_run, contains, find, rewrite, substitute
 
 TILE = build.number(1024)
 
@@ -88,7 +86,7 @@ class Stager:
         return tuple(before), dataclasses.replace(loop, body=body), tuple(after)
 
     def _reads(self, loop: For) -> list[Load]:
-        certain = (node for step in loop.body for node in _always_run(step))
+        certain = (node for step in loop.body for node in always_run(step))
         loads = find(Load, loop)
         converted = [call.args[0] for call in find(Call, loop) if call.name == "cast"]
         return [
@@ -122,14 +120,6 @@ def _is_call(node: Node, *names: str) -> bool:
 
 def _calls(name: str, block: Block) -> list[Call]:
     return [call for call in find(Call, *block) if call.name == name]
-
-
-def _always_run(node: Node) -> Iterator[Node]:
-    """Its parts, without those that a condition may skip."""
-    yield node
-    is_lazy = isinstance(node, If) or _is_call(node, "select", "and", "or")
-    for child in children(node)[: 1 if is_lazy else None]:
-        yield from _always_run(child)
 
 
 def _start(row: Load, loop: For) -> Call:

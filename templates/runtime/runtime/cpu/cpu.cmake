@@ -81,6 +81,8 @@ function(ops_add_cpu_kernels target)
   set_source_files_properties(${common} PROPERTIES COMPILE_OPTIONS
     "${flags};$<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
   set_source_files_properties(${per_isa} PROPERTIES COMPILE_OPTIONS -O3)
+  set_source_files_properties("${runtime}/cpu/per_isa/products.c" PROPERTIES COMPILE_OPTIONS
+    "-O3;-ffp-contract=fast")
   target_include_directories(${target} PRIVATE "${runtime}" "${runtime}/../include")
 
   find_package(Threads REQUIRED)

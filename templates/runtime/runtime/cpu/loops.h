@@ -5,6 +5,7 @@
 #include "cpu/cpu.h"
 #include "cpu/products.h"
 #include "cpu/rows.h"
+#include "cpu/windows.h"
 #include "kernel/tuples.h"
 
 /* One body serves every dtype, so a test may be idle in some; and it says what the spec says. */
@@ -15,7 +16,7 @@
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 
-#define OPS_IS_FLOAT(T) (OPS_KIND(T) == OPS_KIND_FLOAT)
+#define OPS_IS_COMPLEX(T) (OPS_KIND(T) == OPS_KIND_COMPLEX)
 
 static inline ops_ints ops_shape_of(const ops_view *view) {
   return (ops_ints){view->ndim, view->shape};

@@ -1,30 +1,19 @@
-#define _POSIX_C_SOURCE 200809L
 #include "cpu/products.h"
 
-#include "cpu/host.h"
+#include "cpu/blas.h"
 #include "cpu/scope.h"
 #include "cpu/settings.h"
 
-#include <limits.h>
-#include <pthread.h>
+/* With fewer rows or columns, packing would take longer than it saves. */
+enum { LEAST_PACKED = 3 };
 
-enum { CBLAS_ROW_MAJOR = 101, CBLAS_AS_IS = 111, CBLAS_TRANSPOSED = 112 };
+enum { SLOT_A, SLOT_B, SLOT_PANELS, SLOT_FLOATS_A, SLOT_FLOATS_B, SLOT_FLOAT_SUMS };
 
-/* Below these a BLAS spends longer packing than the runtime's own loops take. */
-enum { LEAST_ROWS = 4, LEAST_WORK = 4096 };
-
-static ops_blas (*open_blas)(void);
-static ops_blas blas;
-static pthread_once_t blas_opened = PTHREAD_ONCE_INIT;
-
-void ops_offer_blas(ops_blas (*open)(void)) { open_blas = open; }
-
-static void open_offered_blas(void) {
-  if (open_blas)
-    blas = open_blas();
-}
+OPS_ISA_TABLE(multipliers, ops_multiplier, ops_multiplier);
 
 static bool is_inside(const ops_matrix *matrix, i64 rows, i64 columns) {
+  if (matrix->starts)
+    return true;
   double down = (double)(rows - 1) * (double)matrix->row_step;
   double across = (double)(columns - 1) * (double)matrix->column_step;
   double first = (double)matrix->offset + (down < 0 ? down : 0) + (across < 0 ? across : 0);
@@ -32,85 +21,111 @@ static bool is_inside(const ops_matrix *matrix, i64 rows, i64 columns) {
   return first >= 0 && last < (double)matrix->size;
 }
 
-static const void *start_of(const ops_matrix *matrix) {
-  return (const char *)matrix->data + matrix->offset * (i64)ops_size_of(matrix->type);
+/* Rows that have their own starts may overlap, so they are converted where they lie. */
+static ops_status widen_unfolded(ops_kernel *kernel, ops_matrix *matrix, i64 rows, i64 columns) {
+  i64 size = 0;
+  for (i64 row = 0; row < rows; row++)
+    size = ops_maximum(i64, size, matrix->starts[row] + columns);
+  f32 *copy = ops_reserve(kernel, SLOT_B, size, sizeof *copy);
+  if (!copy)
+    return OPS_MEMORY_ERROR;
+  kernel->run->routines->converters[matrix->type]->widen(copy, matrix->data, size);
+  matrix->data = copy;
+  matrix->type = OPS_TYPE_f32;
+  return OPS_OK;
 }
 
-static bool has_rows(const ops_matrix *matrix, i64 columns) {
-  return matrix->column_step == 1 && matrix->row_step >= columns && matrix->row_step <= INT_MAX;
-}
-
-static bool has_columns(const ops_matrix *matrix, i64 rows) {
-  return matrix->row_step == 1 && matrix->column_step >= rows && matrix->column_step <= INT_MAX;
-}
-
-/* Leaves the matrix of `type`, with unit stride along its rows or its columns. */
+/* Leaves the matrix of `type`, with unit stride along its rows or, if allowed, its columns. */
 static ops_status make_plain(ops_kernel *kernel, int slot, ops_type type, ops_matrix *matrix,
-                             i64 rows, i64 columns) {
-  if (rows == 1)
-    matrix->row_step = matrix->column_step == 1 ? columns : 1;
+                             i64 rows, i64 columns, bool may_turn) {
+  if (matrix->starts)
+    return matrix->type == type ? OPS_OK : widen_unfolded(kernel, matrix, rows, columns);
+  bool by_columns = may_turn && rows > 1 && (matrix->row_step == 1 || columns == 1);
   if (columns == 1)
-    matrix->column_step = matrix->row_step == 1 && rows > 1 ? rows : 1;
-  if (matrix->type == type && (has_rows(matrix, columns) || has_columns(matrix, rows)))
+    matrix->column_step = by_columns ? rows : 1;
+  if (matrix->type == type && (by_columns ? matrix->row_step : matrix->column_step) == 1)
     return OPS_OK;
   i64 size = ops_size_times(rows, columns);
   void *copy = ops_reserve(kernel, slot, size, ops_size_of(type));
   if (!copy)
     return OPS_MEMORY_ERROR;
-  bool by_columns = has_columns(matrix, rows);
-  ops_view from = {(void *)start_of(matrix),
-                   matrix->type,
-                   2,
-                   size,
-                   {rows, columns},
+  ops_view from = {(void *)ops_start_of(matrix),           matrix->type, 2, size, {rows, columns},
                    {matrix->row_step, matrix->column_step}};
   ops_view to = {
       copy, type, 2, size, {rows, columns}, {by_columns ? 1 : columns, by_columns ? rows : 1}};
-  *matrix = (ops_matrix){copy, type, size, 0, to.strides[0], to.strides[1]};
+  *matrix = (ops_matrix){copy, type, size, 0, to.strides[0], to.strides[1], NULL};
   return ops_copy(kernel, &to, &from);
 }
 
-static bool multiply_by_blas(ops_type type, void *products, i64 rows, i64 columns, i64 depth,
-                             const ops_matrix *a, const ops_matrix *b) {
-  if (rows < LEAST_ROWS || (double)rows * (double)columns * (double)depth < LEAST_WORK ||
-      rows > INT_MAX || columns > INT_MAX || depth > INT_MAX)
-    return false;
-  pthread_once(&blas_opened, open_offered_blas);
-  if (!blas.sgemm || !blas.dgemm)
-    return false;
-  int m = (int)rows, n = (int)columns, k = (int)depth;
-  int a_form = has_rows(a, depth) ? CBLAS_AS_IS : CBLAS_TRANSPOSED;
-  int b_form = has_rows(b, columns) ? CBLAS_AS_IS : CBLAS_TRANSPOSED;
-  int a_step = (int)(a_form == CBLAS_AS_IS ? a->row_step : a->column_step);
-  int b_step = (int)(b_form == CBLAS_AS_IS ? b->row_step : b->column_step);
-  if (type == OPS_TYPE_f32)
-    blas.sgemm(CBLAS_ROW_MAJOR, a_form, b_form, m, n, k, 1, start_of(a), a_step, start_of(b),
-               b_step, 0, products, n);
-  else
-    blas.dgemm(CBLAS_ROW_MAJOR, a_form, b_form, m, n, k, 1, start_of(a), a_step, start_of(b),
-               b_step, 0, products, n);
-  return true;
+static ops_status multiply_floats(ops_kernel *kernel, ops_type type, ops_product *job) {
+  OPS_TRY(make_plain(kernel, SLOT_A, type, &job->a, job->rows, job->depth, false));
+  OPS_TRY(make_plain(kernel, SLOT_B, type, &job->b, job->depth, job->columns, true));
+  if (ops_multiply_by_blas(type, job))
+    return OPS_OK;
+  if (job->rows >= LEAST_PACKED && (job->columns >= LEAST_PACKED || job->b.column_step == 1)) {
+    /* The last panel is padded by less than the widest vector. */
+    i64 row_size = ops_minimum(i64, OPS_PANEL_BYTES, job->columns * (i64)ops_size_of(type) + 64);
+    job->panels = ops_reserve(kernel, SLOT_PANELS, ops_panel_depth(job->depth), (size_t)row_size);
+    if (!job->panels)
+      return OPS_MEMORY_ERROR;
+  }
+  const ops_multiplier *loops = multipliers[ops_cpu_isa()];
+  (type == OPS_TYPE_f32 ? loops->of_f32 : loops->of_f64)(job);
+  return OPS_OK;
+}
+
+/* Small integers, such as quantised ones, are multiplied as floats, as far as those stay exact. */
+static ops_status add_small_products(ops_kernel *kernel, const ops_product *job, bool *is_done) {
+  enum { EXACT = 1 << 24, LEAST_DEPTH = 32 };
+  const ops_multiplier *loops = multipliers[ops_cpu_isa()];
+  const i64 rows = job->rows, columns = job->columns, depth = job->depth;
+  f32 *a = ops_reserve(kernel, SLOT_FLOATS_A, ops_size_times(rows, depth), sizeof *a);
+  f32 *b = ops_reserve(kernel, SLOT_FLOATS_B, ops_size_times(depth, columns), sizeof *b);
+  f32 *sums = ops_reserve(kernel, SLOT_FLOAT_SUMS, rows * columns, sizeof *sums);
+  if (!a || !b || !sums)
+    return OPS_MEMORY_ERROR;
+  const struct ops_whole_loops *whole = &loops->whole[job->a.type];
+  double term = (double)whole->to_floats(a, &job->a, rows, depth) *
+                (double)whole->to_floats(b, &job->b, depth, columns);
+  bool wraps = term >= ldexp(1, 8 * (int)ops_size_of(job->a.type) - 1);
+  *is_done = !wraps && term * LEAST_DEPTH <= EXACT;
+  i64 most = (i64)(EXACT / fmax(term, 1));
+  for (i64 top = 0; *is_done && top < depth; top += most) {
+    ops_product part = *job;
+    part.products = sums;
+    part.depth = ops_minimum(i64, most, depth - top);
+    part.a = (ops_matrix){a, OPS_TYPE_f32, rows * depth, top, depth, 1, NULL};
+    part.b = (ops_matrix){b, OPS_TYPE_f32, depth * columns, top * columns, columns, 1, NULL};
+    ops_kernel inner;
+    ops_open_scope(&inner, kernel);
+    ops_status status = multiply_floats(&inner, OPS_TYPE_f32, &part);
+    ops_close_scope(&inner);
+    OPS_TRY(status);
+    loops->add_floats(job->products, sums, rows * columns);
+  }
+  return OPS_OK;
+}
+
+static ops_status multiply_integers(ops_kernel *kernel, ops_product *job) {
+  OPS_TRY(make_plain(kernel, SLOT_A, job->a.type, &job->a, job->rows, job->depth, false));
+  OPS_TRY(make_plain(kernel, SLOT_B, job->b.type, &job->b, job->depth, job->columns, false));
+  memset(job->products, 0, (size_t)(job->rows * job->columns) * sizeof(u64));
+  bool is_done = false;
+  if (job->rows >= LEAST_PACKED)
+    OPS_TRY(add_small_products(kernel, job, &is_done));
+  if (!is_done)
+    multipliers[ops_cpu_isa()]->whole[job->a.type].add_products(job);
+  return OPS_OK;
 }
 
 static void fill(ops_type type, void *products, i64 count, double value) {
   for (i64 i = 0; i < count; i++)
     if (type == OPS_TYPE_f32)
       ((f32 *)products)[i] = (f32)value;
-    else
+    else if (type == OPS_TYPE_f64)
       ((f64 *)products)[i] = value;
-}
-
-OPS_ISA_TABLE(multipliers, ops_multiplier, ops_plain_products);
-
-static ops_status multiply(ops_kernel *kernel, ops_type type, void *products, i64 rows, i64 columns,
-                           i64 depth, ops_matrix a, ops_matrix b) {
-  OPS_TRY(make_plain(kernel, 0, type, &a, rows, depth));
-  OPS_TRY(make_plain(kernel, 1, type, &b, depth, columns));
-  if (!multiply_by_blas(type, products, rows, columns, depth, &a, &b)) {
-    const ops_multiplier *own = multipliers[ops_cpu_isa()];
-    (type == OPS_TYPE_f32 ? own->of_f32 : own->of_f64)(products, rows, columns, depth, &a, &b);
-  }
-  return OPS_OK;
+    else
+      ((u64 *)products)[i] = 0;
 }
 
 ops_status ops_multiply(ops_kernel *kernel, ops_type type, void *products, i64 rows, i64 columns,
@@ -121,9 +136,12 @@ ops_status ops_multiply(ops_kernel *kernel, ops_type type, void *products, i64 r
     fill(type, products, rows * columns, depth <= 0 ? 0 : NAN);
     return OPS_OK;
   }
+  ops_product job = {products, rows, columns, depth, a, b, NULL, kernel->run->routines};
   ops_kernel inner;
   ops_open_scope(&inner, kernel);
-  ops_status status = multiply(&inner, type, products, rows, columns, depth, a, b);
+  bool is_float = type == OPS_TYPE_f32 || type == OPS_TYPE_f64;
+  ops_status status =
+      is_float ? multiply_floats(&inner, type, &job) : multiply_integers(&inner, &job);
   ops_close_scope(&inner);
   return status;
 }

@@ -1,8 +1,9 @@
-/* Matrix products, by a BLAS if the host offers one. */
+/* Matrix products, the large ones by a BLAS if the host offers one. */
 #ifndef OPS_CPU_PRODUCTS_H
 #define OPS_CPU_PRODUCTS_H
 
 #include "cpu/cpu.h"
+#include "cpu/routines.h"
 #include "kernel/tuples.h"
 
 /* Element (row, column) is data[offset + row * row_step + column * column_step]. */
@@ -11,24 +12,49 @@ typedef struct ops_matrix {
   ops_type type;
   i64 size; /* Of all the data. A matrix that reaches outside it is not read. */
   i64 offset, row_step, column_step;
+  const i64 *starts; /* From ops_unfold, or NULL. Then starts[row] replaces row * row_step. */
 } ops_matrix;
 
-/* Fills `products`, dense and of `type`, with a (rows by depth) times b (depth by columns). The
- * type is f32 or f64, and a matrix holds that or a half. If one is not read, all are NaN. */
+static inline const void *ops_start_of(const ops_matrix *matrix) {
+  return (const char *)matrix->data + matrix->offset * (i64)ops_size_of(matrix->type);
+}
+
+/* Fills `products`, dense and of `type`, with a (rows by depth) times b (depth by columns). For
+ * f32 or f64, a matrix holds that or a half. For i64 or u64, both hold one integer type, in which
+ * each term wraps around. If a matrix is not read, all products are NaN, or 0. */
 ops_status ops_multiply(ops_kernel *kernel, ops_type type, void *products, i64 rows, i64 columns,
                         i64 depth, ops_matrix a, ops_matrix b);
 
-/* The runtime's own loops, compiled for each instruction set. */
-typedef void ops_plain_product(void *products, i64 rows, i64 columns, i64 depth,
-                               const ops_matrix *a, const ops_matrix *b);
+/* The part of b that is packed at a time fits the L2 cache. */
+enum { OPS_PANEL_BYTES = 1024, OPS_PANEL_DEPTH = 256 };
+
+static inline i64 ops_panel_depth(i64 depth) {
+  return ops_pieces(depth, ops_pieces(depth, OPS_PANEL_DEPTH));
+}
+
+typedef struct ops_product {
+  void *products;
+  i64 rows, columns, depth;
+  ops_matrix a, b;
+  void *panels; /* Room to pack b in, if that is worth it. */
+  const ops_routines *routines;
+} ops_product;
+
+/* The inner loops, compiled for each instruction set. */
 typedef struct ops_multiplier {
-  ops_plain_product *of_f32, *of_f64;
+  void (*of_f32)(const ops_product *job), (*of_f64)(const ops_product *job);
+  void (*add_floats)(u64 *sums, const f32 *terms, i64 count);
+  struct ops_whole_loops {
+    /* Returns the greatest magnitude. */
+    f32 (*to_floats)(f32 *to, const ops_matrix *from, i64 rows, i64 columns);
+    void (*add_products)(const ops_product *job);
+  } whole[OPS_TYPE_COUNT];
 } ops_multiplier;
 
 /* The length of a tile along one side of a product. Shapes alone decide, as they do the bits. */
 static inline i64 ops_tile_length(i64 side, i64 other_side, i64 depth) {
   enum { LONGEST = 512, SHORTEST = 96, ENOUGH_TILES = 8, LEAST_WORK = 1 << 21, STEP = 16 };
-  i64 length = LONGEST;
+  i64 length = other_side < STEP && depth < STEP ? 4 * LONGEST : LONGEST;
   while (length / 2 >= SHORTEST &&
          (double)ops_pieces(side, length) * (double)ops_pieces(other_side, length) < ENOUGH_TILES &&
          (double)side * (double)other_side * (double)depth > LEAST_WORK)

@@ -60,6 +60,8 @@ static void copy_rows(ops_plane to, ops_plane from, int64_t rows, int64_t size) 
     memcpy(to.data, from.data, (size_t)size);
     for (int64_t done = size, all = rows * size; done < all; done *= 2)
       memcpy(to.data + done, to.data, (size_t)ops_minimum(i64, done, all - done));
+  } else if (from.row_step == size && to.row_step == size) {
+    memcpy(to.data, from.data, (size_t)(rows * size));
   } else if (size > 1024) {
     for (int64_t r = 0; r < rows; r++)
       memcpy(moved(to, r, 0).data, moved(from, r, 0).data, (size_t)size);

@@ -4,6 +4,7 @@
 #define FN(name) OPS_OF(name##_, OPS_T)
 #define SIZE ((int64_t)sizeof(OPS_T))
 #define SIDE (16 / SIZE)
+#define COUNT (OPS_VECTOR_BYTES / SIZE)
 
 typedef OPS_T FN(item) __attribute__((aligned(1), may_alias));
 typedef OPS_T FN(line) __attribute__((vector_size(16), aligned(1), may_alias));
@@ -61,7 +62,7 @@ OPS_INLINE void FN(transpose_squares)(ops_plane to, ops_plane from) {
  * squares may overlap those before. */
 OPS_INLINE void FN(transpose)(ops_plane to, ops_plane from, int64_t rows, int64_t width,
                               bool is_wide) {
-  const int64_t span = is_wide ? OPS_VECTOR_BYTES / SIZE : SIDE;
+  const int64_t span = is_wide ? COUNT : SIDE;
   bool along_source = ops_abs(i64, from.step) >= ops_abs(i64, to.row_step);
   int64_t outer = along_source ? width : rows, inner = along_source ? rows : width;
   for (int64_t o = 0; o < outer; o += along_source ? span : SIDE) {
@@ -100,14 +101,36 @@ static void FN(fill_rows)(ops_plane to, ops_plane from, int64_t rows, int64_t wi
     copy_items(moved(to, r, 0), moved(from, r, 0), rows - r, width, SIZE);
 }
 
-/* `step` is a constant number of items, so that the loop vectorises. */
-OPS_INLINE void FN(gather_rows)(ops_plane to, ops_plane from, int64_t rows, int64_t width,
-                                int64_t step) {
+static void FN(reverse_rows)(ops_plane to, ops_plane from, int64_t rows, int64_t width) {
   for (int64_t r = 0; r < rows; r++) {
     FN(item) *restrict target = (FN(item) *)moved(to, r, 0).data;
     const FN(item) *restrict source = (const FN(item) *)moved(from, r, 0).data;
     for (int64_t i = 0; i < width; i++)
-      target[i] = source[i * step];
+      target[i] = source[-i];
+  }
+}
+
+/* Takes the even or the odd items of two vectors. */
+OPS_INLINE void FN(thin)(char *to, const char *from, int parity) {
+  FN(splat) one = ((const FN(splat) *)from)[0], other = ((const FN(splat) *)from)[1], kept = {0};
+#ifdef __clang__
+  for (int i = 0; i < COUNT; i++)
+    kept[i] = (i < COUNT / 2 ? one : other)[(2 * i + parity) % COUNT];
+#else
+#pragma GCC unroll 64
+  for (int i = 0; i < COUNT; i++)
+    kept[i] = (OPS_T)(2 * i + parity);
+  kept = __builtin_shuffle(one, other, kept);
+#endif
+  *(FN(splat) *)to = kept;
+}
+
+/* Every other item of rows longer than a vector. The last step ends with the row's last item. */
+static void FN(thin_rows)(ops_plane to, ops_plane from, int64_t rows, int64_t width) {
+  for (int64_t r = 0; r < rows; r++) {
+    for (int64_t at = 0; at + COUNT < width; at += COUNT)
+      FN(thin)(moved(to, r, at).data, moved(from, r, at).data, 0);
+    FN(thin)(moved(to, r, width - COUNT).data, moved(from, r, width - COUNT).data - SIZE, 1);
   }
 }
 
@@ -116,14 +139,14 @@ static void FN(copy_plane)(ops_plane to, ops_plane from, int64_t rows, int64_t w
   bool turns = is_packed && from.row_step == SIZE && rows >= SIDE && width >= SIDE;
   if (is_packed && from.step == 0)
     FN(fill_rows)(to, from, rows, width);
-  else if (turns && SIZE >= 4 && width * SIZE >= OPS_VECTOR_BYTES)
+  else if (turns && SIZE >= 4 && width >= COUNT)
     FN(transpose)(to, from, rows, width, true);
   else if (turns)
     FN(transpose)(to, from, rows, width, false);
   else if (is_packed && from.step == -SIZE && width >= 16)
-    FN(gather_rows)(to, from, rows, width, -1);
-  else if (is_packed && from.step == 2 * SIZE && width >= 16)
-    FN(gather_rows)(to, from, rows, width, 2);
+    FN(reverse_rows)(to, from, rows, width);
+  else if (is_packed && from.step == 2 * SIZE && width > COUNT)
+    FN(thin_rows)(to, from, rows, width);
   else
     copy_items(to, from, rows, width, SIZE);
 }
@@ -131,6 +154,7 @@ static void FN(copy_plane)(ops_plane to, ops_plane from, int64_t rows, int64_t w
 #undef FN
 #undef SIZE
 #undef SIDE
+#undef COUNT
 #undef ZIP_64
 #undef ZIP_32
 #undef ZIP_16

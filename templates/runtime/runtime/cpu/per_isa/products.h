@@ -1,48 +1,172 @@
-/* The product of two matrices of OPS_T, of which b has unit stride one way or the other. */
+/* The product of two matrices of OPS_T. The first has unit stride along its rows, and the second
+ * along its rows or its columns. */
 
-/* A row of products is a sum of b's rows, taken four at a time to spare its loads and stores. */
-static void OPS_OF(add_rows_, OPS_T)(OPS_T *restrict row, i64 columns, i64 depth, const OPS_T *a,
-                                     i64 a_step, const OPS_T *b, i64 b_step) {
-  memset(row, 0, (size_t)columns * sizeof *row);
-  i64 k = 0;
-  for (; k + 4 <= depth; k += 4, a += 4 * a_step, b += 4 * b_step)
-#pragma omp simd
-    for (i64 j = 0; j < columns; j++)
-      row[j] += (a[0] * b[j] + a[a_step] * b[b_step + j]) +
-                (a[2 * a_step] * b[2 * b_step + j] + a[3 * a_step] * b[3 * b_step + j]);
-  for (; k < depth; k++, a += a_step, b += b_step)
-#pragma omp simd
-    for (i64 j = 0; j < columns; j++)
-      row[j] += a[0] * b[j];
+#define FN(name) OPS_OF(name##_, OPS_T)
+#define LANES ((i64)(OPS_VECTOR_BYTES / sizeof(OPS_T)))
+#define VECTOR_AT(pointer) (*(FN(vector) *)(pointer))
+
+typedef OPS_T FN(vector) __attribute__((vector_size(OPS_VECTOR_BYTES), aligned(1), may_alias));
+
+/* One block of the product, summed in registers. `rows` and `vectors` are constants. */
+OPS_INLINE void FN(block)(OPS_T *to, i64 to_step, bool adds, const OPS_T *a, i64 a_step,
+                          const OPS_T *panel, i64 depth, int rows, int vectors) {
+  FN(vector) sums[BLOCK_ROWS][BLOCK_VECTORS];
+  UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < vectors; v++) sums[r][v] =
+      (FN(vector)){0};
+  for (i64 k = 0; k < depth; k++, panel += vectors * LANES)
+    UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < vectors; v++) sums[r][v] +=
+        a[r * a_step + k] * VECTOR_AT(panel + v * LANES);
+  if (adds)
+    UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < vectors; v++) sums[r][v] +=
+        VECTOR_AT(to + r * to_step + v * LANES);
+  UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < vectors; v++)
+      VECTOR_AT(to + r * to_step + v * LANES) = sums[r][v];
 }
 
-static OPS_T OPS_OF(dot_, OPS_T)(i64 depth, const OPS_T *a, i64 a_step, const OPS_T *b) {
-  enum { LANES = 128 / sizeof(OPS_T) };
-  OPS_T total = 0;
-  i64 k = 0;
-  if (a_step == 1 && depth >= LANES) {
-    OPS_T lanes[LANES] = {0};
-    for (; k + LANES <= depth; k += LANES)
-#pragma omp simd
-      for (int lane = 0; lane < LANES; lane++)
-        lanes[lane] += a[k + lane] * b[k + lane];
-    total = ops_sum_of(OPS_T, lanes, LANES);
+static void FN(any_block)(OPS_T *to, i64 to_step, bool adds, const OPS_T *a, i64 a_step,
+                          const OPS_T *panel, i64 depth, i64 rows, i64 vectors) {
+#define CASE(ROWS, VECTORS)                                                                        \
+  if (rows == ROWS && vectors == VECTORS)                                                          \
+  FN(block)(to, to_step, adds, a, a_step, panel, depth, ROWS, VECTORS)
+#if BLOCK_VECTORS == 4
+  CASE(BLOCK_ROWS, 4);
+  CASE(2, 4);
+  CASE(1, 4);
+#endif
+  CASE(BLOCK_ROWS, 2);
+  CASE(2, 2);
+  CASE(1, 2);
+  CASE(BLOCK_ROWS, 1);
+  CASE(2, 1);
+  CASE(1, 1);
+#undef CASE
+}
+
+/* The width of the next panel, in vectors. */
+OPS_INLINE i64 FN(vectors_for)(i64 columns) {
+  return columns > (BLOCK_VECTORS - 1) * LANES ? BLOCK_VECTORS : columns > LANES ? 2 : 1;
+}
+
+/* Copies part of b into panels, each in the order in which a block reads it. */
+static void FN(pack)(const ops_product *job, i64 top, i64 depth, i64 left, i64 columns) {
+  const ops_matrix *b = &job->b;
+  for (i64 j = 0, width; j < columns; j += width) {
+    width = FN(vectors_for)(columns - j) * LANES;
+    OPS_T *panel = (OPS_T *)job->panels + j * depth;
+    const OPS_T *from = (const OPS_T *)b->data + (left + j) * b->column_step;
+    i64 used = ops_minimum(i64, width, columns - j), size = sizeof(OPS_T);
+    if (used < width)
+      memset(panel, 0, (size_t)(depth * width * size));
+    if (!b->starts)
+      job->routines->copy_plane((ops_plane){(char *)panel, width * size, size},
+                                (ops_plane){(char *)(from + row_start(b, top)), b->row_step * size,
+                                            b->column_step * size},
+                                depth, used, size);
+    else if (used == BLOCK_VECTORS * LANES)
+      for (i64 k = 0; k < depth; k++)
+        memcpy(panel + k * width, from + row_start(b, top + k), BLOCK_VECTORS * OPS_VECTOR_BYTES);
+    else
+      for (i64 k = 0; k < depth; k++)
+        memcpy(panel + k * width, from + row_start(b, top + k), (size_t)(used * size));
   }
+}
+
+/* A few rows of a, which stay in the L1 cache, times each of the panels. */
+static void FN(sweep)(const ops_product *job, OPS_T *to, bool adds, const OPS_T *a, i64 rows,
+                      i64 depth, i64 columns) {
+  for (i64 j = 0, width; j < columns; j += width) {
+    i64 vectors = FN(vectors_for)(columns - j);
+    const OPS_T *panel = (const OPS_T *)job->panels + j * depth;
+    width = vectors * LANES;
+    if (j + width <= columns) {
+      FN(any_block)(to + j, job->columns, adds, a, job->a.row_step, panel, depth, rows, vectors);
+      continue;
+    }
+    _Alignas(64) OPS_T ragged[BLOCK_ROWS * BLOCK_VECTORS * LANES];
+    FN(any_block)(ragged, width, false, a, job->a.row_step, panel, depth, rows, vectors);
+    for (i64 r = 0; r < rows; r++) {
+      OPS_T *row = to + r * job->columns + j;
+      for (i64 at = 0; at < columns - j; at++)
+        row[at] = ragged[r * width + at] + (adds ? row[at] : 0);
+    }
+  }
+}
+
+static void FN(by_blocks)(const ops_product *job) {
+  const i64 deepest = ops_panel_depth(job->depth), widest = OPS_PANEL_BYTES / sizeof(OPS_T);
+  for (i64 left = 0; left < job->columns; left += widest) {
+    for (i64 top = 0; top < job->depth; top += deepest) {
+      i64 depth = ops_minimum(i64, deepest, job->depth - top);
+      i64 columns = ops_minimum(i64, widest, job->columns - left);
+      FN(pack)(job, top, depth, left, columns);
+      for (i64 i = 0, rows; i < job->rows; i += rows) {
+        rows = job->rows - i >= BLOCK_ROWS ? BLOCK_ROWS : ops_minimum(i64, job->rows - i, 2);
+        FN(sweep)(job, (OPS_T *)job->products + i * job->columns + left, top > 0,
+                  (const OPS_T *)job->a.data + row_start(&job->a, i) + top, rows, depth, columns);
+      }
+    }
+  }
+}
+
+/* A row of products is a sum of b's rows, of which a prefetcher follows only so many at once. */
+static void FN(by_rows)(const ops_product *job, OPS_T *to, const OPS_T *a) {
+  enum { MOST_ROWS = 12, VECTORS = 4 };
+  const i64 columns = job->columns;
+  for (i64 top = 0; top < job->depth; top += MOST_ROWS, a += MOST_ROWS) {
+    const i64 depth = ops_minimum(i64, MOST_ROWS, job->depth - top);
+    const OPS_T *rows[MOST_ROWS];
+    for (i64 k = 0; k < depth; k++)
+      rows[k] = (const OPS_T *)job->b.data + row_start(&job->b, top + k);
+    i64 j = 0;
+    for (; j + VECTORS * LANES <= columns; j += VECTORS * LANES) {
+      FN(vector) sums[VECTORS];
+      UNROLLED for (int v = 0; v < VECTORS; v++) sums[v] =
+          top ? VECTOR_AT(to + j + v * LANES) : (FN(vector)){0};
+      for (i64 k = 0; k < depth; k++)
+        UNROLLED for (int v = 0; v < VECTORS; v++) sums[v] +=
+            a[k] * VECTOR_AT(rows[k] + j + v * LANES);
+      UNROLLED for (int v = 0; v < VECTORS; v++) VECTOR_AT(to + j + v * LANES) = sums[v];
+    }
+    if (top == 0)
+      memset(to + j, 0, (size_t)(columns - j) * sizeof *to);
+    for (i64 k = 0; k < depth && j < columns; k++)
+#pragma omp simd
+      for (i64 at = j; at < columns; at++)
+        to[at] += a[k] * rows[k][at];
+  }
+}
+
+static OPS_T FN(dot)(i64 depth, const OPS_T *a, const OPS_T *b) {
+  FN(vector) even = {0}, odd = {0};
+  i64 k = 0;
+  for (; k + 2 * LANES <= depth; k += 2 * LANES) {
+    even += VECTOR_AT(a + k) * VECTOR_AT(b + k);
+    odd += VECTOR_AT(a + k + LANES) * VECTOR_AT(b + k + LANES);
+  }
+  even += odd;
+  OPS_T total = k ? ops_sum_of(OPS_T, (const OPS_T *)&even, LANES) : 0;
   for (; k < depth; k++)
-    total += a[k * a_step] * b[k];
+    total += a[k] * b[k];
   return total;
 }
 
-static void OPS_OF(multiply_, OPS_T)(void *products, i64 rows, i64 columns, i64 depth,
-                                     const ops_matrix *a, const ops_matrix *b) {
-  const OPS_T *right = (const OPS_T *)b->data + b->offset;
-  for (i64 i = 0; i < rows; i++) {
-    const OPS_T *left = (const OPS_T *)a->data + a->offset + i * a->row_step;
-    OPS_T *row = (OPS_T *)products + i * columns;
+static void FN(multiply)(const ops_product *job) {
+  if (job->panels) {
+    FN(by_blocks)(job);
+    return;
+  }
+  const ops_matrix *b = &job->b;
+  for (i64 i = 0; i < job->rows; i++) {
+    const OPS_T *a = (const OPS_T *)job->a.data + row_start(&job->a, i);
+    OPS_T *to = (OPS_T *)job->products + i * job->columns;
     if (b->column_step == 1)
-      OPS_OF(add_rows_, OPS_T)(row, columns, depth, left, a->column_step, right, b->row_step);
+      FN(by_rows)(job, to, a);
     else
-      for (i64 j = 0; j < columns; j++)
-        row[j] = OPS_OF(dot_, OPS_T)(depth, left, a->column_step, right + j * b->column_step);
+      for (i64 j = 0; j < job->columns; j++)
+        to[j] = FN(dot)(job->depth, a, (const OPS_T *)b->data + b->offset + j * b->column_step);
   }
 }
+
+#undef FN
+#undef LANES
+#undef VECTOR_AT
