@@ -1,5 +1,4 @@
 # A complex number is a last dimension of 2, and a real one a last dimension of 1.
-# A spec adds `def sample(p, q, j, part)`, which reads one part of sample j of its signal (p, q).
 dtypes:
   T: float
   I: [int32, int64]
@@ -10,11 +9,31 @@ functions: |
       sines = [0 if 2 * j == steps else direction * sin(2 * pi * j / steps) for j in range(steps)]
       return cosines, sines
 
-  def harmonic(p, q, count, k, cosines, sines):
-      real, imaginary = cast(0, float64), cast(0, float64)
-      for j in range(count):
-          angle = j * k % len(cosines)
-          a, b = sample(p, q, j, 0), sample(p, q, j, 1) if parts == 2 else 0
-          real += a * cosines[angle] - b * sines[angle]
-          imaginary += a * sines[angle] + b * cosines[angle]
-      return real, imaginary
+  def radix(rest):
+      if rest % 4 == 0:
+          return 4
+      factor = 2
+      while factor * factor <= rest and rest % factor != 0:
+          factor += 1
+      return factor if rest % factor == 0 else rest
+
+  def transform(z, n, signals, count, direction):
+      # In place, for `z` of shape (2, n * signals), in which the samples from `count` on are 0.
+      # Each round joins `ways` interleaved transforms of length `done` into one.
+      cosines, sines = circle(n, direction)
+      done = 1
+      while done < n:
+          ways = radix(n // done)
+          rest = n // (done * ways)
+          width = rest * signals
+          real, imaginary = zeros((done * ways, width), float64), zeros((done * ways, width), float64)
+          for k in range(done * ways):
+              for way in range(min(ways, count)):
+                  angle, start = way * k * rest % n, (k % done * ways + way) * width
+                  for at in range(width):
+                      a, b = z[0, start + at], z[1, start + at]
+                      real[k, at] += a * cosines[angle] - b * sines[angle]
+                      imaginary[k, at] += a * sines[angle] + b * cosines[angle]
+          z[0] = reshape(real, (n * signals,))
+          z[1] = reshape(imaginary, (n * signals,))
+          done *= ways

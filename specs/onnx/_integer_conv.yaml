@@ -10,10 +10,12 @@ functions: |
   def of_map(values, m):
       return broadcast_to(values, (maps,))[m]
 
-  def correlate(b, m, o, x_zero, w_zero):
+  def correlate(b, m, o, signal, weights):
       c0 = m // (maps // group) * cg
       corner = o * stride - before
-      return sum((cast(x[b, c0 + c, *(corner + k * dilation)], int32) - x_zero)
-                 * (cast(w[m, c, *k], int32) - w_zero)
+      return sum(signal[b, c0 + c, *(corner + k * dilation)] * weights[m, c, *k]
                  for c in range(cg) for k in ndindex(kernel)
                  if all(corner + k * dilation >= 0) and all(corner + k * dilation < space))
+
+  def centre(values, zero_point):
+      values[...] = values - reshape(zero_point, (prod(zero_point.shape), 1, *ones))

@@ -30,6 +30,16 @@ outputs:
     dtype: T
     shape: (batch, channels, *out)
 functions: |
+  def is_compact():
+      # Whether to visit every cell of a window. A large one may be nearly all padding.
+      return prod(kernel) <= 256
+
+  def cell(o, k):
+      return o * stride - before + k * dilation
+
+  def is_inside(at):
+      return all(at >= 0) and all(at < space)
+
   def window(o):
       # The part of window `o` inside the input: its first cell, and the number of its cells.
       corner = o * stride - before

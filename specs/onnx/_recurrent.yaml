@@ -1,6 +1,7 @@
 # One recurrent layer. An op sets `gates`, and runs its cell along each sequence in each direction.
 dtypes:
-  T: float
+  - {T: [float16, bfloat16, float32], Wide: float32}
+  - {T: float64, Wide: float64}
 attrs:
   direction:
     doc: Which way to read the sequences. `bidirectional` reads forward and then in reverse, each with its own weights.
@@ -56,6 +57,9 @@ let:
   # The attr is known even when the weights' shapes are not.
   units: hidden if hidden_size is None else hidden_size
   state_shape: (batch, ways, units) if layout else (ways, batch, units)
+  # The transposes that put the direction first, and the step before the sequence.
+  state_order: (1, 0, 2) if layout else (0, 1, 2)
+  output_order: (2, 1, 0, 3) if layout else (1, 0, 2, 3)
 checks:
   - that: width == hidden
     message: hidden_size must be the last dimension of R
@@ -78,32 +82,33 @@ functions: |
   def moment(w, b, step):
       return length(b) - 1 - step if direction == "reverse" or w == 1 else step
 
-  def state_at(w, b):
-      return (b, w) if layout else (w, b)
+  def token(b, t):
+      return b * steps + t if layout else t * batch + b
 
-  def first_hidden(w, b):
-      return [0 if initial_h is None else initial_h[*state_at(w, b), j] for j in range(hidden)]
+  def begin(w, h, drive, weights):
+      # `drive` gets the inputs' share of every gate at every step, in the order of `X`.
+      if initial_h is not None:
+          h[...] = transpose(initial_h, state_order)[w, ...]
+      weights[...] = transpose(R[w])
+      x = reshape(X, (major * minor, features))
+      for i in range(major * minor):
+          for row in range(gates * hidden):
+              total = sum(x[i, k] * W[w, row, k] for k in range(features))
+              drive[i, row] = total if B is None else total + B[w, row]
 
-  def from_input(w, b, t, gate, j):
-      row, token = gate * hidden + j, (b, t) if layout else (t, b)
-      total = sum(W[w, row, k] * X[*token, k] for k in range(features))
-      return total if B is None else total + B[w, row]
-
-  def from_hidden(w, h, gate, j):
-      row = gate * hidden + j
-      total = sum(R[w, row, k] * h[k] for k in range(hidden))
-      return total if B is None else total + B[w, gates * hidden + row]
+  def from_hidden(result, w, weights, h, first, count):
+      # For `count` gates, from gate `first` on.
+      for b in range(batch):
+          for j in range(count * hidden):
+              row = first * hidden + j
+              total = sum(h[b, k] * weights[k, row] for k in range(hidden))
+              result[b, row] = total if B is None else total + B[w, gates * hidden + row]
 
   def limited(v):
       return v if clip is None else clip(v, -clip, clip)
 
-  def record(w, b, t, h):
+  def finish(w, h, states):
       if Y is not None:
-          at = (b, t, w) if layout else (t, w, b)
-          for j in range(hidden):
-              Y[*at, j] = h[j]
-
-  def record_last(w, b, h):
+          transpose(Y, output_order)[w, ...] = states
       if Y_h is not None:
-          for j in range(hidden):
-              Y_h[*state_at(w, b), j] = h[j]
+          transpose(Y_h, state_order)[w, ...] = h

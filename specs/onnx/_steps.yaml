@@ -32,3 +32,12 @@ checks:
   steps:
     that: all(stride > 0) and all(dilation > 0)
     message: strides and dilations must be positive
+functions: |
+  def spread(target, source, shift):
+      # Adds each cell `i` of the source to cell `i * stride + shift` of the target, if it has one.
+      first = maximum(ceil_div(-shift, stride), 0)
+      count = minimum(ceil_div(target.shape[2:] - shift, stride), source.shape[2:]) - first
+      if all(count > 0):
+          shape = (*source.shape[:2], *count)
+          part = window(target, (0, 0, *(first * stride + shift)), shape, (1, 1, *stride))
+          part += window(source, (0, 0, *first), shape)

@@ -32,11 +32,15 @@ compute: |
   def coordinate(i, n):
       return 2 * i / max(n - 1, 1) - 1 if align_corners else (2 * i + 1) / n - 1
 
+  points = reshape(grid, (batch, prod(space[:-1]), space[-1], r))
+  columns = [coordinate(i, space[-1]) for i in range(space[-1])]
   for b in range(batch):
-      for p in ndindex(space):
-          point = [coordinate(p[r - 1 - k], space[r - 1 - k]) for k in range(r)]
+      for row, p in enumerate(ndindex(space[:-1])):
           for d in range(r):
-              grid[b, *p, d] = sum(theta[b, d, k] * point[k] for k in range(r)) + theta[b, d, r]
+              rest = sum(theta[b, d, k] * coordinate(p[r - 1 - k], space[r - 1 - k]) for k in range(1, r))
+              slope, start = theta[b, d, 0], rest + theta[b, d, r]
+              for i in range(space[-1]):
+                  points[b, row, i, d] = slope * columns[i] + start
 examples:
   - doc: The points `(-0.5, 0)` and `(0.5, 0)`, with `x` doubled and 1 added to `y`.
     inputs:

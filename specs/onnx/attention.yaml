@@ -180,7 +180,7 @@ compute: |
       present_value = values
 
   q = reshape(Q, (batch, heads * queries, size))
-  y = reshape(Y, (batch, heads * queries, v_size))
+  mixed = zeros((batch, heads, queries, v_size), T)
   factor = cast(1 / sqrt(size) if scale is None else scale, Score)
   for b in range(batch):
       for h in range(heads):
@@ -211,8 +211,11 @@ compute: |
               report(3, scores, b, h, i)
           for i in range(queries):
               for d in range(v_size):
-                  y[b, first + i * step, d] = sum(scores[i, j] * values[b, g, j, d]
-                                                  for j in range(real))
+                  mixed[b, h, i, d] = sum(scores[i, j] * values[b, g, j, d] for j in range(real))
+  if packed:
+      reshape(Y, (batch, queries, heads, v_size))[...] = transpose(mixed, (0, 2, 1, 3))
+  else:
+      reshape(Y, (batch, heads, queries, v_size))[...] = mixed
 examples:
   - doc: The first query sees one key. The second sees both, and scores them 0 and 1.
     inputs:

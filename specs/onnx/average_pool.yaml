@@ -7,12 +7,20 @@ attrs:
     type: bool
     default: false
 compute: |
+  divisors = zeros(out, float64)
+  for o in ndindex(out):
+      divisors[*o] = prod(kernel) if count_include_pad else prod(window(o)[1])
   for b in range(batch):
       for c in range(channels):
-          for o in ndindex(out):
-              first, cells = window(o)
-              total = sum(X[b, c, *(first + k * dilation)] for k in ndindex(cells))
-              Y[b, c, *o] = total / (prod(kernel) if count_include_pad else prod(cells))
+          if is_compact():
+              for o in ndindex(out):
+                  total = sum(X[b, c, *cell(o, k)] for k in ndindex(kernel) if is_inside(cell(o, k)))
+                  Y[b, c, *o] = total / divisors[*o]
+          else:
+              for o in ndindex(out):
+                  first, cells = window(o)
+                  total = sum(X[b, c, *(first + k * dilation)] for k in ndindex(cells))
+                  Y[b, c, *o] = total / divisors[*o]
 examples:
   - inputs:
       X: {dtype: float32, data: [[[2, 4, 8]]]}

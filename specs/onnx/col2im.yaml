@@ -38,13 +38,9 @@ outputs:
     dtype: T
     shape: (batch, channels, *space)
 compute: |
-  for b in range(batch):
-      for c in range(channels):
-          for tap, k in enumerate(ndindex(kernel)):
-              for place, o in enumerate(ndindex(out)):
-                  at = o * stride + k * dilation - before
-                  if all(at >= 0) and all(at < space):
-                      output[b, c, *at] += input[b, c * prod(kernel) + tap, place]
+  columns = reshape(input, (batch, channels, prod(kernel), places))
+  for tap, k in enumerate(ndindex(kernel)):
+      spread(output, reshape(columns[:, :, tap], (batch, channels, *out)), k * dilation - before)
 examples:
   - doc: The blocks `[[1, 10]]` and `[[2, 20]]` overlap in the middle.
     inputs:

@@ -34,12 +34,18 @@ outputs:
     dtype: int32
     shape: (batch, maps, *out)
 compute: |
-  x_zero = 0 if x_zero_point is None else reshape(x_zero_point, (1,))[0]
+  signal = zeros((batch, group * cg, *space), int32)
+  weights = zeros((maps, cg, *kernel), int32)
+  signal[...] = x
+  weights[...] = w
+  if x_zero_point is not None:
+      centre(signal, x_zero_point)
+  if w_zero_point is not None:
+      centre(weights, w_zero_point)
   for b in range(batch):
       for m in range(maps):
-          w_zero = 0 if w_zero_point is None else of_map(w_zero_point, m)
           for o in ndindex(out):
-              y[b, m, *o] = correlate(b, m, o, x_zero, w_zero)
+              y[b, m, *o] = correlate(b, m, o, signal, weights)
 examples:
   - inputs:
       x: {dtype: uint8, data: [[[0, 2, 3, 255]]]}

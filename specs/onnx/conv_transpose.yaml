@@ -4,7 +4,8 @@ doc: >-
   apart, and the padding is then cut off.
 extends: [_steps.yaml, _groups.yaml]
 dtypes:
-  T: float
+  - {T: [float16, bfloat16, float32], Wide: float32}
+  - {T: float64, Wide: float64}
 attrs:
   auto_pad:
     doc: NOTSET uses `pads`, and VALID none. The SAME modes cut to `size * stride`, taking an odd cell from the end (UPPER) or the start (LOWER).
@@ -56,17 +57,18 @@ outputs:
     shape: (batch, group * mg, *out)
 compute: |
   cg = channels // group
-  for b in range(batch):
-      for m in range(group * mg):
-          c0 = m // mg * cg
-          if B is not None:
-              for o in ndindex(out):
-                  Y[b, m, *o] += B[m]
-          for k in ndindex(kernel):
-              for i in ndindex(space):
-                  o = i * stride + k * dilation - cut
-                  if all(o >= 0) and all(o < out):
-                      Y[b, m, *o] += sum(X[b, c0 + c, *i] * W[c0 + c, m % mg, *k] for c in range(cg))
+  x = reshape(X, (batch, group, cg, prod(space)))
+  w = reshape(W, (group, cg, mg, prod(kernel)))
+  if B is not None:
+      Y += reshape(B, (group * mg, *ones))
+  shares = zeros((batch, group, mg, prod(space)), Wide)
+  for tap, k in enumerate(ndindex(kernel)):
+      for b in range(batch):
+          for g in range(group):
+              for m in range(mg):
+                  for i in range(prod(space)):
+                      shares[b, g, m, i] = sum(w[g, c, m, tap] * x[b, g, c, i] for c in range(cg))
+      spread(Y, reshape(shares, (batch, group * mg, *space)), k * dilation - cut)
 examples:
   - doc: Two copies of the kernel overlap in one cell.
     inputs:

@@ -2,9 +2,10 @@ op: DeformConv
 doc: >-
   `Conv` in which each tap of the kernel is moved by its own offset at each output position. The
   input is interpolated linearly there, and is 0 outside.
-extends: [_steps.yaml, _groups.yaml]
+extends: [_steps.yaml, _groups.yaml, _channels_last.yaml]
 dtypes:
-  T: float
+  - {T: [float16, bfloat16, float32], Wide: float32}
+  - {T: float64, Wide: float64}
 attrs:
   offset_group:
     doc: How many groups of channels have their own offsets and mask.
@@ -44,26 +45,39 @@ outputs:
     dtype: T
     shape: (batch, maps, *out)
 compute: |
-  def sample(b, c, o, tap, k):
-      slot = c // (channels // offset_group) * taps + tap
-      moves = [offset[b, slot * r + d, *o] for d in range(r)]
+  def sample(patch, image, b, place, o, tap, k, part):
+      moves = [offset[b, (part * taps + tap) * r + d, *o] for d in range(r)]
       low = o * stride - before + k * dilation + tuple(int(floor(move)) for move in moves)
-      value = sum(X[b, c, *(low + side)]
-                  * prod(moves[d] - floor(moves[d]) if side[d] else 1 - (moves[d] - floor(moves[d]))
-                         for d in range(r))
-                  for side in ndindex(2 * ones) if all(low + side >= 0) and all(low + side < space))
-      return value if mask is None else value * mask[b, slot, *o]
+      fractions = [move - floor(move) for move in moves]
+      for side in ndindex(2 * ones):
+          at = low + side
+          if all(at >= 0) and all(at < space):
+              share = prod(fractions[d] if side[d] else 1 - fractions[d] for d in range(r))
+              for c in range(part * width, (part + 1) * width):
+                  patch[place, tap, c] += image[b, *at, c] * share
+      if mask is not None:
+          for c in range(part * width, (part + 1) * width):
+              patch[place, tap, c] *= mask[b, part * taps + tap, *o]
 
-  w = reshape(W, (maps, cg * taps))
-  mg = maps // group
+  width, mg = channels // offset_group, maps // group
+  y = reshape(Y, (batch, group, mg, prod(out)))
+  weights = zeros((group, mg, taps, cg), Wide)
+  weights[...] = transpose(reshape(W, (group, mg, cg, taps)), (0, 1, 3, 2))
+  image = zeros((batch, *space, channels), Wide)
+  move_channels_last(image, X)
+  patch, own = zeros((prod(out), taps, channels), Wide), zeros((prod(out), taps, cg), Wide)
   for b in range(batch):
-      for o in ndindex(out):
-          for g in range(group):
-              patch = [sample(b, g * cg + c, o, tap, k)
-                       for c in range(cg) for tap, k in enumerate(ndindex(kernel))]
-              for m in range(g * mg, (g + 1) * mg):
-                  total = sum(w[m, j] * patch[j] for j in range(cg * taps))
-                  Y[b, m, *o] = total if B is None else total + B[m]
+      patch[...] = 0
+      for place, o in enumerate(ndindex(out)):
+          for tap, k in enumerate(ndindex(kernel)):
+              for part in range(offset_group):
+                  sample(patch, image, b, place, o, tap, k, part)
+      for g in range(group):
+          own[...] = patch[:, :, g * cg:(g + 1) * cg]
+          for m in range(mg):
+              for place in range(prod(out)):
+                  total = sum(weights[g, m, tap, c] * own[place, tap, c] for tap in range(taps) for c in range(cg))
+                  y[b, g, m, place] = total if B is None else total + B[g * mg + m]
 examples:
   - doc: A kernel of one tap reads positions 0.5, 1 and 2.5.
     inputs:

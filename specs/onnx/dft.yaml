@@ -1,6 +1,6 @@
 op: DFT
 extends: _fourier.yaml
-doc: The discrete Fourier transform along one dimension, or the inverse of a one-sided one. It is summed directly, so a length `n` costs `n * n` steps.
+doc: The discrete Fourier transform along one dimension, or the inverse of a one-sided one. A length `n` costs `n` times the sum of its prime factors.
 attrs:
   inverse:
     doc: Transform from frequencies back to the signal.
@@ -58,21 +58,14 @@ compute: |
   rows, columns = prod(outer), prod(inner)
   x = reshape(input, (rows, given, columns, parts))
   y = reshape(output, (rows, bins, columns, 1 if to_real else 2))
-
-  def sample(p, q, j, part):
-      # A one-sided frequency stands for its mirror image too.
-      return x[p, j, q, part] * (2 if to_real and 0 < 2 * j < n else 1)
-
-  cosines, sines = circle(n, 1 if inverse else -1)
   count = min(given, n // 2 + 1 if to_real else n)
-  divisor = n if inverse else 1
-  for p in range(rows):
-      for k in range(bins):
-          for q in range(columns):
-              real, imaginary = harmonic(p, q, count, k, cosines, sines)
-              y[p, k, q, 0] = real / divisor
-              if not to_real:
-                  y[p, k, q, 1] = imaginary / divisor
+  z = zeros((2, n, rows, columns), float64)
+  z[:parts, :count] = transpose(x[:, :count], (3, 1, 0, 2))
+  if to_real:
+      # A one-sided frequency stands for its mirror image too.
+      z[:, 1:(n + 1) // 2] = 2 * z[:, 1:(n + 1) // 2]
+  transform(reshape(z, (2, n * rows * columns)), n, rows * columns, count, 1 if inverse else -1)
+  y[...] = transpose(z[:1 if to_real else 2, :bins], (2, 1, 3, 0)) / (n if inverse else 1)
 examples:
   - inputs:
       input: {dtype: float32, data: [[1], [2], [0], [0]]}

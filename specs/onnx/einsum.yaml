@@ -54,6 +54,18 @@ let:
   summed_sizes: tuple(size_of(label) for label in summed)
   # For each dimension of each input in turn, the place of its label in (*kept, *summed).
   places: tuple(find((*kept, *summed), label) for label in used)
+  # Two inputs may be a stack of matrix products, once their dimensions are put in order.
+  stack: tuple(label for label in kept if label in labels[0] and label in labels[-1])
+  rows: tuple(label for label in kept if label not in labels[-1])
+  columns: tuple(label for label in kept if label not in labels[0])
+  is_product: >-
+    len(Inputs) == 2 and len(used) == len(kept) + len(stack) + 2 * len(summed)
+    and all(label not in own[:k] and size == size_of(label)
+            for x, own in zip(Inputs, labels) for k, (label, size) in enumerate(zip(own, x.shape)))
+  left_order: tuple(find(labels[0], label) for label in (*stack, *rows, *summed))
+  right_order: tuple(find(labels[-1], label) for label in (*stack, *summed, *columns))
+  output_order: tuple(find(kept, label) for label in (*stack, *rows, *columns))
+  extents: tuple(prod(size_of(label) for label in group) for group in (stack, rows, columns, summed))
 checks:
   - that: all(is_term(term) for term in terms) and is_term(right) and text[arrow:arrow + 2] in ((), (ord("-"), ord(">")))
     message: the equation is malformed
@@ -76,8 +88,25 @@ compute: |
           first += x.ndim
       return result
 
-  for k in ndindex(kept_sizes):
-      Output[*k] = sum(product((*k, *s)) for s in ndindex(summed_sizes))
+  def ordered(x, order, shape):
+      result = zeros(shape, T)
+      reshape(result, transpose(x, order).shape)[...] = transpose(x, order)
+      return result
+
+  if is_product:
+      count, m, n, depth = extents
+      a = ordered(Inputs[0], left_order, (count, m, depth))
+      b = ordered(Inputs[1], right_order, (count, depth, n))
+      c = zeros((count, m, n), T)
+      for s in range(count):
+          for i in range(m):
+              for j in range(n):
+                  c[s, i, j] = sum(a[s, i, k] * b[s, k, j] for k in range(depth))
+      turned = transpose(Output, output_order)
+      turned[...] = reshape(c, turned.shape)
+  else:
+      for at in ndindex(kept_sizes):
+          Output[*at] = sum(product((*at, *rest)) for rest in ndindex(summed_sizes))
 examples:
   - doc: A matrix times a vector.
     inputs:

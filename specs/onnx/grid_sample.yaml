@@ -1,6 +1,6 @@
 op: GridSample
 doc: Interpolates images at the points of a grid.
-extends: _filters.yaml
+extends: [_filters.yaml, _channels_last.yaml]
 dtypes:
   - {T: float, G: T}
   - {T: [float16, bfloat16], G: float32}
@@ -61,8 +61,11 @@ compute: |
 
   width = 1 if mode == "nearest" else 2 if mode == "linear" else 4
   behind = (width - 1) // 2
+  image = zeros((batch, *space, channels), T)
+  move_channels_last(image, X)
   for b in range(batch):
       for p in ndindex(points):
+          blend = [cast(0, T) for c in range(channels)]
           x = [position(grid[b, *p, r - 1 - d], space[d]) for d in range(r)]
           base = [rint(v) if mode == "nearest" else floor(v) for v in x]
           for t in ndindex(tuple(width for n in space)):
@@ -70,7 +73,9 @@ compute: |
               if all(at >= 0) and all(at < space):
                   share = prod(response(x[d] - base[d] - (t[d] - behind)) for d in range(r))
                   for c in range(channels):
-                      Y[b, c, *p] += share * X[b, c, *at]
+                      blend[c] += share * image[b, *at, c]
+          for c in range(channels):
+              Y[b, c, *p] = blend[c]
 examples:
   - doc: The centre, the middle of the top right cell, and the top left corner, three quarters of which is outside.
     inputs:

@@ -11,23 +11,34 @@ attrs:
 let:
   gates: "3"
 compute: |
-  def gate(w, b, t, h, g):
-      return [sigmoid(limited(from_input(w, b, t, g, j) + from_hidden(w, h, g, j))) for j in range(hidden)]
-
   for w in range(ways):
-      for b in range(batch):
-          h = first_hidden(w, b)
-          for step in range(length(b)):
-              t = moment(w, b, step)
-              update = gate(w, b, t, h, 0)
-              reset = gate(w, b, t, h, 1)
-              seen = [h[j] if linear_before_reset else reset[j] * h[j] for j in range(hidden)]
-              for j in range(hidden):
-                  memory = from_hidden(w, seen, 2, j) * (reset[j] if linear_before_reset else 1)
-                  candidate = tanh(limited(from_input(w, b, t, 2, j) + memory))
-                  h[j] = (1 - update[j]) * candidate + update[j] * h[j]
-              record(w, b, t, h)
-          record_last(w, b, h)
+      h = zeros((batch, hidden), Wide)
+      states = zeros((steps, batch, hidden), Wide)
+      drive = zeros((major * minor, gates * hidden), Wide)
+      weights = zeros((hidden, gates * hidden), Wide)
+      memory = zeros((batch, gates * hidden), Wide)
+      begin(w, h, drive, weights)
+      opened, seen = zeros((batch, 2 * hidden), Wide), zeros((batch, hidden), Wide)
+      for step in range(steps):
+          from_hidden(memory, w, weights, h, 0, 2)
+          for b in range(batch):
+              if step < length(b):
+                  i = token(b, moment(w, b, step))
+                  for row in range(2 * hidden):
+                      opened[b, row] = sigmoid(limited(drive[i, row] + memory[b, row]))
+                  for j in range(hidden):
+                      seen[b, j] = h[b, j] * where(linear_before_reset, 1, opened[b, hidden + j])
+          from_hidden(memory, w, weights, seen, 2, 1)
+          for b in range(batch):
+              if step < length(b):
+                  t = moment(w, b, step)
+                  for j in range(hidden):
+                      update, reset = opened[b, j], opened[b, hidden + j]
+                      kept = memory[b, 2 * hidden + j] * where(linear_before_reset, reset, 1)
+                      candidate = tanh(limited(drive[token(b, t), 2 * hidden + j] + kept))
+                      h[b, j] = (1 - update) * candidate + update * h[b, j]
+                      states[t, b, j] = h[b, j]
+      finish(w, h, states)
 examples:
   - doc: Both gates are half open, so the state is `(tanh(1 + 4 / 2) + 4) / 2`.
     inputs:

@@ -28,28 +28,35 @@ outputs:
     shape: state_shape
     optional: true
 compute: |
-  def gate(w, drive, c, g, j):
-      peephole = 0 if P is None else P[w, g * hidden + j] * c[j]
-      return sigmoid(limited(drive[g * hidden + j] + peephole))
+  def gate(w, sums, c, b, g, j):
+      peephole = 0 if P is None else P[w, g * hidden + j] * c[b, j]
+      return sigmoid(limited(sums[g * hidden + j] + peephole))
 
   for w in range(ways):
-      for b in range(batch):
-          h = first_hidden(w, b)
-          c = [0 if initial_c is None else initial_c[*state_at(w, b), j] for j in range(hidden)]
-          for step in range(length(b)):
-              t = moment(w, b, step)
-              drive = [from_input(w, b, t, g, j) + from_hidden(w, h, g, j)
-                       for g in range(gates) for j in range(hidden)]
-              for j in range(hidden):
-                  admit = gate(w, drive, c, 0, j)
-                  keep = 1 - admit if input_forget else gate(w, drive, c, 2, j)
-                  c[j] = keep * c[j] + admit * tanh(limited(drive[3 * hidden + j]))
-                  h[j] = gate(w, drive, c, 1, j) * tanh(c[j])
-              record(w, b, t, h)
-          record_last(w, b, h)
-          if Y_c is not None:
-              for j in range(hidden):
-                  Y_c[*state_at(w, b), j] = c[j]
+      h = zeros((batch, hidden), Wide)
+      states = zeros((steps, batch, hidden), Wide)
+      drive = zeros((major * minor, gates * hidden), Wide)
+      weights = zeros((hidden, gates * hidden), Wide)
+      memory = zeros((batch, gates * hidden), Wide)
+      begin(w, h, drive, weights)
+      c = zeros((batch, hidden), Wide)
+      if initial_c is not None:
+          c[...] = transpose(initial_c, state_order)[w, ...]
+      for step in range(steps):
+          from_hidden(memory, w, weights, h, 0, gates)
+          for b in range(batch):
+              if step < length(b):
+                  t = moment(w, b, step)
+                  sums = [drive[token(b, t), row] + memory[b, row] for row in range(gates * hidden)]
+                  for j in range(hidden):
+                      admit = gate(w, sums, c, b, 0, j)
+                      keep = where(input_forget, 1 - admit, gate(w, sums, c, b, 2, j))
+                      c[b, j] = keep * c[b, j] + admit * tanh(limited(sums[3 * hidden + j]))
+                      h[b, j] = gate(w, sums, c, b, 1, j) * tanh(c[b, j])
+                      states[t, b, j] = h[b, j]
+      finish(w, h, states)
+      if Y_c is not None:
+          transpose(Y_c, state_order)[w, ...] = c
 examples:
   - doc: All gates are half open, so `c` is `(2 + tanh(1)) / 2` and `h` is `tanh(c) / 2`.
     inputs:

@@ -16,11 +16,15 @@ outputs:
     optional: true
 compute: |
   def flat(b, c, at):
-      cell = sum(at[d] * prod(space[:d] if storage_order else space[d + 1:]) for d in range(r))
-      return (b * channels + c) * prod(space) + cell
+      place = sum(at[d] * prod(space[:d] if storage_order else space[d + 1:]) for d in range(r))
+      return (b * channels + c) * prod(space) + place
 
   for b in range(batch):
       for c in range(channels):
+          if is_compact() and Indices is None:
+              for o in ndindex(out):
+                  Y[b, c, *o] = max(X[b, c, *cell(o, k)] for k in ndindex(kernel) if is_inside(cell(o, k)))
+              continue
           for o in ndindex(out):
               first, cells = window(o)
               peak = max(X[b, c, *(first + k * dilation)] for k in ndindex(cells))

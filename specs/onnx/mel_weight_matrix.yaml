@@ -53,7 +53,7 @@ compute: |
 
   for m in range(filters):
       left, peak, right = edge(m), edge(m + 1), edge(m + 2)
-      for k in range(bins):
+      for k in range(max(min(left, peak), 0), min(max(peak, right), bins - 1) + 1):
           if k == peak:
               output[k, m] = 1
           elif left < k < peak:

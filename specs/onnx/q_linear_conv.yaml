@@ -51,12 +51,18 @@ outputs:
     dtype: T3
     shape: (batch, maps, *out)
 compute: |
+  signal = zeros((batch, group * cg, *space), int32)
+  weights = zeros((maps, cg, *kernel), int32)
+  signal[...] = x
+  weights[...] = w
+  centre(signal, x_zero_point)
+  centre(weights, w_zero_point)
   for b in range(batch):
       for m in range(maps):
           factor = of_map(x_scale, m) * of_map(w_scale, m) / of_map(y_scale, m)
           bias = 0 if B is None else B[m]
           for o in ndindex(out):
-              total = correlate(b, m, o, of_map(x_zero_point, m), of_map(w_zero_point, m)) + bias
+              total = correlate(b, m, o, signal, weights) + bias
               y[b, m, *o] = quantize(float(total) * factor, of_map(y_zero_point, m), T3)
 examples:
   - doc: The sums 9, 21 and 2542 are halved and rounded, and 100 is added.

@@ -5,15 +5,21 @@ let:
   gates: "1"
 compute: |
   for w in range(ways):
-      for b in range(batch):
-          h = first_hidden(w, b)
-          for step in range(length(b)):
-              t = moment(w, b, step)
-              drive = [from_input(w, b, t, 0, j) + from_hidden(w, h, 0, j) for j in range(hidden)]
-              for j in range(hidden):
-                  h[j] = tanh(limited(drive[j]))
-              record(w, b, t, h)
-          record_last(w, b, h)
+      h = zeros((batch, hidden), Wide)
+      states = zeros((steps, batch, hidden), Wide)
+      drive = zeros((major * minor, gates * hidden), Wide)
+      weights = zeros((hidden, gates * hidden), Wide)
+      memory = zeros((batch, gates * hidden), Wide)
+      begin(w, h, drive, weights)
+      for step in range(steps):
+          from_hidden(memory, w, weights, h, 0, 1)
+          for b in range(batch):
+              if step < length(b):
+                  t = moment(w, b, step)
+                  for j in range(hidden):
+                      h[b, j] = tanh(limited(drive[token(b, t), j] + memory[b, j]))
+                      states[t, b, j] = h[b, j]
+      finish(w, h, states)
 examples:
   - doc: The states are `tanh(1)` and `tanh(2 - tanh(1))`.
     inputs:

@@ -1,5 +1,6 @@
 op: RoiAlign
 doc: Cuts each box into a fixed grid of bins, and pools bilinear samples of the image within each bin.
+extends: _channels_last.yaml
 dtypes:
   T: float
 attrs:
@@ -70,29 +71,32 @@ compute: |
       low = min(int(inside), n - 1)
       return low, min(low + 1, n - 1), inside - low
 
-  def sample(b, c, y, x):
-      if y < -1 or y > height or x < -1 or x > width:
-          return 0
+  def pool(pooled, b, y, x):
+      is_outside = y < -1 or y > height or x < -1 or x > width
       y0, y1, v = neighbours(y, height)
       x0, x1, u = neighbours(x, width)
-      terms = ((1 - v) * (1 - u) * X[b, c, y0, x0], (1 - v) * u * X[b, c, y0, x1],
-               v * (1 - u) * X[b, c, y1, x0], v * u * X[b, c, y1, x1])
-      return sum(terms) if mode == "avg" else max(terms)
+      for c in range(channels):
+          terms = ((1 - v) * (1 - u) * image[b, y0, x0, c], (1 - v) * u * image[b, y0, x1, c],
+                   v * (1 - u) * image[b, y1, x0, c], v * u * image[b, y1, x1, c])
+          value = where(is_outside, 0, sum(terms) if mode == "avg" else max(terms))
+          pooled[c] = pooled[c] + value if mode == "avg" else maximum(pooled[c], value)
 
+  image = zeros((batch, height, width, channels), T)
+  move_channels_last(image, X)
   for k in range(boxes):
       left, bin_width, across = side(rois[k, 0], rois[k, 2], output_width)
       top, bin_height, down = side(rois[k, 1], rois[k, 3], output_height)
-      for c in range(channels):
-          for i in range(output_height):
-              for j in range(output_width):
-                  pooled = 0 if mode == "avg" or down == 0 or across == 0 else -inf
-                  for p in range(down):
-                      for q in range(across):
-                          y = top + i * bin_height + (2 * p + 1) * bin_height / (2 * down)
-                          x = left + j * bin_width + (2 * q + 1) * bin_width / (2 * across)
-                          value = sample(batch_indices[k], c, y, x)
-                          pooled = pooled + value if mode == "avg" else maximum(pooled, value)
-                  Y[k, c, i, j] = pooled / max(down * across, 1) if mode == "avg" else pooled
+      start = cast(0 if mode == "avg" or down == 0 or across == 0 else -inf, T)
+      for i in range(output_height):
+          for j in range(output_width):
+              pooled = [start for c in range(channels)]
+              for p in range(down):
+                  for q in range(across):
+                      y = top + i * bin_height + (2 * p + 1) * bin_height / (2 * down)
+                      x = left + j * bin_width + (2 * q + 1) * bin_width / (2 * across)
+                      pool(pooled, batch_indices[k], y, x)
+              for c in range(channels):
+                  Y[k, c, i, j] = pooled[c] / max(down * across, 1) if mode == "avg" else pooled[c]
 examples:
   - doc: The box is the whole image, and each bin is one of its columns.
     inputs:

@@ -60,16 +60,25 @@ compute: |
   y = reshape(Y, (batch, ahead, tokens, behind, size))
   cosines = reshape(cos_cache, (prod(table), pairs))
   sines = reshape(sin_cache, (prod(table), pairs))
+
+  def rotate(b, g, t, h, row, step, gap):
+      # Pair `k` is the features `k * step` and `k * step + gap`.
+      for k in range(pairs):
+          u, v = x[b, g, t, h, k * step], x[b, g, t, h, k * step + gap]
+          y[b, g, t, h, k * step] = cosines[row, k] * u - sines[row, k] * v
+      for k in range(pairs):
+          u, v = x[b, g, t, h, k * step], x[b, g, t, h, k * step + gap]
+          y[b, g, t, h, k * step + gap] = sines[row, k] * u + cosines[row, k] * v
+
   for b in range(batch):
       for g in range(ahead):
           for t in range(tokens):
               row = b * tokens + t if position_ids is None else position_ids[b, t]
               for h in range(behind):
-                  for k in range(pairs):
-                      i, j = (2 * k, 2 * k + 1) if interleaved else (k, pairs + k)
-                      u, v = x[b, g, t, h, i], x[b, g, t, h, j]
-                      y[b, g, t, h, i] = cosines[row, k] * u - sines[row, k] * v
-                      y[b, g, t, h, j] = sines[row, k] * u + cosines[row, k] * v
+                  if interleaved:
+                      rotate(b, g, t, h, row, 2, 1)
+                  else:
+                      rotate(b, g, t, h, row, 1, pairs)
                   for k in range(2 * pairs, size):
                       y[b, g, t, h, k] = x[b, g, t, h, k]
 examples:

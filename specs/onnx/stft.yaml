@@ -42,15 +42,15 @@ outputs:
     dtype: T
     shape: (batch, frames, bins, 2)
 compute: |
-  def sample(b, f, j, part):
-      value = signal[b, f * step + j, part]
-      return value if window is None else value * window[j]
-
-  cosines, sines = circle(n, -1)
-  for b in range(batch):
-      for f in range(frames):
-          for k in range(bins):
-              output[b, f, k, 0], output[b, f, k, 1] = harmonic(b, f, n, k, cosines, sines)
+  z = zeros((2, n, batch, frames), float64)
+  for j in range(n):
+      for part in range(parts):
+          for b in range(batch):
+              for f in range(frames):
+                  value = signal[b, f * step + j, part]
+                  z[part, j, b, f] = value if window is None else value * window[j]
+  transform(reshape(z, (2, n * batch * frames)), n, batch * frames, n, -1)
+  output = transpose(z[:, :bins], (2, 3, 1, 0))
 examples:
   - inputs:
       signal: {dtype: float32, data: [[[1], [2], [4], [8]]]}
