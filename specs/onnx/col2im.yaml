@@ -38,9 +38,10 @@ outputs:
     dtype: T
     shape: (batch, channels, *space)
 compute: |
-  columns = reshape(input, (batch, channels, prod(kernel), places))
+  images = reshape(output, (batch * channels, 1, *space))
+  columns = reshape(input, (batch * channels, prod(kernel), *out))
   for tap, k in enumerate(ndindex(kernel)):
-      spread(output, reshape(columns[:, :, tap], (batch, channels, *out)), k * dilation - before)
+      spread(images, columns[:, tap:tap + 1], k * dilation - before)
 examples:
   - doc: The blocks `[[1, 10]]` and `[[2, 20]]` overlap in the middle.
     inputs:
