@@ -22,9 +22,10 @@ class Call:
         self._source = f"_function({', '.join(words)})"
         self._timer = timeit.Timer(self._source + suffix, globals=self._names)
         self._batch = 1
+        self.once: Callable[[], Any] = eval(f"lambda: {self._source}", self._names)
 
     def result(self) -> Any:
-        return eval(self._source, self._names)
+        return self.once()
 
     def seconds(self, duration: float) -> float:
         """The mean time of a call in one round."""

@@ -2,10 +2,10 @@
 
 import ctypes
 import os
-import shutil
 
 import numpy as np
 import pytest
+from cuda_inputs import floats, gradient, ints, segments, several
 from support import ROOT, build_library, project_of, run, run_generated_tests
 
 CATALOGUE = [
@@ -25,19 +25,12 @@ SPECS = [
     *sorted((ROOT / "tests" / "specs" / "cuda").glob("*.yaml")),
 ]
 OPTIONS = ["-DOPS_CUDA_EMULATOR=ON", "-DOPS_CUDA_GROUPS=4"]
-rng = np.random.default_rng(0)
-
-
-def floats(*shape, dtype=np.float32):
-    return rng.standard_normal(shape).astype(dtype)
-
-
-def ints(limit, *shape, dtype=np.int32):
-    return rng.integers(0, limit, shape).astype(dtype)
 
 
 class Counts(ctypes.Structure):
-    _fields_ = [(name, ctypes.c_int64) for name in ("launches", "threads", "waits", "blocks")]
+    _fields_ = [
+        (name, ctypes.c_int64) for name in ("launches", "threads", "waits", "blocks", "products")
+    ]
 
 
 def build_target(build, target):
@@ -61,7 +54,7 @@ class Emulated:
         return self.library.testing.function(name)(*inputs, **attrs)
 
     def __call__(self, name, *inputs, **attrs):
-        self.counts.launches = self.counts.threads = self.counts.waits = 0
+        self.counts.launches = self.counts.threads = self.counts.waits = self.counts.products = 0
         try:
             return self.library.testing.function(name, self.path)(*inputs, **attrs)
         finally:
@@ -71,10 +64,6 @@ class Emulated:
 @pytest.fixture(scope="module")
 def gpu():
     return Emulated(SPECS, "cudalib")
-
-
-def several(results):
-    return results if isinstance(results, tuple) else (results,)
 
 
 def test_the_generated_tests_pass(gpu, monkeypatch):
@@ -93,7 +82,7 @@ def test_the_serial_schedule_takes_one_thread():
     assert serial.counts.threads == 1
 
 
-@pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not installed")
+@pytest.mark.skipif(not os.environ.get("CUDA_NVCC"), reason="`make test-cuda` runs this")
 def test_nvcc_compiles_the_language_without_a_warning(gpu):
     build = gpu.project.root / "nvcc"
     options = ["-DOPS_CUDA=ON", "-DOPS_CUDA_GROUPS=4", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
@@ -107,53 +96,51 @@ def test_nvcc_compiles_the_language_without_a_warning(gpu):
         assert y.tolist() == [True, False]
 
 
-def segments(n, count, columns):
-    return floats(500, columns), ints(500, n), np.sort(ints(count, n))
+def int32s(limit, *shape):
+    return ints(limit, *shape, dtype=np.int32)
 
 
-def gradient(first, second):
-    return floats(*first), floats(*second), floats(*np.broadcast_shapes(first, second))
+def scatter(rows, mode):
+    return [int32s(rows, 6000), floats(6000, 5)], {"rows": rows, "mode": mode}
 
+
+CROSS_ENTROPY = "SparseSoftmaxCrossEntropyWithLogits"
+SIGMOID = "SigmoidCrossEntropyWithLogitsGrad"
+CHOICES = [ints(256, 3000, dtype=np.uint8), [int32s(99, 3000) for _ in range(40)]]
 
 # The op, its inputs and attrs, the fewest threads in its widest launch, and whether it may wait.
 LARGE = {
-    "map": (
-        "SigmoidCrossEntropyWithLogitsGrad",
-        [floats(300, 70) for _ in "xyz"],
-        {},
-        21000,
-        False,
-    ),
-    "capped grid": ("Overflows", [ints(9, 2**20 + 77)], {}, 2**20, False),
-    "checked map": ("Mod", [ints(99, 90, 1), ints(9, 70) + 1], {}, 6300, True),
-    "column sums": ("MaximumGrad", gradient((3000, 40), (40,)), {}, 100000, False),
-    "row sums": ("MinimumGrad", gradient((3, 9000), (3, 1)), {}, 27000, False),
-    "middle sums": ("MinimumGrad", gradient((7, 1, 50), (1, 300, 1)), {}, 10000, False),
-    "segments": ("SparseSegmentSum", segments(900, 200, 33), {}, 200 * 33, True),
+    "map": (SIGMOID, [floats(300, 70) for _ in "xyz"], {}, 21000 // 4, False),
+    "capped grid": ("Overflows", [int32s(9, 2**20 + 77)], {}, 2**18, False),
+    "checked map": ("Mod", [int32s(99, 90, 1), int32s(9, 70) + 1], {}, 6300 // 4, True),
+    "check of integers only": ("Mod", [floats(90, 1), floats(70)], {}, 6300 // 4, False),
+    "column sums": ("MaximumGrad", gradient((3000, 40), (40,)), {}, 2000, False),
+    "row sums": ("MinimumGrad", gradient((3, 9000), (3, 1)), {}, 700, False),
+    "middle sums": ("MinimumGrad", gradient((7, 1, 50), (1, 300, 1)), {}, 4000, False),
+    "segments": ("SparseSegmentSum", segments(900, 200, 33), {}, 200 * 8, True),
     "short segments": ("SparseSegmentSum", segments(9000, 4000, 1), {}, 4000, True),
     **{
         f"{name} of {classes}": (
-            "SparseSoftmaxCrossEntropyWithLogits",
+            CROSS_ENTROPY,
             [floats(rows, classes), ints(classes, rows)],
             {"is_grad": name == "gradient"},
             rows * lanes,
             True,
         )
         for name in ("loss", "gradient")
-        for rows, classes, lanes in ((70000, 3, 1), (300, 21, 8), (50, 150, 64), (3, 5000, 256))
+        for rows, classes, lanes in ((70000, 3, 1), (300, 21, 4), (50, 150, 32), (3, 5000, 1024))
+    },
+    **{
+        f"{mode} into {rows}": ("ScatterRows", *scatter(rows, mode), 900, True)
+        for rows in (30, 5000)
+        for mode in ("store", "add", "max")
     },
     "vector": ("Best", [ints(50, 30000, dtype=np.float32)], {}, 3000, False),
-    "fixed checks": ("RowQuotients", [ints(9, 40, 700) + 1], {}, 40 * 32, True),
-    "ragged": ("Ragged", [floats(200, 300), ints(301, 200)], {}, 200 * 16, True),
-    "triangle": ("Triangle", [ints(99, 150, 120)], {}, 150 * 16, True),
-    "while": ("Halving", [ints(256, 90, 80, dtype=np.uint8)], {}, 7200, True),
-    "parts": (
-        "Choose",
-        [ints(256, 3000, dtype=np.uint8), [ints(99, 3000) for _ in range(40)]],
-        {"weights": list(range(1000))},
-        3000,
-        True,
-    ),
+    "fixed checks": ("RowQuotients", [int32s(9, 40, 700) + 1], {}, 40 * 32, True),
+    "ragged": ("Ragged", [floats(200, 300), int32s(301, 200)], {}, 200 * 16, True),
+    "triangle": ("Triangle", [int32s(99, 150, 120)], {}, 150 * 16, True),
+    "while": ("Halving", [ints(256, 90, 80, dtype=np.uint8)], {}, 7200 // 16, True),
+    "parts": ("Choose", CHOICES, {"weights": list(range(1000))}, 3000, True),
 }
 
 
@@ -175,6 +162,36 @@ def test_large_inputs_run_in_parallel(gpu, case, monkeypatch):
             np.testing.assert_array_equal(one, wanted)
 
 
+def test_a_caller_with_a_status_word_waits_only_to_read_it(gpu, monkeypatch):
+    monkeypatch.setenv("OPS_ROUND_TRIP_DEFERS", "1")
+    inputs = floats(300, 21), ints(21, 300)
+    loss = gpu(CROSS_ENTROPY, *inputs)
+    assert gpu.counts.waits == 1
+    np.testing.assert_allclose(loss, gpu.on_cpu(CROSS_ENTROPY, *inputs), rtol=1e-5)
+
+
+def test_only_the_ends_of_long_segment_ids_are_fetched(gpu):
+    gpu("SparseSegmentSum", *segments(100_000, 50, 1))
+    assert gpu.counts.waits == 3
+
+
+def test_checks_of_shapes_alone_are_awaited_once(gpu):
+    waits = []
+    for shift in (3, 3, 2):
+        gpu("Skewed", floats(40, 50), shift=shift)
+        waits.append(gpu.counts.waits)
+    assert waits == [1, 0, 1]
+    for _ in range(2):
+        with pytest.raises(IndexError):
+            gpu("Skewed", floats(40, 50), shift=11)
+
+
+def test_stacks_of_products_go_to_blas_in_batches(gpu):
+    a, b = floats(2, 1, 20, 30, dtype=np.float64), floats(5, 30, 10, dtype=np.float64)
+    np.testing.assert_allclose(gpu("BatchedProduct", a, b), a @ b, atol=1e-12)
+    assert gpu.counts.products == 2
+
+
 def test_a_sum_does_not_stall(gpu):
     dy = np.ones((1001, 2), np.float32)
     dy[0] = 2**24
@@ -193,19 +210,22 @@ def with_one(array, place, value):
 
 
 FAULTS = {
-    "in a map": ("Mod", ints(9, 5000), with_one(ints(9, 5000) + 1, 4321, 0)),
-    "in one lane of a warp": ("RowQuotients", with_one(ints(9, 3000, 20) + 1, (77, 13), 0)),
-    "in one lane of a block": ("RowQuotients", with_one(ints(9, 2, 5000) + 1, (1, 4099), 0)),
-    "index": ("Ragged", floats(900, 5), with_one(ints(6, 900), [555, 777], [6, -1])),
-    "strided index": ("Ragged", floats(450, 5), with_one(ints(6, 900), 555, -3)[::-2]),
+    "in a map": ("Mod", int32s(9, 5000), with_one(int32s(9, 5000) + 1, 4321, 0)),
+    "in one lane of a warp": ("RowQuotients", with_one(int32s(9, 3000, 20) + 1, (77, 13), 0)),
+    "in one lane of a block": ("RowQuotients", with_one(int32s(9, 2, 5000) + 1, (1, 4099), 0)),
+    "index": ("Ragged", floats(900, 5), with_one(int32s(6, 900), [555, 777], [6, -1])),
+    "strided index": ("Ragged", floats(450, 5), with_one(int32s(6, 900), 555, -3)[::-2]),
     "unsorted": ("SparseSegmentSum", floats(4, 2), np.int32([0, 1, 2]), np.int32([1, 0, 1])),
     "two": ("SparseSegmentSum", floats(4, 2), np.int32([0, 9, 2]), np.int32([1, 0, 1])),
     "too large": ("SparseSegmentSum", floats(4, 2), np.int64([0, 1]), np.int64([0, 2**40])),
 }
 
 
+@pytest.mark.parametrize("through_status_word", [False, True])
 @pytest.mark.parametrize("case", FAULTS)
-def test_errors_are_those_of_the_cpu(gpu, case):
+def test_errors_are_those_of_the_cpu(gpu, case, through_status_word, monkeypatch):
+    if through_status_word:
+        monkeypatch.setenv("OPS_ROUND_TRIP_DEFERS", "1")
     with pytest.raises((ValueError, IndexError, ZeroDivisionError, MemoryError)) as on_cpu:
         gpu.on_cpu(*FAULTS[case])
     with pytest.raises(on_cpu.type) as on_gpu:

@@ -11,6 +11,7 @@ import sys
 
 import numpy as np
 import pytest
+from built_ops import is_built
 from numpy.testing import assert_allclose, assert_array_equal
 
 import oplib
@@ -23,6 +24,8 @@ needs_memory = pytest.mark.skipif(not os.environ.get("OPSMITH_HUGE"), reason="se
 @pytest.fixture
 def op(cuda_library):
     def call(name, *inputs, **attrs):
+        if not is_built(name):
+            pytest.skip("OPS leaves the op out")
         return oplib.testing.function(name, cuda_library)(*inputs, **attrs)
 
     return call

@@ -3,10 +3,15 @@
 from functools import partial
 
 import pytest
+from built_ops import is_built
 from known_cases import array_of, assert_known_outputs, case_id, error_of, read_cases
 
 from oplib import testing
 from oplib.infer import TensorInfo, registry
+
+
+def only_built(cases):
+    return [case for case in cases if is_built(case["op"])]
 
 
 def python_infer(name, inputs, attrs):
@@ -18,7 +23,7 @@ def info_of(tensor):
     return TensorInfo(tensor["dtype"], shape, tensor.get("value"))
 
 
-@pytest.mark.parametrize("case", read_cases("kernels"), ids=case_id)
+@pytest.mark.parametrize("case", only_built(read_cases("kernels")), ids=case_id)
 def test_kernel(case, cuda_library):
     function = testing.function(case["op"], cuda_library=cuda_library)
     call = partial(function, *map(array_of, case["inputs"]), **case["attrs"])

@@ -17,18 +17,18 @@ from .routing import routing
 
 
 def segment_sum(x: Tensor, indices: Tensor, ids: Tensor) -> Tensor:
-    offsets = torch.searchsorted(ids, torch.arange(int(ids[-1]) + 1))
+    offsets = torch.searchsorted(ids, torch.arange(int(ids[-1]) + 1, device=ids.device))
     return functional.embedding_bag(indices, x, offsets, mode="sum")
 
 
 def loss_gradient(logits: Tensor, labels: Tensor) -> Tensor:
     weights = logits.softmax(1)
-    weights.scatter_add_(1, labels[:, None], torch.full((len(labels), 1), -1.0))
+    weights.scatter_add_(1, labels[:, None], logits.new_full((len(labels), 1), -1.0))
     return weights.div_(len(labels))
 
 
 def fusible_loss_gradient(logits: Tensor, labels: Tensor) -> Tensor:
-    hits = labels[:, None] == torch.arange(logits.shape[1])
+    hits = labels[:, None] == torch.arange(logits.shape[1], device=logits.device)
     return (logits.softmax(1) - hits.to(logits.dtype)) / len(labels)
 
 

@@ -22,7 +22,7 @@ _TOOLS = ("black", "clang-format", "jinja2", "jsonschema", "pyyaml")
 
 @dataclass(frozen=True)
 class Summary:
-    """All that the files which ops share may know of one. The fields are as in `Op`."""
+    """All that the files which ops share may know of one. Most fields are as in `Op`."""
 
     name: str
     namespace: tuple[str, ...]
@@ -35,6 +35,8 @@ class Summary:
     headline: str
     main_dtypes: tuple[str, ...]
     has_backward: bool = False
+    one_thread: tuple[str, ...] = ()
+    """Why some of its work runs on one GPU thread, if any does."""
 
 
 @dataclass(frozen=True)

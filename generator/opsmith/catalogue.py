@@ -21,6 +21,7 @@ from opsmith.load.spec import read_op
 from opsmith.model import Op
 from opsmith.project import Project
 from opsmith.recovery import all_mistakes
+from opsmith.schedule.gpu_serial import one_thread_reasons
 from opsmith.shapes.rules import Rules, lower_rules
 
 
@@ -118,8 +119,10 @@ def find_op(project: Project, name: str) -> Op:
     raise UserError(f"there is no op `{name}`" + (f"; {advice}" if advice else "") + unread)
 
 
-def summary(op: Op) -> Summary:
-    return Summary(*(getattr(op, field.name) for field in dataclasses.fields(Summary)))
+def summary(op: Op, kernel: Kernel | None) -> Summary:
+    names = [field.name for field in dataclasses.fields(Summary) if field.name != "one_thread"]
+    reasons = one_thread_reasons(kernel.gpu_body) if kernel else ()
+    return Summary(**{name: getattr(op, name) for name in names}, one_thread=reasons)
 
 
 def callees(op: Op) -> tuple[str, ...]:

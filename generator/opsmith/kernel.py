@@ -1,5 +1,6 @@
 """Compiles an op's `compute` as far as it goes without choosing a device."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from opsmith.ir.walk import find
 from opsmith.lower.compute import lower_compute
 from opsmith.model import Op
 from opsmith.schedule.common import common, plain
+from opsmith.schedule.gpu import schedule_for_gpu
 from opsmith.shapes.program import Export
 from opsmith.shapes.rules import Rules
 from opsmith.variants import Variant, key_types, merged, only_moved, unused, variants_of
@@ -29,6 +31,10 @@ class Kernel:
     """The tensors that it takes in float32 when they are halves."""
     strided: frozenset[str]
     """The tensors that only maps touch, and so may have any strides."""
+
+    @functools.cached_property
+    def gpu_body(self) -> Block:
+        return schedule_for_gpu(self.body, scheduled=self.scheduled)
 
     @property
     def is_one_map(self) -> bool:

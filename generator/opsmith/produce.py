@@ -62,7 +62,7 @@ def _produce_batch(cache: Cache, formatted: bool, specs: Sequence[str]) -> Batch
                 key=cache.op_key(sources),
                 files=files,
                 drafts=_drafts(project, files),
-                summary=catalogue.summary(op),
+                summary=catalogue.summary(op, compiled.kernel),
                 sources=tuple(sources),
                 callees=catalogue.callees(op),
             )

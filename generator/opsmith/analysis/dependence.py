@@ -1,5 +1,6 @@
 """Whether the iterations of a loop may run in any order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from opsmith.analysis.effects import Changes, accesses, assigned, definitions, escapes, written
@@ -41,12 +42,8 @@ def links(loop: For) -> Links:
         if len(ops) != 1 or find(Var, loop).count(var) != len(updates):
             return Links(obstacle=f"`{var.name}` is carried from one iteration to the next")
         result.reductions[var] = ops.pop()
-    private = {each.buffer.memory for each in find(Allocate, loop) if not each.again}
-    for memory in sorted(written(loop) - private, key=lambda memory: memory.name):
-        slots = _common_slots(loop, memory)
+    for memory, slots in _shared_memory(loop):
         keys = next(filter(None, (_sorted_keys(loop, slot) for slot in slots)), None)
-        if any(_tells_iterations_apart(loop, slot) for slot in slots):
-            continue
         if keys and result.runs_of in (None, keys):
             result.runs_of = keys
         elif buffer := only_added_to(loop, memory):
@@ -54,6 +51,22 @@ def links(loop: For) -> Links:
         else:
             return Links(obstacle=f"two iterations may meet in `{memory.name}`")
     return result
+
+
+def meeting_places(loop: For) -> list[Memory]:
+    """The memory in which iterations may meet, if nothing else ties them together."""
+    if escapes(loop) or set(assigned(loop)) - declared(loop):
+        return []
+    return [memory for memory, _ in _shared_memory(loop)]
+
+
+def _shared_memory(loop: For) -> Iterator[tuple[Memory, list[Expr]]]:
+    """What it writes, if no subscript tells the iterations apart; each with its common slots."""
+    private = {each.buffer.memory for each in find(Allocate, loop) if not each.again}
+    for memory in sorted(written(loop) - private, key=lambda memory: memory.name):
+        slots = common_slots(loop, memory)
+        if not any(_tells_iterations_apart(loop, slot) for slot in slots):
+            yield memory, slots
 
 
 def known_links(loop: For) -> Links:
@@ -76,7 +89,7 @@ def only_added_to(loop: For, memory: Memory) -> Buffer | None:
     return buffers.pop() if is_all and len(buffers) == 1 else None
 
 
-def _common_slots(loop: For, memory: Memory) -> list[Expr]:
+def common_slots(loop: For, memory: Memory) -> list[Expr]:
     """The subscripts in which every access of the memory agrees."""
     found = accesses(memory, loop)
     loads = [load for load in found if load]

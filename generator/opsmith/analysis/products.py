@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from opsmith import dtypes
+from opsmith.analysis.affine import at, same_value, slope
 from opsmith.analysis.dependence import links
-from opsmith.analysis.effects import Changes
+from opsmith.analysis.effects import Changes, definitions
 from opsmith.ir import build, types
 from opsmith.ir.nodes import (
     Accumulate,
@@ -21,7 +22,8 @@ from opsmith.ir.nodes import (
     Stmt,
     Var,
 )
-from opsmith.ir.walk import declared, find, free, statements
+from opsmith.ir.types import INT
+from opsmith.ir.walk import contains, declared, find, free, replace, statements, substitute
 
 
 @dataclass(frozen=True)
@@ -53,14 +55,65 @@ class Product:
 
 
 def find_product(rows: For) -> Product | None:
-    for at, columns in enumerate(rows.body):
+    for number, columns in enumerate(rows.body):
         if not isinstance(columns, For):
             continue
         for place, nest in enumerate(columns.body):
-            before = rows.body[:at] + columns.body[:place]
+            before = rows.body[:number] + columns.body[:place]
             if isinstance(nest, For) and (product := _match(rows, columns, before, nest)):
                 return product if _are_free(rows, columns) else None
     return None
+
+
+@dataclass(frozen=True)
+class Groups:
+    loop: For
+    members: For
+    is_even: Expr
+    """Whether the two loops do what the one did."""
+
+
+def in_groups(loop: For) -> Groups | None:
+    """Splits a loop whose variable is divided by a constant, so the quotient is fixed in each."""
+    quotients = [
+        call
+        for call in find(Call, loop)
+        if call.name == "floor_div"
+        and call.args[0] is loop.var
+        and Changes.of(loop).spares(call.args[1])
+    ]
+    if not quotients or loop.start != build.ZERO or loop.kind != "independent":
+        return None
+    size = quotients[0].args[1]
+    group, member = (Var(name, INT, origin=loop.var.origin) for name in ("group", "member"))
+    whole = build.add(build.mul(group, size), member)
+    body = tuple(
+        substitute(replace(each, quotients[0], group), {loop.var: whole}) for each in loop.body
+    )
+    inner = For(member, build.ZERO, size, body, "independent")
+    groups = For(group, build.ZERO, Call("pieces", (loop.stop, size), INT), (inner,), "independent")
+    is_even = build.call("eq", build.call("mod", loop.stop, size), build.ZERO)
+    return Groups(groups, inner, build.both(build.less(build.ZERO, size), is_even))
+
+
+def in_memory(
+    product: Product, factor: Factor, own: For, first: Expr, load: Load
+) -> tuple[Expr, ...] | None:
+    """The offset at `first` and the two steps, if the factor already lies in memory as a matrix."""
+    offset = substitute(load.offset, definitions(factor.steps))
+    variables = [own.var, *(loop.var for loop in product.depth)]
+    steps = [step for var in variables if (step := slope(offset, var))]
+    for var in variables:
+        offset = at(offset, var, first if var is own.var else build.ZERO)
+    is_fixed = Changes.of(product.rows).spares(offset, *steps) and not contains(
+        Load, offset, *steps
+    )
+    if len(steps) < len(variables) or not is_fixed:
+        return None
+    for loop, step, outer_step in zip(product.depth[1:], steps[2:], steps[1:], strict=False):
+        if not same_value(outer_step, build.mul(step, loop.stop)):
+            return None
+    return offset, steps[0], steps[-1]
 
 
 def _are_free(*loops: For) -> bool:

@@ -31,7 +31,7 @@ GRID = "spread over the grid"
 LANES = "shared by a team's threads"
 TRAITS = (PRODUCT, THREADS, VECTOR, HOST, GRID, LANES)
 
-_OF_KIND = {"vector": VECTOR, "lanes": LANES}
+_OF_KIND = {"vector": VECTOR, "lanes": LANES, "chunks": LANES}
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,10 @@ class Fates:
         self._block(scheduled, _Place())
 
     def _block(self, block: Block, place: _Place) -> None:
-        if any(isinstance(step, Effect) and step.call.name == "multiply" for step in block):
+        if any(
+            isinstance(step, Effect) and step.call.name in ("multiply", ".finish()")
+            for step in block
+        ):
             self.has_product, place = True, replace(place, around=place.around | {PRODUCT})
         for statement, quote in quoted(block, place.quote):
             inside = self._statement(statement, replace(place, quote=quote))

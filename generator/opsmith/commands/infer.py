@@ -137,7 +137,7 @@ def _imported(project: Project, op: Op) -> Iterator[ModuleType]:
     """The `infer` package of a library with just this op, from the spec as it is now."""
     files = runtime_files(_PACKAGE) | {f"{_PACKAGE}/__init__.py": ""}
     files |= inference_files(op, lower_rules(op), (), _PACKAGE, renderer(project, op))
-    files |= inference_registry_files([summary(op)], _PACKAGE, renderer(project))
+    files |= inference_registry_files([summary(op, None)], _PACKAGE, renderer(project))
     with tempfile.TemporaryDirectory() as folder:
         for name in (name for name in files if name.startswith(_PACKAGE)):
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,6 @@ from opsmith.printers.kernel_cpu import CpuPrinter
 from opsmith.printers.kernel_cuda import CudaPrinter
 from opsmith.printers.kernel_types import TypeNames
 from opsmith.schedule.cpu import schedule_for_cpu
-from opsmith.schedule.gpu import schedule_for_gpu
 from opsmith.variants import commonest
 
 # Lines of a kernel's body times its variants. It keeps a catalogue's build to a few minutes.
@@ -18,7 +17,7 @@ _LINES_FOR_EACH_ISA = 2600
 
 def kernel_files(op: Op, kernel: Kernel, render: Render) -> dict[str, str]:
     cpu = CpuPrinter(op, kernel, schedule_for_cpu(kernel.body, scheduled=kernel.scheduled))
-    cuda = CudaPrinter(kernel, schedule_for_gpu(kernel.body, scheduled=kernel.scheduled))
+    cuda = CudaPrinter(kernel, kernel.gpu_body)
     contexts = {
         ("cpu", "c"): _context(op, kernel, cpu.functions, cpu.type) | {"rare": _rare(kernel, cpu)},
         ("cuda", "cu"): _context(op, kernel, cuda.functions, cuda.type),

@@ -146,6 +146,13 @@ def combine(op: str, left: Expr, right: Expr) -> Expr:
     return call(names[op], left, right)
 
 
+def accumulated(op: str, so_far: Expr, term: Expr) -> Expr:
+    """What an Accumulate stores. A sum of bools is their `or`."""
+    if op == "sum" and "bool" in so_far.type:
+        return call("accumulate", so_far, term)
+    return combine(op, so_far, term)
+
+
 def count(table: Expr) -> Expr:
     return Call("count", (table,), INT)
 

@@ -131,7 +131,7 @@ class For:
     kind: str = "plain"
     """Or `pack`, over all of a pack's dimensions. Schedules mark a loop `independent` if only
     reductions link its iterations, and `vector` if the compiler should run them in lanes;
-    they leave a `rare` one as it is."""
+    they leave a `rare` one as it is. A `fold` runs over a tuple."""
     is_row: bool = False
     """Whether it runs along a row, so that a stride known only at the call is likely to be 1."""
 
@@ -260,6 +260,8 @@ class Launch:
     team: Var
     grid: Expr
     body: Block
+    lengths: tuple[Expr, ...] = ()
+    """Of the tuples whose loops are unrolled if all are short."""
 
 
 Stmt = (

@@ -153,9 +153,7 @@ class Statements:
         elif step.op == "sum" and "bool" not in var.type:
             self.line(f"{target} += {value};")
         else:
-            combined = build.combine(step.op, step.target, step.value)
-            if step.op == "sum":
-                combined = build.call("accumulate", step.target, step.value)
+            combined = build.accumulated(step.op, step.target, step.value)
             self.line(f"{target} = {self.expr(combined)};")
 
     def branch(self, branch: If, keyword: str = "if") -> None:

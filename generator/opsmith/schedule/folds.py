@@ -72,5 +72,5 @@ def _fold(fold: Fold, result: Var | str, out: list[Stmt]) -> Var:
     else:
         out.append(Let(var, build.identity(fold.op, fold.type)))
         step, length = Assign(var, build.combine(fold.op, var, term)), fold.length
-    out.append(For(position, build.ZERO, length, _statement(step)))
+    out.append(For(position, build.ZERO, length, _statement(step), "fold"))
     return var

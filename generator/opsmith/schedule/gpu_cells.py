@@ -1,13 +1,16 @@
 """Gives launches what they cannot capture: each other's variables, and variadic tensors."""
 
 import dataclasses
+import functools
 
 from opsmith.analysis.effects import assigned
 from opsmith.ir import build
 from opsmith.ir.nodes import (
     Allocate,
     Block,
+    Buffer,
     Call,
+    Comment,
     Effect,
     Expr,
     Launch,
@@ -19,14 +22,16 @@ from opsmith.ir.nodes import (
     Var,
 )
 from opsmith.ir.types import NOTHING
-from opsmith.ir.walk import expand, find, free, rewrite
+from opsmith.ir.walk import expand, find, free, map_blocks, rewrite
 from opsmith.schedule.gpu_terms import ONCE, TEAM, Cell, method
 
 
 def pass_through_cells(block: Block, on_device: set[Var]) -> Block:
     """A launch reads such a variable from its cell at the start, and puts it back at the end."""
+    fetched = [v for call in find(Call, *block) if call.name == "fetch" for v in find(Var, call)]
+    block = _reread_inputs(block, on_device, fetched)
     wanted = [var for launch in find(Launch, *block) for var in free(launch) if var in on_device]
-    wanted += [v for call in find(Call, *block) if call.name == "fetch" for v in find(Var, call)]
+    wanted += fetched
     cells = {
         var: Cell(f"{var.name}_cell", var.type, memory=Memory(var.name, True), holds=var)
         for var in wanted
@@ -51,6 +56,31 @@ def pass_through_cells(block: Block, on_device: set[Var]) -> Block:
         return (*setup, dataclasses.replace(step, body=body))
 
     return expand(block, rule)
+
+
+def _reread_inputs(block: Block, on_device: set[Var], fetched: list[Var]) -> Block:
+    """A launch that only reads a few numbers from the inputs leaves that to those that use them."""
+
+    def only_reads(launch: Launch) -> bool:
+        lets = [each for each in launch.body if not isinstance(each, Comment)]
+        is_plain = all(isinstance(each, Let) and each.var not in fetched for each in lets)
+        outer = free(*lets)
+        is_fixed = not any(var.mutable for var in find(Var, *lets)) and on_device.isdisjoint(outer)
+        is_input = not any(b.memory.writable for b in find(Buffer, *lets))
+        return launch.var is ONCE and is_plain and is_fixed and is_input
+
+    def visit(body: Block, lets: Block) -> Block:
+        out: list[Stmt] = []
+        for step in body:
+            if not isinstance(step, Launch):
+                out.append(map_blocks(step, functools.partial(visit, lets=lets)))
+            elif only_reads(step):
+                lets += tuple(each for each in step.body if isinstance(each, Let))
+            else:
+                out.append(dataclasses.replace(step, body=(*lets, *step.body)))
+        return tuple(out)
+
+    return visit(block, ())
 
 
 def share_parts(block: Block) -> Block:

@@ -1,6 +1,5 @@
 """Makes launches: of many teams for an independent loop, and of one for anything else."""
 
-import dataclasses
 from collections.abc import Mapping
 
 from opsmith.analysis.effects import Changes, assigned, escapes
@@ -15,15 +14,15 @@ from opsmith.ir.nodes import (
     For,
     Launch,
     Let,
-    Load,
     Stmt,
     Var,
 )
 from opsmith.ir.types import INT
 from opsmith.ir.walk import declared, expand, free, uses
+from opsmith.schedule.gpu_fuse import fuse_lanes
 from opsmith.schedule.gpu_nests import IsKnown
 from opsmith.schedule.gpu_teams import choose_lanes, clear_by_loops, cooperate, team_width
-from opsmith.schedule.gpu_terms import GRID, ONCE, TEAM, grid, member, named, not_negative, trips
+from opsmith.schedule.gpu_terms import ONCE, TEAM, grid, named, not_negative, trips
 
 # What to assume of an inner loop whose length only the device knows.
 USUAL_LENGTH, _LONE_LENGTH = build.number(64), build.number(4096)
@@ -32,7 +31,7 @@ USUAL_LENGTH, _LONE_LENGTH = build.number(64), build.number(4096)
 def many_teams(loop: For, scratch: Mapping[Buffer, Expr], is_known: IsKnown, guess: Expr) -> Block:
     setup: list[Stmt] = []
     changes, count = Changes.of(loop), named(trips(loop), "iterations", setup)
-    body = choose_lanes(clear_by_loops(loop.body))
+    body = fuse_lanes(choose_lanes(clear_by_loops(loop.body)))
     width = team_width(body, count, lambda e: is_known(e) and changes.spares(e), guess)
     body, var = cooperate(body), loop.var
     if loop.start != build.ZERO:
@@ -41,28 +40,29 @@ def many_teams(loop: For, scratch: Mapping[Buffer, Expr], is_known: IsKnown, gue
     if not scratch:
         return (*setup, Launch(var, TEAM, grid(count, width), body))
 
-    sized = Var("grid", GRID)
     # A count is computed here before any check of it.
     counts = {buffer: not_negative(items) for buffer, items in scratch.items()}
-    setup.append(Let(sized, grid(count, width, build.add(*counts.values()))))
-    shares: dict[Buffer, Expr] = {}
-    for buffer, items in counts.items():
-        pool = dataclasses.replace(buffer, name=f"{buffer.name}_of_teams", mutable=False)
-        setup.append(Allocate(pool, build.call("size_times", member(sized, "teams"), items)))
-        own = Load(pool, build.mul(member(TEAM, "number"), items))
-        shares[buffer] = Call("address", (own,), buffer.type)
+    room = build.add(
+        *(Call("room_for", (build.cast(build.ZERO, b.type), n), INT) for b, n in counts.items())
+    )
+    return (*setup, Launch(var, TEAM, grid(count, width, room), _taking(counts, body)))
 
-    def from_pool(step: Stmt) -> Block:
-        if not isinstance(step, Allocate):
-            return (step,)
-        return () if step.again else (Let(step.buffer, shares[step.buffer]),)
 
-    return (*setup, Launch(var, TEAM, sized, expand(body, from_pool)))
+def _taking(counts: Mapping[Buffer, Expr], body: Block) -> Block:
+    """The team takes all its scratch first, and keeps it for the whole iteration."""
+    takes = (
+        Let(buffer, Call("take", (TEAM, count), buffer.type)) for buffer, count in counts.items()
+    )
+    return (*takes, *_without_allocations(body))
+
+
+def _without_allocations(body: Block) -> Block:
+    return expand(body, lambda step: () if isinstance(step, Allocate) else (step,))
 
 
 def one_team(statement: Stmt, scratch: Mapping[Buffer, Expr]) -> Block:
     """A launch that `join_launches` has yet to finish."""
-    body = expand((statement,), lambda step: () if isinstance(step, Allocate) else (step,))
+    body = _without_allocations((statement,))
     setup = (Allocate(buffer, not_negative(count)) for buffer, count in scratch.items())
     return (*setup, Launch(ONCE, TEAM, build.ZERO, clear_by_loops(body)))
 

@@ -1,18 +1,23 @@
-"""Writes whole-tensor statements as loops, which are then scheduled like any others.
+"""Whole-tensor statements. The host hands one to the runtime; within a launch, it becomes loops.
 
 A `+=` gathers: each element of its target sums its own terms, so no two threads meet.
 """
 
+import dataclasses
+
 from opsmith import dtypes
+from opsmith.analysis.dependence import links
 from opsmith.ir import build, types
 from opsmith.ir.nodes import (
     Accumulate,
+    Assign,
     Block,
     Buffer,
     Call,
     Check,
     Expr,
     For,
+    Launch,
     Let,
     Load,
     Map,
@@ -22,8 +27,9 @@ from opsmith.ir.nodes import (
     Var,
 )
 from opsmith.ir.types import BOOL, INT
-from opsmith.ir.walk import expand
-from opsmith.schedule.gpu_terms import member, method
+from opsmith.ir.walk import contains, expand, map_blocks
+from opsmith.schedule.gpu_terms import FORMULA, TEAM, member, method
+from opsmith.schedule.tidy import remove_dead_code
 
 # The runtime's names for these messages.
 DO_NOT_BROADCAST, DOES_NOT_FIT = "OPS_DO_NOT_BROADCAST", "OPS_DOES_NOT_FIT"
@@ -31,6 +37,37 @@ DO_NOT_BROADCAST, DOES_NOT_FIT = "OPS_DO_NOT_BROADCAST", "OPS_DOES_NOT_FIT"
 
 def loop_over_maps(block: Block) -> Block:
     return expand(block, lambda each: _Sweeps(each).all() if isinstance(each, Map) else (each,))
+
+
+def loop_over_inner_maps(block: Block) -> Block:
+    """Only those in a loop whose iterations threads may share."""
+
+    def statement(step: Stmt) -> Stmt:
+        if isinstance(step, For) and contains(Map, step):
+            loop = dataclasses.replace(step, body=loop_over_maps(step.body))
+            if not links(loop).obstacle:
+                return loop
+        return map_blocks(step, loop_over_inner_maps)
+
+    return tuple(map(statement, block))
+
+
+def launch_of(whole: Map, views: list[Expr]) -> Launch:
+    """Each operand's value becomes a variable, of the type that the runtime exchanges."""
+    operands: list[Operand] = []
+    first: list[Stmt] = []
+    last: list[Stmt] = []
+    for operand, view in zip(whole.operands, views, strict=True):
+        is_added = operand.role.startswith("add")
+        type = types.derive(dtypes.summing, operand.dtype) if is_added else operand.dtype
+        item = Var(f"{operand.memory.name}_{'term' if is_added else 'item'}", type)
+        if operand.role != "read":
+            last.append(Assign(item, build.cast(operand.value, type)))
+        elif isinstance(operand.value, Var):
+            first.append(Let(operand.value, build.cast(item, operand.value.type)))
+        operands.append(dataclasses.replace(operand, view=view, value=item))
+    formula = Map(tuple(operands), remove_dead_code((*first, *whole.body, *last)), whole.space)
+    return Launch(FORMULA, TEAM, build.ONE, (formula,))
 
 
 def is_map(loop: For) -> bool:

@@ -11,7 +11,6 @@ from opsmith.ir.nodes import (
     Accumulate,
     Assign,
     Block,
-    Buffer,
     Call,
     Check,
     Comment,
@@ -39,14 +38,17 @@ def widened(loop: For, is_known: IsKnown) -> For | None:
     return outer
 
 
-def by_runs(loop: For, keys: Buffer) -> For:
-    """Gives each run of equal keys, whole, to the iteration at which it starts."""
-    first, last = Var("first", INT), Var("last", INT)
-    same = build.call("eq", Load(keys, first), Load(keys, build.sub(first, build.ONE)))
-    starts = build.either(build.call("eq", first, loop.start), build.negate(same))
-    end = Let(last, Call("run_end", (keys, first, loop.stop), INT))
-    run = dataclasses.replace(loop, start=first, stop=last)
-    return For(first, loop.start, loop.stop, (If(starts, (end, run)),), "independent")
+def flattened(loop: For) -> For | None:
+    """One loop over the iterations of two, in their order."""
+    *path, inner = loop.body
+    if not isinstance(inner, For) or not all(isinstance(step, Let | Comment) for step in path):
+        return None
+    bounds = inner.start, inner.stop
+    if not may_repeat(tuple(path), loop) or not Changes.of(loop).spares(*bounds):
+        return None
+    if contains(Load, *bounds) or declared(*path).intersection(assigned(inner)):
+        return None
+    return dataclasses.replace(_collapsed(loop, _Nest(inner, tuple(path))), kind="plain")
 
 
 def may_repeat(steps: Block, loop: For) -> bool:

@@ -20,6 +20,7 @@ from opsmith.ir.nodes import (
     If,
     Let,
     Load,
+    Map,
     Node,
     Stmt,
     Var,
@@ -27,10 +28,12 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.walk import blocks, contains, declared, find, map_blocks, map_children, walk
 from opsmith.schedule.gpu_launches import USUAL_LENGTH, join_launches, many_teams, one_team
-from opsmith.schedule.gpu_maps import is_map
-from opsmith.schedule.gpu_nests import by_runs, widened
+from opsmith.schedule.gpu_maps import is_map, launch_of
+from opsmith.schedule.gpu_nests import widened
 from opsmith.schedule.gpu_parts import in_parts, rows_in_parts
+from opsmith.schedule.gpu_runs import by_runs
 from opsmith.schedule.gpu_slices import lift_checks, measure_scratch
+from opsmith.schedule.gpu_terms import is_for_host
 from opsmith.schedule.split import sizes_of_buffers
 
 
@@ -55,10 +58,10 @@ class _Placer:
         self.part_counts = {let.var for let in lets if _calls("part_count", let)}
 
     def reads_device(self, *roots: Node) -> bool:
-        return any(
-            isinstance(node, Load | Effect) or (isinstance(node, Var) and node in self.on_device)
-            for node in walk(*roots)
-        )
+        nodes = list(walk(*roots))
+        addresses = sum(isinstance(node, Call) and node.name == "address" for node in nodes)
+        touches = sum(isinstance(node, Load | Effect | Map) for node in nodes)
+        return touches > addresses or not self.on_device.isdisjoint(find(Var, *roots))
 
     def is_known(self, expr: Expr) -> bool:
         return not self.reads_device(expr)
@@ -70,7 +73,11 @@ class _Placer:
     def statement(self, statement: Stmt) -> Block:
         if not self.reads_device(statement):
             return (statement,)
-        if isinstance(statement, Zero | Allocate) or escapes(statement):
+        if isinstance(statement, Effect) and is_for_host(statement):
+            return self.called(statement)
+        if isinstance(statement, Map):
+            return self.map(statement)
+        if isinstance(statement, Zero | Allocate) or escapes(statement) or is_for_host(statement):
             return self.on_host(statement)
         if not blocks(statement):
             return self.alone(statement, {})
@@ -98,6 +105,22 @@ class _Placer:
         out: list[Stmt] = []
         statement = map_children(statement, lambda e: self.fetched(e, out), in_blocks=False)
         return (*out, map_blocks(statement, self.block))
+
+    def called(self, effect: Effect) -> Block:
+        out: list[Stmt] = []
+        call = map_children(effect.call, lambda e: self.fetched(e, out))
+        return (*out, dataclasses.replace(effect, call=call))
+
+    def map(self, whole: Map) -> Block:
+        out: list[Stmt] = []
+        views: list[Expr] = []
+        for operand in whole.operands:
+            view = self.fetched(operand.view, out)
+            if not isinstance(view, Var):
+                out.append(Let(var := Var(f"{operand.memory.name}_view", view.type), view))
+                view = var
+            views.append(view)
+        return (*out, launch_of(whole, views))
 
     def fetched(self, value: Expr, out: list[Stmt]) -> Expr:
         if self.is_known(value):

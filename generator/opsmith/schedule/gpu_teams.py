@@ -64,6 +64,8 @@ def choose_lanes(block: Block) -> Block:
 
 
 def _with_lanes(statement: Stmt) -> Stmt:
+    if isinstance(statement, For) and statement.kind == "rare":
+        return statement
     wide = isinstance(statement, For) and widened(statement, lambda _: True)
     if not wide:
         return map_blocks(statement, choose_lanes)
@@ -95,6 +97,8 @@ def team_width(body: Block, rows: Expr, is_known: IsKnown, guess: Expr) -> Expr:
 
 def is_strided(loop: For, body: Block, is_known: IsKnown) -> Expr:
     """Whether successive iterations touch distant elements, as far as can be told."""
+    if any(call.name == "unravel" for call in find(Call, loop)):
+        return build.TRUE  # A window, whose rows are short.
     known = definitions(body)
     steps = [_step(substitute(load.offset, known), loop.var) for load in find(Load, loop)]
     sweeps = [call.args[0] for call in find(Call, loop) if call.name == ".terms.locate()"]

@@ -4,13 +4,18 @@ from dataclasses import dataclass
 
 from opsmith.ir import build
 from opsmith.ir.linear import is_size
-from opsmith.ir.nodes import Buffer, Call, Const, Expr, For, Let, Stmt, Var
+from opsmith.ir.nodes import Buffer, Call, Const, Effect, Expr, For, Let, Map, Stmt, Var
 from opsmith.ir.types import INT, Type
+from opsmith.ir.walk import contains, find
 
 TEAM = Var("team", ("ops_team",))
 GRID: Type = ("ops_grid",)
 ONCE = Var("once", INT)
 """The variable of a launch that has a single team."""
+FORMULA = Var("element", INT)
+"""The variable of a launch that ends in a Map, which the runtime shares out itself."""
+ITEM = Var("item", INT)
+"""The variable of every loop over the items of a chunk."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +23,23 @@ class Cell(Buffer):
     """Device memory that carries a variable from one launch to another."""
 
     holds: Var = TEAM
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk(Var):
+    """A few iterations that one thread takes: as many as make 16 bytes of the largest element."""
+
+    elements: tuple[Type, ...] = ()
+    most: int | None = None
+    """With this, it has several such vectors, up to that many items."""
+
+
+def is_for_host(statement: Stmt) -> bool:
+    """Whether it holds a call of the runtime that makes launches of its own."""
+    calls = (effect.call.name for effect in find(Effect, statement))
+    return contains(Map, statement) or any(
+        name in ("sort", ".add()", ".finish()") for name in calls
+    )
 
 
 def member(struct: Expr, name: str, type: Type = INT) -> Call:
@@ -28,8 +50,9 @@ def method(struct: Expr, name: str, *args: Expr, type: Type) -> Call:
     return Call(f".{name}()", (struct, *args), type)
 
 
-def grid(count: Expr, width: Expr, scratch: Expr = build.ZERO) -> Call:
-    return Call("grid_for", (count, width, scratch), GRID)
+def grid(count: Expr, width: Expr, *scratch: Expr) -> Call:
+    is_plain = width == build.ONE and not scratch
+    return Call("grid_for", (count,) if is_plain else (count, width, *scratch), GRID)
 
 
 def trips(loop: For) -> Expr:

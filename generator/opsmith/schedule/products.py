@@ -4,9 +4,7 @@ import dataclasses
 import functools
 
 from opsmith import dtypes
-from opsmith.analysis.affine import at, same_value, slope
-from opsmith.analysis.effects import Changes, definitions
-from opsmith.analysis.products import Factor, Product, find_product
+from opsmith.analysis.products import Factor, Product, find_product, in_groups, in_memory
 from opsmith.analysis.windows import find_window
 from opsmith.ir import build, types
 from opsmith.ir.nodes import (
@@ -30,7 +28,7 @@ from opsmith.ir.nodes import (
     Zero,
 )
 from opsmith.ir.types import BOOL, INT, NOTHING
-from opsmith.ir.walk import contains, find, map_blocks, replace, rewrite, substitute
+from opsmith.ir.walk import contains, find, map_blocks, replace, rewrite
 from opsmith.schedule.pieces import Piece, scratch
 from opsmith.schedule.split import sizes_of_buffers
 from opsmith.schedule.windows import unfolded
@@ -43,20 +41,17 @@ def multiply_matrices(block: Block) -> Block:
         if isinstance(loop, For) and not any(map(_has_product, find(For, *loop.body))):
             if product := find_product(loop):
                 return _for_reals(product, _tiled(product, sizes), loop)
-            if (grouped := _in_groups(loop)) and (product := find_product(grouped[1])):
-                groups, inner, size = grouped
-                tiled = replace(groups, inner, _tiled(product, sizes))
-                is_even = build.call("eq", build.call("mod", loop.stop, size), build.ZERO)
-                is_even = build.both(build.less(build.ZERO, size), is_even)
-                return _for_reals(product, tiled, _as_written(loop), is_even)
+            if (groups := in_groups(loop)) and (product := find_product(groups.members)):
+                tiled = replace(groups.loop, groups.members, _tiled(product, sizes))
+                return _for_reals(product, tiled, as_written(loop), groups.is_even)
         return map_blocks(loop, lambda body: map(statement, body))
 
     return tuple(map(statement, block))
 
 
 def _has_product(loop: For) -> bool:
-    grouped = _in_groups(loop)
-    return bool(find_product(loop) or (grouped and find_product(grouped[1])))
+    groups = in_groups(loop)
+    return bool(find_product(loop) or (groups and find_product(groups.members)))
 
 
 def _for_reals(product: Product, fast: Stmt, plain: For, condition: Expr = build.TRUE) -> Stmt:
@@ -64,28 +59,6 @@ def _for_reals(product: Product, fast: Stmt, plain: For, condition: Expr = build
         is_complex = Call("is_complex", (Const(0, product.total.type),), BOOL)
         condition = build.both(build.negate(is_complex), condition)
     return fast if condition == build.TRUE else If(condition, (fast,), (plain,))
-
-
-def _in_groups(loop: For) -> tuple[Stmt, For, Expr] | None:
-    """Splits a loop whose variable is divided by a constant, so the quotient is fixed in each."""
-    quotients = [
-        call
-        for call in find(Call, loop)
-        if call.name == "floor_div"
-        and call.args[0] is loop.var
-        and Changes.of(loop).spares(call.args[1])
-    ]
-    if not quotients or loop.start != build.ZERO or loop.kind != "independent":
-        return None
-    size = quotients[0].args[1]
-    group, member = (Var(name, INT, origin=loop.var.origin) for name in ("group", "member"))
-    whole = build.add(build.mul(group, size), member)
-    body = tuple(
-        substitute(replace(each, quotients[0], group), {loop.var: whole}) for each in loop.body
-    )
-    inner = For(member, build.ZERO, size, body, "independent")
-    groups = For(group, build.ZERO, Call("pieces", (loop.stop, size), INT), (inner,), "independent")
-    return groups, inner, size
 
 
 def _tiled(product: Product, sizes: dict[Buffer, Expr]) -> Stmt:
@@ -162,10 +135,10 @@ def _mending(product: Product, down: Piece, across: Piece, result: Load) -> Bloc
     redo = across.each((If(Call("isnan", (result,), BOOL), again),))
     count = build.mul(down.count, across.count)
     any_nan = Call("isnan", (Call("sum_over", (result.buffer, count), total.type),), BOOL)
-    return (If(any_nan, (_as_written(down.each((redo,))),)),)
+    return (If(any_nan, (as_written(down.each((redo,))),)),)
 
 
-def _as_written(loop: For) -> For:
+def as_written(loop: For) -> For:
     return rewrite(
         loop, lambda node: dataclasses.replace(node, kind="rare") if isinstance(node, For) else node
     )
@@ -179,7 +152,7 @@ def _matrix(
     value = known.get(factor.value, factor.value) if isinstance(factor.value, Var) else factor.value
     load = value.args[0] if isinstance(value, Call) and value.name == "cast" else value
     if isinstance(load, Load) and factor.condition == build.TRUE and load.buffer in sizes:
-        steps = _direct(product, factor, tile, load)
+        steps = in_memory(product, factor, tile.loop, tile.first, load)
         if steps and types.computing(load.type) == value.type:
             body = (*factor.steps, *factor.guarded)
             checks = (_over_depth(product.depth, tile, body),) * contains(Check, *body)
@@ -221,21 +194,3 @@ def _over_depth(depth: tuple[For, ...], tile: Piece, body: Block) -> For:
     for loop in reversed(outer):
         nest = For(loop.var, loop.start, loop.stop, (nest,))
     return nest
-
-
-def _direct(product: Product, factor: Factor, tile: Piece, load: Load) -> tuple[Expr, ...] | None:
-    """The offset and the two steps, if the factor already lies in memory as a matrix."""
-    offset = substitute(load.offset, definitions(factor.steps))
-    variables = [tile.loop.var, *(loop.var for loop in product.depth)]
-    steps = [step for var in variables if (step := slope(offset, var))]
-    for var in variables:
-        offset = at(offset, var, tile.first if var is tile.loop.var else build.ZERO)
-    is_fixed = Changes.of(product.rows).spares(offset, *steps) and not contains(
-        Load, offset, *steps
-    )
-    if len(steps) < len(variables) or not is_fixed:
-        return None
-    for loop, step, outer_step in zip(product.depth[1:], steps[2:], steps[1:], strict=False):
-        if not same_value(outer_step, build.mul(step, loop.stop)):
-            return None
-    return offset, steps[0], steps[-1]

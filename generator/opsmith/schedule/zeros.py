@@ -16,7 +16,7 @@ from opsmith.ir.nodes import (
     Var,
     Zero,
 )
-from opsmith.ir.walk import map_blocks, uses
+from opsmith.ir.walk import blocks, map_blocks, own_parts
 
 
 def remove_zeroing(block: Block) -> Block:
@@ -52,9 +52,9 @@ def _sink(zero: Zero, block: Block) -> Block:
 
 def _overwriting(zero: Zero, statement: Stmt) -> Stmt | None:
     """The statement, needing no zeros, if it writes every element before it reads any."""
-    if escapes(statement) or len(accesses(zero.buffer.memory, statement)) != 1:
+    if escapes(statement):
         return None
-    if isinstance(statement, Map):
+    if isinstance(statement, Map) and len(accesses(zero.buffer.memory, statement)) == 1:
         operands = [
             (
                 dataclasses.replace(o, role="add_new")
@@ -70,16 +70,25 @@ def _overwriting(zero: Zero, statement: Stmt) -> Stmt | None:
 
 
 def _sweep(zero: Zero, statement: Stmt, loops: tuple[Var, ...]) -> Stmt | None:
-    if isinstance(statement, For):
-        at = next((n for n, s in enumerate(statement.body) if uses(zero.buffer, s)), None)
-        inner = None if at is None else _sweep(zero, statement.body[at], (*loops, statement.var))
-        if at is None or inner is None:
-            return None
-        body = (*statement.body[:at], inner, *statement.body[at + 1 :])
-        return dataclasses.replace(statement, body=body)
+    memory = zero.buffer.memory
+
+    def block(body: Block, loops: tuple[Var, ...]) -> Block | None:
+        places = [at for at, each in enumerate(body) if accesses(memory, each)]
+        inner = _sweep(zero, body[places[0]], loops) if len(places) == 1 else None
+        return (*body[: places[0]], inner, *body[places[0] + 1 :]) if inner else None
+
     if isinstance(statement, Store | Accumulate) and isinstance(statement.target, Load):
         target = statement.target
         variables = {slot for slot in target.slots if isinstance(slot, Var)}
-        if target.buffer is zero.buffer and target.covers and variables == set(loops):
+        is_alone = target.buffer is zero.buffer and len(accesses(memory, statement)) == 1
+        if is_alone and target.covers and variables == set(loops):
             return Store(target, statement.value)
+    if accesses(memory, *own_parts(statement)):
+        return None
+    if isinstance(statement, For):
+        body = block(statement.body, (*loops, statement.var))
+        return dataclasses.replace(statement, body=body) if body else None
+    if isinstance(statement, If):
+        then, otherwise = (block(arm, loops) for arm in blocks(statement))
+        return If(statement.condition, then, otherwise) if then and otherwise else None
     return None

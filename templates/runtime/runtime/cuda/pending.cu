@@ -1,91 +1,75 @@
-/* Checks `sorted` and `index_into` on the device. Kernels rely on them for memory safety. */
+#include "cuda/pending.cuh"
+
 #include "cuda/copy.cuh"
 #include "cuda/describe.h"
 #include "cuda/grid.cuh"
+#include "cuda/sweep.cuh"
+#include "cuda/traits.cuh"
 
-/* The position of the first value at fault, all ones if there is none, and that value. */
-struct ops_finding {
-  unsigned long long position;
-  i64 value;
-};
+/* A finding is the least position at fault, and the value there. No atomic is that wide, so each of
+ * three words has the position, inverted, above a third of the value, and the greatest wins. */
+enum { THIRD = 22 };
+static constexpr u64 THIRD_MASK = ((u64)1 << THIRD) - 1;
 
-/* Values of any real type. An integer is read as an i64, and a float as its bits. */
-struct ops_scanned {
+static __device__ __attribute__((noinline)) void record_finding(const ops_watcher &watcher,
+                                                                const ops_pending_check &check,
+                                                                i64 position, i64 value) {
+  if (ops_claim_fault(watcher, check.sorted ? OPS_VALUE_ERROR : OPS_INDEX_ERROR))
+    watcher.fault->check = check;
+  for (int word = 0; word < 3; word++)
+    atomicMax(
+        &watcher.fault->finding[word],
+        (unsigned long long)(~(u64)position << THIRD | ((u64)value >> word * THIRD & THIRD_MASK)));
+}
+
+ops_status ops_report_finding(ops_frame *frame, const ops_fault &fault) {
+  u64 value = 0;
+  for (int word = 0; word < 3; word++)
+    value |= (fault.finding[word] & THIRD_MASK) << word * THIRD;
+  frame->status = OPS_OK; /* This check came before any rule that failed. */
+  return ops_frame_check_failed(frame, &fault.check, (i64)(~fault.finding[0] >> THIRD), (i64)value);
+}
+
+namespace {
+
+template <ops_type Type> struct search {
+  using traits = ops_traits<Type>;
   const void *data;
-  ops_type type;
-  ops_dims shape, strides;
+  ops_axes<1> axes;
+  ops_pending_check check;
 
-  __device__ i64 whole(i64 position) const {
-    const i64 at = ops_spread(position, &shape, &strides);
-    switch (type) {
-#define CASE(T)                                                                                    \
-  case OPS_TYPE_##T:                                                                               \
-    return (i64)ops_load_anywhere<T>(data, at);
-      CASE(b8)
-      CASE(i8)
-      CASE(i16)
-    CASE(i32)
-    CASE(u8) CASE(u16) CASE(u32) CASE(f16) CASE(bf16)
-#undef CASE
-        case OPS_TYPE_f32:
-      return ops_load_anywhere<u32>(data, at);
-      default : return ops_load_anywhere<i64>(data, at);
-    }
+  __device__ typename traits::sum value(i64 position) const {
+    return traits::widen(
+        ops_load_anywhere<typename traits::stored>(data, axes.locate(position).of[0]));
   }
 
-  __device__ bool is_less(i64 a, i64 b) const {
-    switch (type) {
-    case OPS_TYPE_f16:
-      return ops_widen_f16((f16)a) < ops_widen_f16((f16)b);
-    case OPS_TYPE_bf16:
-      return ops_widen_bf16((bf16)a) < ops_widen_bf16((bf16)b);
-    case OPS_TYPE_f32:
-      return ops_from_bits_f32((u32)a) < ops_from_bits_f32((u32)b);
-    case OPS_TYPE_f64:
-      return ops_from_bits_f64((u64)a) < ops_from_bits_f64((u64)b);
-    default:
-      return type == OPS_TYPE_u64 ? (u64)a < (u64)b : a < b;
-    }
+  __device__ void operator()(ops_team &team, i64 at) const {
+    const auto item = value(at);
+    if (check.sorted ? at > 0 && item < value(at - 1) : !ops_in_range((i64)item, check.limit))
+      record_finding(team.watcher, check, at, (i64)item);
   }
 };
 
-static ops_status check(ops_kernel *kernel, const ops_pending_check *pending,
-                        ops_finding *finding) {
-  const ops_tensor &tensor = kernel->frame->call->inputs[pending->input].tensors[pending->part];
+} // namespace
+
+static ops_status check(ops_kernel *kernel, const ops_pending_check &pending) {
   ops_view view;
-  ops_describe(&tensor, &view);
-  ops_scanned values = {view.data, view.type, {view.ndim, {}}, {view.ndim, {}}};
-  memcpy(values.shape.at, view.shape, sizeof view.shape);
-  memcpy(values.strides.at, view.strides, sizeof view.strides);
-
-  const bool sorted = pending->sorted;
-  const i64 limit = pending->limit;
-  const auto search = [=] __device__(ops_team &, i64 at) {
-    const i64 value = values.whole(at);
-    if (sorted ? at > 0 && values.is_less(value, values.whole(at - 1))
-               : !ops_in_range(value, limit))
-      atomicMin(&finding->position, (unsigned long long)at);
-  };
-  ops_finding found;
-  OPS_TRY(ops_checked(kernel, cudaMemsetAsync(finding, 0xff, sizeof found, kernel->stream)));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(view.size, 1, 0), search));
-  OPS_TRY(ops_fetch(kernel, &found, finding, sizeof found));
-  if (found.position == ~0ull)
-    return OPS_OK;
-
-  const i64 position = (i64)found.position;
-  const auto look = [=] __device__(ops_team &, i64) { finding->value = values.whole(position); };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), look));
-  OPS_TRY(ops_fetch(kernel, &found, finding, sizeof found));
-  kernel->frame->status = OPS_OK; /* This check came before any rule that failed. */
-  return kernel->status = ops_frame_check_failed(kernel->frame, pending, position, found.value);
+  ops_describe(&kernel->frame->call->inputs[pending.input].tensors[pending.part], &view);
+  ops_axes<1> axes;
+  for (i64 d = view.ndim - 1; d >= 0; d--)
+    axes.add(view.shape[d], &view.strides[d]);
+  axes.finish();
+  OPS_TRY(ops_watch(kernel, true));
+  return ops_with_type(view.type, [&]<ops_type Type>() {
+    if constexpr (std::is_arithmetic_v<typename ops_traits<Type>::sum>)
+      return ops_spawn(kernel, ops_grid_for(view.size), search<Type>{view.data, axes, pending});
+    else
+      return OPS_TYPE_ERROR;
+  });
 }
 
 ops_status ops_check_pending(ops_kernel *kernel) {
-  ops_memory finding(kernel);
-  for (const ops_pending_check *each = kernel->frame->pending; each; each = each->next) {
-    OPS_TRY(finding.reserve(1, sizeof(ops_finding)));
-    OPS_TRY(check(kernel, each, (ops_finding *)finding.data));
-  }
+  for (const ops_pending_check *each = kernel->frame->pending; each; each = each->next)
+    OPS_TRY(check(kernel, *each));
   return kernel->status;
 }

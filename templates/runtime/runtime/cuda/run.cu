@@ -1,7 +1,8 @@
 /* One call of a CUDA kernel, from its shape rules to its results. */
 #include "cuda/copy.cuh"
-#include "cuda/describe.h"
 #include "cuda/entry.h"
+#include "cuda/pending.cuh"
+#include "cuda/values.cuh"
 #include "kernel/launch.h"
 #include "kernel/message.h"
 
@@ -16,8 +17,7 @@ static i64 count_of(const ops_arg &arg) { return arg.tensors && arg.count > 0 ? 
 
 /* Comes before anything reads the tensors. */
 static ops_status check_devices(ops_kernel *kernel, const ops_arg *args, int count, int first) {
-  int current = 0;
-  OPS_TRY(ops_checked(kernel, cudaGetDevice(&current)));
+  const int current = kernel->device;
   for (int n = 0; n < count; n++) {
     for (i64 part = 0; part < count_of(args[n]); part++) {
       const ops_device device = args[n].tensors[part].device;
@@ -31,67 +31,38 @@ static ops_status check_devices(ops_kernel *kernel, const ops_arg *args, int cou
   return OPS_OK;
 }
 
-/* Points the tensor at a dense host copy. One that is malformed is left for the rules to refuse. */
-static ops_status bring_to_host(ops_kernel *kernel, ops_tensor *tensor) {
-  ops_view from;
-  if (!ops_describe(tensor, &from))
-    return OPS_OK;
-  const i64 count = from.size;
-  const size_t item_size = ops_size_of(from.type);
-  ops_view dense = from;
-  ops_memory staged(kernel);
-  if (!ops_is_dense(&from)) {
-    OPS_TRY(staged.reserve(count, item_size));
-    dense.data = staged.data;
-    ops_set_dense_strides(&dense);
-    OPS_TRY(ops_copy(kernel, dense, from));
-  }
-  void *values = ops_keep_on_host(kernel, count, item_size);
-  if (values && count > 0)
-    ops_fetch(kernel, values, dense.data, (size_t)count * item_size);
-  *tensor = {values, {OPS_CPU, 0}, tensor->ndim, tensor->dtype, tensor->shape, nullptr, 0};
-  return kernel->status;
-}
-
-static ops_status bring_values(ops_kernel *kernel, ops_call *call) {
+static ops_status offer_values(ops_kernel *kernel, const ops_call *call,
+                               ops_device_reader &reader) {
   const ops_signature *signature = kernel->frame->signature;
   if (!call->inputs || call->input_count < 0 || call->input_count > signature->input_count)
     return OPS_OK;
   OPS_TRY(check_devices(kernel, call->inputs, call->input_count, 0));
-  for (int n = 0; n < call->input_count; n++) {
-    const i64 count = count_of(call->inputs[n]);
-    if (!(signature->inputs[n].flags & OPS_VALUE_DEPENDENT) || count == 0)
-      continue;
-    ops_arg *inputs = keep_copy(kernel, call->inputs, call->input_count);
-    ops_tensor *tensors = keep_copy(kernel, call->inputs[n].tensors, count);
-    OPS_TRY(kernel->status);
-    inputs[n].tensors = tensors;
-    call->inputs = inputs;
-    for (i64 part = 0; part < count; part++)
-      OPS_TRY(bring_to_host(kernel, &tensors[part]));
-  }
-  return OPS_OK;
+  for (int n = 0; n < call->input_count; n++)
+    if (signature->inputs[n].flags & OPS_VALUE_DEPENDENT)
+      for (i64 part = 0; part < count_of(call->inputs[n]); part++)
+        reader.offer(call->inputs[n].tensors[part]);
+  return kernel->status;
 }
 
-/* The rules see host copies of the values that they read, and get ever more scratch till they fit.
- */
-static ops_status run_rules(ops_kernel *kernel, ops_call *call) {
+/* The rules get ever more scratch till they fit. */
+static ops_status run_rules(ops_kernel *kernel, ops_call *call, ops_device_reader &reader) {
   ops_frame *frame = kernel->frame;
+  OPS_TRY(offer_values(kernel, call, reader));
   ops_call seen = *call;
-  OPS_TRY(bring_values(kernel, &seen));
   ops_status status;
   i64 size = ops_maximum(i64, seen.scratch ? (i64)seen.scratch_size : 0, OPS_ARENA_SIZE);
   do {
-    status = ops_frame_run(frame, frame->signature, &seen, OPS_FOR_KERNEL);
+    status = ops_frame_run_reading(frame, frame->signature, &seen, OPS_FOR_KERNEL, &reader);
     frame->call = call;
+    strcpy(call->message, kernel->status == OPS_OK ? seen.message : reader.message);
     if (status == OPS_MORE_SCRATCH) {
       size = ops_size_times(size, 8);
       seen.scratch = ops_keep_on_host(kernel, size, 1);
       seen.scratch_size = (size_t)size;
-      OPS_TRY(kernel->status);
     }
+    OPS_TRY(kernel->status);
   } while (status == OPS_MORE_SCRATCH);
-  strcpy(call->message, seen.message);
+  kernel->has_fetched = false; /* The rules pass on what they read as exports. */
   OPS_TRY(ops_check_pending(kernel));
   return status;
 }
@@ -125,9 +96,13 @@ static ops_status run_launch(ops_kernel *kernel, const ops_launch &launch) {
   return OPS_OK;
 }
 
-static ops_status run_call(ops_kernel *kernel, const ops_variants *variants, ops_call *call) {
-  OPS_TRY(run_rules(kernel, call));
-  ops_launch launch;
+static ops_status run_call(ops_kernel *kernel, const ops_variants *variants, ops_call *call,
+                           ops_launch &launch) {
+  OPS_TRY(ops_checked(kernel, cudaGetDevice(&kernel->device)));
+  if (call->status_word)
+    OPS_TRY(ops_zero(kernel, call->status_word, 1, OPS_STATUS_WORD_SIZE));
+  ops_device_reader reader(kernel);
+  OPS_TRY(run_rules(kernel, call, reader));
   OPS_TRY(ops_launch_begin(&launch, kernel->frame, variants));
   launch.views = keep_copy<ops_view>(kernel, nullptr, launch.view_count);
   launch.placements = keep_copy<ops_placement>(kernel, nullptr, launch.view_count);
@@ -149,8 +124,13 @@ ops_status ops_cuda_run(const ops_signature *signature, const ops_variants *vari
   ops_kernel kernel = {};
   kernel.frame = &frame;
   kernel.stream = (cudaStream_t)stream;
-  const ops_status status = run_call(&kernel, variants, call);
+  kernel.watcher = {(ops_fault *)call->status_word, nullptr, signature, 0};
+  ops_launch launch;
+  kernel.launch = &launch;
+  const ops_status status = run_call(&kernel, variants, call, launch);
   if (kernel.status == OPS_OK)
     kernel.status = status;
-  return ops_finish(&kernel);
+  ops_end_watch(&kernel);
+  ops_free_blocks(&kernel);
+  return kernel.status;
 }

@@ -134,7 +134,8 @@ bool py_run(py_call *call, ops_status (*run)(py_call *call)) {
       return false;
   if (status == OPS_OK || status == OPS_UNKNOWN)
     return true;
-  if (!PyErr_Occurred())
+  /* A check on a device may turn out to have failed before an output was refused. */
+  if (status != OPS_MEMORY_ERROR || !PyErr_Occurred())
     PyErr_Format(exception_for(status), "%s", call->call.message);
   return false;
 }

@@ -13,15 +13,31 @@ enum { LARGE_WORK = 4096 };
 static ops_status provide_outputs(ops_call *inner) {
   py_call *call = inner->user;
   if (!py_provide_outputs(call))
-    return OPS_VALUE_ERROR; /* The exception that is set says more. */
+    return OPS_MEMORY_ERROR; /* The exception that is set says more. */
   if (call->elements >= LARGE_WORK)
     call->thread = PyEval_SaveThread();
   return OPS_OK;
 }
 
+/* The tensors' own library allocates it, so that it has one pool and can capture the call. */
+static void *provide_workspace(ops_call *inner, size_t size) {
+  py_call *call = inner->user;
+  if (call->thread)
+    PyEval_RestoreThread(call->thread);
+  int64_t dims[2] = {(int64_t)size};
+  ops_tensor tensor = {.ndim = 1, .dtype = {OPS_UINT, 8, 1}, .shape = dims};
+  bool is_made = py_new_foreign(call, &tensor, "workspace");
+  PyErr_Clear();
+  if (call->thread)
+    call->thread = PyEval_SaveThread();
+  return is_made ? (char *)tensor.data + tensor.byte_offset : NULL;
+}
+
 static ops_status run_kernel(py_call *call) {
   const py_function *function = call->function;
   call->call.provide_outputs = provide_outputs;
+  if (call->device.type == OPS_CUDA)
+    call->call.provide_workspace = provide_workspace;
   if (call->team)
     ops_borrow_team(call->team);
   ops_status status =
