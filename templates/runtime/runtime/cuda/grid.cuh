@@ -94,9 +94,9 @@ static inline __device__ char *ops_shared_memory() {
 
 namespace {
 
-/* Unless told that one wide block is enough, the compiler spills registers to fit two. */
+/* Unless told that one block is enough, the compiler spills registers to fit more. */
 template <int Widest, class Step>
-__global__ void __launch_bounds__(Widest, Widest > OPS_BLOCK)
+__global__ void __launch_bounds__(Widest, 1)
     ops_each(const __grid_constant__ Step step, const __grid_constant__ ops_start start) {
   /* This launch's own fault may appear at any moment, and a team must agree on whether to stop. */
   const unsigned long long failed = start.follows_checks ? start.watcher.fault->launch : 0;
