@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from opsmith.analysis.products import find_product
 from opsmith.catalogue import CompiledOp, compile_backward
-from opsmith.commands.fates import PRODUCT, TRAITS, Fates
+from opsmith.commands.fates import TRAITS, Fates
 from opsmith.commands.loops import Key, Loop, loops_of
 from opsmith.derive.paths import NotDerivable
 from opsmith.emit.by_hand import kernel_text
@@ -89,8 +89,8 @@ def _fate(loop: Loop, fates: Fates, is_depth: bool) -> str:
     traits = set(fates.traits.get(loop.key, ()))
     for name in loop.row_totals:
         traits |= fates.row_reductions.get(name, set())
-    if is_depth and fates.has_product:
-        traits.add(PRODUCT)
+    if is_depth and fates.product:
+        traits.add(fates.product)
     return ", ".join(trait for trait in TRAITS if trait in traits) or "in order, within one thread"
 
 

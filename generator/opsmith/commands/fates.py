@@ -20,16 +20,17 @@ from opsmith.ir.nodes import (
     Var,
 )
 from opsmith.ir.walk import blocks, contains, find
-from opsmith.schedule.gpu_terms import ONCE
+from opsmith.schedule.gpu_terms import FORMULA, ONCE
 
 # In the order in which they are told.
 PRODUCT = "tiles of a matrix product"
+BLAS = "handed to cuBLAS if it is large"
 THREADS = "shared among threads"
 VECTOR = "vectorised"
 HOST = "runs on the host, and launches"
 GRID = "spread over the grid"
 LANES = "shared by a team's threads"
-TRAITS = (PRODUCT, THREADS, VECTOR, HOST, GRID, LANES)
+TRAITS = (PRODUCT, BLAS, THREADS, VECTOR, HOST, GRID, LANES)
 
 _OF_KIND = {"vector": VECTOR, "lanes": LANES, "chunks": LANES}
 
@@ -51,16 +52,16 @@ class Fates:
         """By the name of the variable, for loops that became one call of the runtime."""
         self.checks: dict[tuple[str, str], set[tuple[Key | None, bool]]] = defaultdict(set)
         """Where each error and text is tested: in which loop, and whether more than once."""
-        self.has_product = False
+        self.product: str | None = None
+        """What became of its sums of products."""
         self._derived: dict[Var, set[str]] = {}
+        self._maps: set[str] = set()
+        """Statements that the runtime shares out. What follows one may have no quote of its own."""
         self._block(scheduled, _Place())
 
     def _block(self, block: Block, place: _Place) -> None:
-        if any(
-            isinstance(step, Effect) and step.call.name in ("multiply", ".finish()")
-            for step in block
-        ):
-            self.has_product, place = True, replace(place, around=place.around | {PRODUCT})
+        if any(isinstance(step, Effect) and step.call.name == "multiply" for step in block):
+            self.product, place = PRODUCT, replace(place, around=place.around | {PRODUCT})
         for statement, quote in quoted(block, place.quote):
             inside = self._statement(statement, replace(place, quote=quote))
             if isinstance(statement, Let):
@@ -75,6 +76,12 @@ class Fates:
                 return replace(place, around=place.around | {THREADS})
             case Tiles() if THREADS not in place.around:
                 self.traits[place.quote].add(THREADS)
+            case Let(value=Call(name="products")):
+                self.product = BLAS
+            case Launch() if statement.var is FORMULA:
+                self._maps.add(place.quote)
+                self.traits[place.quote].add(GRID)
+                return replace(place, is_repeated=True)
             case Launch() if statement.var is not ONCE:
                 return self._declare(statement.var, {GRID}, replace(place, is_repeated=True))
             case For():
@@ -95,7 +102,7 @@ class Fates:
     def _declare(self, var: Var, traits: set[str], place: _Place) -> _Place:
         if not var.origin:
             self._derived[var] = traits
-            self.traits[place.quote] |= traits
+            self.traits[place.quote] |= set() if place.quote in self._maps else traits
             return place
         self.traits[var.origin] |= traits
         return replace(place, loops=(*place.loops, var.origin), quote="")

@@ -64,7 +64,8 @@ def _jam(var: Var, body: Block, *, in_rows: bool) -> Jam | None:
     most = 32 if len(accessed) == 1 else 16 if len(accessed) == 2 else 8
     elements = tuple(dict.fromkeys(each.type for each in (tensors if in_rows else accessed)))
     chunk = Chunk("chunk", ("ops_chunk",), elements=elements, most=most if in_rows else None)
-    return Jam(var, body, dataclasses.replace(chunk, origin=var.origin if in_rows else None))
+    stands_for = next((let.var for let in find(Let, *body) if let.value is var), var)
+    return Jam(var, body, dataclasses.replace(chunk, origin=var.origin or stands_for.origin))
 
 
 def _of_lanes(launch: Launch) -> Launch:
@@ -105,7 +106,7 @@ def _of_iterations(launch: Launch) -> Block:
     if uses(TEAM, *launch.body):
         return (launch,)
     count, flat = launch.grid.args[0], launch.var
-    cut, number = Var("cut", ("ops_cut",)), Var("chunk_number", INT, origin=flat.origin)
+    cut, number = Var("cut", ("ops_cut",)), Var("chunk_number", INT)
     var, length, body = flat, count, launch.body
     # A collapsed nest is cut along its innermost loop.
     for call in find(Call, *body):
