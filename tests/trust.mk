@@ -1,6 +1,6 @@
 # Searches for bugs that take too long for `make test`. docs/testing.md describes them.
 
-.PHONY: sanitize sanitized-library fuzz test-huge test-portable plant-faults ulp-table
+.PHONY: sanitize sanitized-library fuzz fuzz-sanitized test-huge test-portable plant-faults ulp-table
 
 PYTEST := "$(BIN)/python" -m pytest
 SANITIZED := build/sanitize
@@ -13,7 +13,7 @@ UNDER_SANITIZERS = PYTHONPATH=$(SANITIZED)/site \
 sanitized-library: generate .venv/.has-test
 	mkdir -p $(SANITIZED)/site && cp -R generated/oplib $(SANITIZED)/site
 	cmake -G Ninja -S generated -B $(SANITIZED) --log-level=WARNING -DCMAKE_C_COMPILER=clang \
-		-DCMAKE_C_FLAGS="$(SANITIZERS)" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DOPS_ISAS=baseline \
+		-DCMAKE_C_FLAGS="$(SANITIZERS)" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DOPS_ISAS=native \
 		-DOPS_PYTHON=ON -DPython_EXECUTABLE="$(BIN)/python" \
 		-DCMAKE_LIBRARY_OUTPUT_DIRECTORY="$(CURDIR)/$(SANITIZED)/site/oplib"
 	CCC_OVERRIDE_OPTIONS="#O1" cmake --build $(SANITIZED) --target _native --parallel $(JOBS)
@@ -31,6 +31,15 @@ fuzz: .venv/.has-test
 	OPSMITH_MUTANTS=$(or $(MUTANTS),1000:6000) $(PYTEST) tests/test_spec_reader.py -k mutated
 	OPSMITH_SEEDS=$(or $(SEEDS),100:400) $(PYTEST) tests/test_random_specs.py $(ARGS)
 	OPSMITH_MUTANTS=$(or $(MUTANTS),1000:2000) $(PYTEST) tests/mutant_kernels.py $(ARGS)
+
+# Random specs' scheduled kernels, under each of gcc's sanitizers.
+RANDOM_SPECS_UNDER = OPSMITH_SEEDS=$(or $(SEEDS),400:480) OPSMITH_SANITIZE=$(1) \
+	LD_PRELOAD="$$($(CC) -print-file-name=$(2)) $$($(CXX) -print-file-name=libstdc++.so)" \
+	ASAN_OPTIONS=detect_leaks=0 TSAN_OPTIONS=halt_on_error=1 \
+	$(PYTEST) --capture=sys tests/test_random_specs.py $(ARGS)
+fuzz-sanitized: .venv/.has-test
+	$(call RANDOM_SPECS_UNDER,address,libasan.so)
+	$(call RANDOM_SPECS_UNDER,thread,libtsan.so)
 
 # It needs 8 GB of memory. With ARGS="--cuda-library PATH" it runs on CUDA.
 test-huge: build
