@@ -33,6 +33,7 @@ if SANITIZE:
     del os.environ["LD_PRELOAD"]
 # How the generator's traceback, or a compiler's error, names a spec.
 CULPRIT = re.compile(r"met while compiling specs/(\w+)|ops/(\w+)/[\w.]+:\d+:\d+: error")
+MOST_UNBUILT = 5
 
 
 class Readings:
@@ -57,7 +58,8 @@ class Readings:
                 self._build(project)
                 break
             except Exception:
-                if not (found := CULPRIT.search(report := traceback.format_exc())):
+                found = CULPRIT.search(report := traceback.format_exc())
+                if not found or len(self.unbuilt) == MOST_UNBUILT:
                     raise
                 self.unbuilt[stem := found[1] or found[2]] = report
                 (project.specs / f"{stem}.yaml").unlink()
