@@ -59,9 +59,10 @@ class _Placer:
 
     def reads_device(self, *roots: Node) -> bool:
         nodes = list(walk(*roots))
-        addresses = sum(isinstance(node, Call) and node.name == "address" for node in nodes)
+        calls = [node.name for node in nodes if isinstance(node, Call)]
         touches = sum(isinstance(node, Load | Effect | Map) for node in nodes)
-        return touches > addresses or not self.on_device.isdisjoint(find(Var, *roots))
+        touches += calls.count("run_start") + calls.count("run_end")
+        return touches > calls.count("address") or not self.on_device.isdisjoint(find(Var, *roots))
 
     def is_known(self, expr: Expr) -> bool:
         return not self.reads_device(expr)
