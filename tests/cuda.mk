@@ -17,7 +17,7 @@ else
 EMULATOR := build/emulator
 endif
 
-.PHONY: test-cuda test-emulated compile-cuda gpu-build gpu-test gpu-bench
+.PHONY: test-cuda test-emulated compile-cuda c-caller gpu-build gpu-test gpu-bench
 
 test-cuda: test-emulated compile-cuda
 
@@ -38,7 +38,10 @@ else
 		-DOPS_ONLY="$$CUDA_OPS" -DOPS_CUDA_GROUPS=$(if $(CUDA_OPS),4,32) -DCMAKE_CUDA_COMPILER="$(NVCC)" \
 		-DCMAKE_CUDA_ARCHITECTURES="$(or $(CUDAARCHS),90-real)" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
 	"$(BIN)/cmake" --build build/nvcc --target cuda_round_trip --parallel $(JOBS)
-	$(if $(CUDA_OPS),,CUDA_NVCC=1 CUDAARCHS=90-real "$(BIN)/python" -m pytest -q tests/test_cuda.py -k nvcc)
+ifeq ($(CUDA_OPS),)
+	CUDA_NVCC=1 CUDAARCHS=90-real "$(BIN)/python" -m pytest -q tests/test_cuda.py -k nvcc
+	$(MAKE) c-caller CUDAARCHS=$(or $(CUDAARCHS),90-real)
+endif
 endif
 
 # The rest is for a card. It needs no network and no .venv, and takes generated/ as it is.
@@ -54,7 +57,13 @@ gpu-build:
 		-DPython_EXECUTABLE="$$(command -v $(PYTHON))" -DCMAKE_LIBRARY_OUTPUT_DIRECTORY="$(SITE)/oplib"
 	cmake --build build/gpu --target _native cuda_round_trip --parallel $(JOBS)
 
-gpu-test: gpu-build
+c-caller:
+	cmake -S tests/c/cuda_consumer -B build/c-caller --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF \
+		-DCMAKE_CUDA_ARCHITECTURES="$(or $(CUDAARCHS),native)"
+	cmake --build build/c-caller --target in_a_graph --parallel $(JOBS)
+	build/c-caller/in_a_graph
+
+gpu-test: gpu-build c-caller
 	$(ON_GPU) -m pytest -q tests/on_gpu.py $(ARGS)
 	{ echo $(OWN_TESTS); $(call test_files,"$$CUDA_OPS"); } \
 		| xargs -P $(JOBS) -n 6 env $(ON_GPU) -m pytest $(KERNEL_TESTS) $(ROUND_TRIP) $(ARGS)
