@@ -43,7 +43,7 @@ _FORMS = {
 _UNTYPED = frozenset(
     "in_range wrap range_length slice_edge size_times unravel strides spread tile_length "
     "broadcast broadcasts_to broadcast_strides is_permutation part_edge parts_for pieces "
-    "holds_from holds_until is_short_walk window_tile".split()
+    "holds_from holds_until is_short_walk is_modest window_tile".split()
 )
 _TAKE_KERNEL = ("open_tile", "prefetch_tile")
 _EXPORTS = {INTS: "ints", FLOATS: "floats", FLOAT: "float", INT: "int", BOOL: "int"}

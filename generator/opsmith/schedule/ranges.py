@@ -2,12 +2,13 @@
 
 import dataclasses
 
-from opsmith.analysis.affine import Bound, bounds, conjuncts
+from opsmith.analysis.affine import Bound, at, bounds, conjuncts, slope
 from opsmith.analysis.effects import Changes, definitions, escapes, is_leaf
 from opsmith.ir import build
+from opsmith.ir.linear import is_size
 from opsmith.ir.nodes import Block, Call, Expr, For, If, Let, Load, Node, Stmt, Var
-from opsmith.ir.types import INT
-from opsmith.ir.walk import contains, expand, rewrite, substitute, walk
+from opsmith.ir.types import BOOL, INT
+from opsmith.ir.walk import contains, expand, find, rewrite, substitute, uses, walk
 
 
 def cut_ranges(block: Block) -> Block:
@@ -34,13 +35,30 @@ def _cut(loop: For) -> Block:
     stops = [_edge("holds_until", each, loop.start, stop) for each in found]
     inside = _assuming(loop.body, known, test, holds=True)
     outside = _assuming(loop.body, known, test, holds=False)
-    return (
+    pieces = (
         Let(first, _extreme("maximum", starts, loop.start)),
         Let(last, build.call("maximum", first, _extreme("minimum", stops, stop))),
         For(loop.var, loop.start, first, outside),
         dataclasses.replace(loop, start=first, stop=last, body=inside),
         For(loop.var, last, loop.stop, outside),
     )
+    is_safe = _cannot_overflow(test, loop)
+    whole = dataclasses.replace(loop, kind="rare")
+    return pieces if is_safe == build.TRUE else (If(is_safe, pieces, (whole,)),)
+
+
+def _cannot_overflow(test: Expr, loop: For) -> Expr:
+    """The edges come from the difference of a comparison's sides, which must not wrap around."""
+    comparisons = (call for call in find(Call, test) if call.name in ("lt", "le", "in_range"))
+    trips, facts = build.sub(loop.stop, loop.start), []
+    for side in (side for call in comparisons if uses(loop.var, call) for side in call.args):
+        if not is_size(first := at(side, loop.var, loop.start)):
+            facts.append(Call("is_modest", (first,), BOOL))
+        if (step := slope(side, loop.var)) and step not in (build.ZERO, build.ONE):
+            facts.append(Call("is_modest", (step,), BOOL))
+    if not is_size(loop.stop):
+        facts.append(Call("is_modest", (trips,), BOOL))
+    return build.both(*dict.fromkeys(facts))
 
 
 def _conditions_of_loads(loop: For) -> list[Expr]:

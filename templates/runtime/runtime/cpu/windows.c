@@ -16,8 +16,6 @@ typedef struct unfolding {
   const char *data;
 } unfolding;
 
-static bool is_modest(i64 value) { return -INT32_MAX < value && value < INT32_MAX; }
-
 static i64 item_or(const ops_dims *dims, i64 d, i64 otherwise) {
   return ops_in_range(d, dims->count) ? dims->at[d] : otherwise;
 }
@@ -34,9 +32,9 @@ static axis *describe(unfolding *job, const ops_window *window) {
                 item_or(window->origin, d, 0),  item_or(window->step, d, d < 0),
                 item_or(window->spacing, d, 0), item_or(window->limit, d, 1),
                 item_or(window->strides, d, 0)};
-    job->is_tame &= a->step > 0 && is_modest(a->step) && is_modest(a->spacing) &&
-                    is_modest(a->origin) && is_modest(a->taps) && is_modest(a->places) &&
-                    is_modest(a->limit);
+    job->is_tame &= a->step > 0 && ops_is_modest(a->step) && ops_is_modest(a->spacing) &&
+                    ops_is_modest(a->origin) && ops_is_modest(a->taps) &&
+                    ops_is_modest(a->places) && ops_is_modest(a->limit);
   }
   return &job->axes[own < 2];
 }
