@@ -118,6 +118,7 @@ typedef struct ops_call {
   /* For it, a kernel may set this to an input of the outputs' shape, and then runs fastest if their
    * dimensions lie in the same order. */
   const ops_tensor *like;
+  struct ops_replay *replay; /* NULL, but for the Python binding. */
 
   /* Optional room for inference, which otherwise works in a few kilobytes of stack. */
   void *scratch;

@@ -1,4 +1,5 @@
 /* One call of a CPU kernel, from its shape rules to its results. */
+#include "cpu/replay.h"
 #include "cpu/scope.h"
 #include "cpu/settings.h"
 #include "kernel/launch.h"
@@ -55,7 +56,6 @@ static ops_status run_on_copies(ops_kernel *kernel, const ops_launch *launch) {
 
 static void weigh_tensors(ops_kernel *kernel, const ops_launch *launch) {
   enum { CACHED_BYTES = 8 << 20 };
-  kernel->reads_memory = kernel->streams = false;
   for (int64_t i = 0; i < launch->view_count; i++) {
     int64_t bytes = (int64_t)bytes_of(&launch->views[i]);
     kernel->reads_memory |= bytes >= CACHED_BYTES;
@@ -70,14 +70,10 @@ static ops_status run_launch(ops_launch *launch, ops_isa isa) {
   ops_run run = {launch->frame, ops_routines_for(isa), OPS_OK};
   ops_stack_room room;
   ops_kernel kernel;
-  kernel.views = launch->views;
-  kernel.first = launch->first;
-  kernel.exports = launch->frame->exports;
-  kernel.run = &run;
-  kernel.in_task = false;
+  ops_open_kernel(&kernel, &run, &room, launch->views, launch->first, launch->frame->exports);
   weigh_tensors(&kernel, launch);
-  kernel.filled = kernel.on_heap = 0;
-  ops_use_room(&kernel, &room);
+  if (launch->frame->call->replay)
+    ops_record(launch->frame->call->replay, launch);
 
   ops_status status =
       launch->copy_count ? run_on_copies(&kernel, launch) : launch->variant->run(&kernel);

@@ -166,6 +166,7 @@ static void postpone(ops_frame *f, const scan *check) {
 }
 
 static void run(ops_frame *f, const scan *check) {
+  f->has_scanned = true;
   if (f->status != OPS_OK)
     return;
   const char *data = opsi_data(check->tensor);

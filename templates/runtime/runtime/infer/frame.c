@@ -11,6 +11,7 @@ static void begin(ops_frame *f, const ops_signature *signature, ops_call *call,
   f->purpose = purpose;
   f->status = OPS_OK;
   f->pending = NULL;
+  f->has_scanned = false;
   f->exports = NULL;
   f->export_count = 0;
   f->concrete = f->complete = true;

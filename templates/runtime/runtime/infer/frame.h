@@ -48,6 +48,7 @@ struct ops_frame {
   const ops_pending_check *pending;  /* NULL when there are none. */
   ops_export *exports;
   int export_count;
+  bool has_scanned; /* A `sorted` or an `index_into` made the outcome depend on an input's data. */
 
   /* The rest is the rules' own. */
   bool concrete;  /* No input has an unknown rank, an unknown dimension or a symbol. */

@@ -246,12 +246,11 @@ ops_status ops_launch_plan_copies(ops_launch *launch) {
   ops_placement *placements = launch->placements;
   for (int64_t i = 0; i < launch->view_count; i++) {
     const ops_view *view = &launch->views[i];
-    size_t alignment = ops_minimum(u64, ops_size_of(view->type), 8);
     bool may_stride = launch->variants->strided >> placements[i].number & 1;
     placements[i].is_widened = (view->type == OPS_TYPE_f16 || view->type == OPS_TYPE_bf16) &&
                                (launch->variants->widened >> placements[i].number & 1);
-    placements[i].needs_copy = ((uintptr_t)view->data & (alignment - 1)) ||
-                               !(placements[i].is_dense || may_stride) || placements[i].is_widened;
+    placements[i].needs_copy = !ops_is_aligned(view) || !(placements[i].is_dense || may_stride) ||
+                               placements[i].is_widened;
   }
   for (int64_t i = 0; i < launch->view_count; i++) {
     if (!placements[i].is_written)

@@ -5,7 +5,7 @@
 
 enum { FIRST_SCRATCH_SIZE = 1 << 16 };
 
-void py_begin(py_call *call, const py_function *function) {
+void py_begin(py_call *call, py_function *function) {
   const ops_signature *signature = function->signature;
   memset(&call->call, 0, offsetof(ops_call, message) + 1);
   call->call.inputs = call->inputs;
