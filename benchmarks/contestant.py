@@ -44,7 +44,9 @@ class Contestant:
         return self.receive()
 
     def send(self, *request: object) -> None:
-        if self._process.poll() is not None:
+        if (status := self._process.poll()) is not None:
+            if request[0] != "prepare":
+                raise RuntimeError(f"its process ended with status {status}")
             self._start()
         self._process.send_signal(signal.SIGCONT)
         self._pipe.send(request)
