@@ -47,6 +47,22 @@ def test_einsum_refuses(equation):
         ops.einsum([np.ones((2, 3))], equation=equation)
 
 
+@pytest.mark.parametrize("dtype", "int8 uint16 int32 int64 uint64 float16 float32 float64".split())
+def test_a_long_sort_is_stable_with_nan_last(rng, dtype):
+    x = np.frombuffer(rng.bytes(8000), dtype)[rng.integers(0, 1000, 3000)]
+    if x.dtype.kind == "f":
+        x[::50] = rng.choice([0.0, -0.0, np.nan, -np.nan, np.inf, -np.inf], 60)
+    _, order = ops.top_k(x, np.array([len(x)]), largest=False)
+    np.testing.assert_array_equal(order, np.argsort(x, kind="stable"))
+
+
+def test_a_filter_whose_edges_are_the_extreme_integers():
+    # With no sample rate the edges saturate, and a difference of two of them wraps around.
+    sizes = np.int64(3), np.int64(33), np.int64(0)
+    weights = ops.mel_weight_matrix(*sizes, np.float64(-2), np.float64(1.5))
+    assert weights[0].tolist() == [0, -(2.0**63), 2.0**63]
+
+
 def test_det(rng):
     x = rng.normal(size=(4, 7, 7))
     np.testing.assert_allclose(ops.det(x), np.linalg.det(x))

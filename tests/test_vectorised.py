@@ -12,7 +12,7 @@ OPS = [
     *("mod", "maximum_grad", "sigmoid_cross_entropy_with_logits_grad", "sparse_segment_sum"),
     "sparse_softmax_cross_entropy_with_logits",
     *(f"onnx_{name}" for name in "add gelu softmax layer_normalization concat gather".split()),
-    *(f"onnx_{name}" for name in "arg_max reduce_max tanh sin where".split()),
+    *(f"onnx_{name}" for name in "arg_max reduce_max tanh sin where gru".split()),
 ]
 
 

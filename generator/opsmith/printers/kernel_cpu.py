@@ -1,5 +1,6 @@
 """Prints a kernel for the CPU: its entry, and a function for each piece of threaded work."""
 
+import dataclasses
 from collections.abc import Callable
 
 from opsmith.analysis.effects import assigned
@@ -59,6 +60,8 @@ class CpuPrinter(Statements):
                 self.multiply(statement.call.args)
             case Effect(call=Call(name="unfold")):
                 self.unfold(statement.call.args)
+            case Effect(call=Call(name="argsort") as call):
+                self.line(f"{self.expr(dataclasses.replace(call, name='sorted_order'))};")
             case Task():
                 self.task(statement)
             case Tiles():

@@ -1,6 +1,7 @@
 """The passes that make a kernel fast on the CPU, in order."""
 
 from opsmith.ir.nodes import Block
+from opsmith.schedule.blends import blend_fixed_choices
 from opsmith.schedule.borrow import borrow_outputs
 from opsmith.schedule.checks import hoist_checks
 from opsmith.schedule.folds import expand_folds
@@ -46,6 +47,7 @@ SCHEDULED = (
     tile_maps,
     borrow_outputs,
     vectorise,
+    blend_fixed_choices,
     prefetch_tiles,
     expand_folds,
 )

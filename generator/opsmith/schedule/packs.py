@@ -7,7 +7,7 @@ has unit stride, and becomes the one to vectorise.
 from opsmith.analysis.effects import Changes, assigned, is_leaf
 from opsmith.analysis.products import find_product
 from opsmith.ir import build
-from opsmith.ir.nodes import Block, For, If, Load, Stmt, Var
+from opsmith.ir.nodes import Block, Check, Fold, For, If, Let, Load, Stmt, Var
 from opsmith.ir.walk import declared, expand, find, map_blocks, substitute, uses
 from opsmith.schedule.strips import runs_across_columns
 
@@ -17,18 +17,20 @@ _FEW_LOOPS = 2
 
 def specialise_packs(block: Block) -> Block:
     is_small = sum(map(is_leaf, find(For, *block))) <= _FEW_LOOPS
+    lets = find(Let, *block)
+    pack_sizes = {let.var for let in lets if isinstance(let.value, Fold) and let.value.op == "size"}
 
     def statement(nest: Stmt) -> Stmt:
         if not isinstance(nest, For):
             return map_blocks(nest, lambda body: map(statement, body))
-        if size := _size_to_fix(nest, is_small):
+        if size := _size_to_fix(nest, is_small, pack_sizes):
             return If(build.call("eq", size, build.ONE), _without(nest, size), (nest,))
         return nest
 
     return tuple(map(statement, block))
 
 
-def _size_to_fix(nest: For, is_small: bool) -> Var | None:
+def _size_to_fix(nest: For, is_small: bool, pack_sizes: set[Var]) -> Var | None:
     changes = Changes.of(nest)
     for outer in find(For, nest):
         inner = find(For, *outer.body)
@@ -40,8 +42,9 @@ def _size_to_fix(nest: For, is_small: bool) -> Var | None:
             continue
         is_stride = uses(size, *find(Load, *find(For, *loop.body)))
         is_alone = len(inner) == 1 and is_leaf(loop) and not set(assigned(loop)) - declared(loop)
+        is_gather = size in pack_sizes and any(check.guards_memory for check in find(Check, loop))
         if (is_stride and runs_across_columns(loop)) or (
-            is_small and is_alone and loop.kind == "pack"
+            is_alone and (is_gather or (is_small and loop.kind == "pack"))
         ):
             return size
     return None

@@ -38,6 +38,7 @@ from opsmith.ir.walk import (
     declared,
     expand,
     find,
+    free,
     map_blocks,
     rewrite,
     statements,
@@ -72,8 +73,16 @@ def _statement(loop: Stmt) -> Stmt:
 def runs_across_columns(loop: For) -> bool:
     """Whether memory runs with the loop, where the loops inside it stride."""
     known, own = definitions(loop.body), declared(loop)
+    # A subscript may also follow the loop by way of a float.
+    followers: set[Var] = set()
+    for step in statements(loop.body):
+        if isinstance(step, Let) and not {loop.var, *followers}.isdisjoint(free(step.value)):
+            followers.add(step.var)
     strides = [
-        (stride(offset, loop.var), stride(offset, leaf.var))
+        (
+            stride(offset, loop.var) if followers.isdisjoint(free(offset)) else None,
+            stride(offset, leaf.var),
+        )
         for leaf in find(For, *loop.body)
         if is_leaf(leaf)
         for load in find(Load, *leaf.body)

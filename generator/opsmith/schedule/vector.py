@@ -165,7 +165,8 @@ def _in_tiles(
 ) -> For:
     """For each tile of the loop: `fill` the terms, given a lane; then `use` them, given how many."""
     number, first, count, lane = (Var(name, INT) for name in ("tile", "first", "width", "lane"))
-    body = (Let(loop.var, build.add(first, lane)), *fill(lane))
+    steps = _with_narrow_tests(fill(lane), loop, first, lane)
+    body = (Let(loop.var, build.add(first, lane)), *steps)
     before, lanes, after = stager.staged(For(lane, build.ZERO, count, body, "independent"))
     tile = (
         Let(first, build.add(loop.start, build.mul(number, TILE))),
@@ -182,6 +183,23 @@ def _in_tiles(
         Call("pieces", (tidy(build.sub(loop.stop, loop.start)), TILE), INT),
         tile,
     )
+
+
+def _with_narrow_tests(body: Block, loop: For, first: Var, lane: Var) -> Block:
+    """Finds a fixed position by 32-bit lanes, which are as many to a vector as the floats."""
+    changes = Changes.of(loop)
+
+    def rule(node: Node) -> Node:
+        if not (isinstance(node, Call) and node.name == "eq" and loop.var in node.args):
+            return node
+        other = node.args[node.args[0] is loop.var]
+        if other.type != INT or not changes.spares(other) or contains(Load, other):
+            return node
+        place = build.call("maximum", build.sub(other, first), build.number(-1))
+        sides = lane, build.call("minimum", place, TILE)
+        return build.call("eq", *(Call("cast", (side,), ("int32",)) for side in sides))
+
+    return tuple(rewrite(step, rule) for step in body)
 
 
 def _terms(var: Var, type: types.Type) -> Buffer:

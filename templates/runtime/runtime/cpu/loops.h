@@ -5,6 +5,7 @@
 #include "cpu/cpu.h"
 #include "cpu/products.h"
 #include "cpu/rows.h"
+#include "cpu/sort.h"
 #include "cpu/windows.h"
 #include "kernel/tuples.h"
 
@@ -43,6 +44,9 @@ static inline i64 ops_parts_for(i64 count, double cost, i64 elements) {
 #define ops_sum_over(T, ...) OPS_OF(ops_sum_over_, T)(__VA_ARGS__)
 #define ops_max_over(T, ...) OPS_OF(ops_max_over_, T)(__VA_ARGS__)
 #define ops_min_over(T, ...) OPS_OF(ops_min_over_, T)(__VA_ARGS__)
+
+/* `condition ? a : b` for floats, with no branch. */
+#define ops_blend(T, ...) OPS_OF(ops_blend_, T)(__VA_ARGS__)
 
 /* The first position from `at` on that starts a run of equal keys, or `count`. */
 #define ops_run_start(T, ...) OPS_OF(ops_run_start_, T)(__VA_ARGS__)

@@ -19,6 +19,7 @@ typedef struct ops_adder {
   /* sums[c] gets the sum of column c, for a few such rows. */
   void (*sum_columns)(void *sums, const void *terms, int64_t rows, int64_t pitch, int64_t width);
   void (*add)(void *sums, const void *terms, int64_t count);
+  void (*add_plane)(ops_plane sums, ops_plane terms, int64_t rows, int64_t width);
   /* Totals are accurate running sums, which start as zero bytes. */
   void (*add_to_totals)(void *totals, const void *terms, int64_t count);
   void (*merge_totals)(void *totals, const void *others, int64_t count);

@@ -58,6 +58,19 @@ static void FN(add)(void *sums, const void *terms, int64_t count) {
   FN(add_rows)(sums, terms, 1, 0, count, false);
 }
 
+static void FN(add_plane)(ops_plane sums, ops_plane terms, int64_t rows, int64_t width) {
+  for (int64_t r = 0; r < rows; r++) {
+    char *to = sums.data + r * sums.row_step, *from = terms.data + r * terms.row_step;
+    if (sums.step == sizeof(OPS_T) && terms.step == sizeof(OPS_T)) {
+      FN(add_rows)((OPS_T *)to, (OPS_T *)from, 1, 0, width, false);
+      continue;
+    }
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < width; i++, to += sums.step, from += terms.step)
+      *(OPS_T *)to = FN(plus)(*(OPS_T *)to, *(OPS_T *)from);
+  }
+}
+
 static void FN(sum_columns)(void *sums, const void *terms, int64_t rows, int64_t pitch,
                             int64_t width) {
   const OPS_T *first = terms;
@@ -80,8 +93,9 @@ static void FN(round_totals)(void *sums, const void *totals, int64_t count) {
   memcpy(sums, totals, (size_t)count * sizeof(OPS_T));
 }
 
-static const ops_adder FN(adder) = {sizeof(OPS_T), sizeof(OPS_T), FN(sum_rows), FN(sum_columns),
-                                    FN(add),       FN(add),       FN(add),      FN(round_totals)};
+static const ops_adder FN(adder) = {sizeof(OPS_T),   sizeof(OPS_T), FN(sum_rows),
+                                    FN(sum_columns), FN(add),       FN(add_plane),
+                                    FN(add),         FN(add),       FN(round_totals)};
 
 #else
 
@@ -102,9 +116,9 @@ static void FN(round_totals)(void *restrict sums, const void *restrict totals, i
     ((OPS_T *)sums)[i] = ops_total_value(OPS_T, ((const TOTAL *)totals)[i]);
 }
 
-static const ops_adder FN(adder) = {sizeof(OPS_T),    sizeof(TOTAL),   FN(sum_rows),
-                                    FN(sum_columns),  FN(add),         FN(add_to_totals),
-                                    FN(merge_totals), FN(round_totals)};
+static const ops_adder FN(adder) = {sizeof(OPS_T),     sizeof(TOTAL),    FN(sum_rows),
+                                    FN(sum_columns),   FN(add),          FN(add_plane),
+                                    FN(add_to_totals), FN(merge_totals), FN(round_totals)};
 
 #undef TOTAL
 

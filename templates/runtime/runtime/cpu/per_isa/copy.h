@@ -84,7 +84,10 @@ static void copy_rows(ops_plane to, ops_plane from, int64_t rows, int64_t size) 
 
 /* One item at a time, along the longer side. `size` is a constant. */
 OPS_INLINE void copy_items(ops_plane to, ops_plane from, int64_t rows, int64_t width, size_t size) {
-  bool turns = width < 8 && rows > width;
+  /* Items a page apart share a set of the cache, and evict each other. */
+  bool is_far = ops_abs(i64, from.step) >= 2048 && ops_abs(i64, from.row_step) < 2048 &&
+                ops_abs(i64, to.row_step) < 2048;
+  bool turns = (width < 8 && rows > width) || (is_far && rows >= 8);
   ops_plane target = turns ? turned(to) : to, source = turns ? turned(from) : from;
   int64_t outer = turns ? width : rows, inner = turns ? rows : width;
   for (int64_t r = 0; r < outer; r++) {

@@ -16,6 +16,11 @@ OPS_INLINE i64 row_start(const ops_matrix *matrix, i64 row) {
   return matrix->offset + (matrix->starts ? matrix->starts[row] : row * matrix->row_step);
 }
 
+/* The height of the next block. Two of 4 keep the multipliers busier than one of 6 and one of 2. */
+OPS_INLINE i64 rows_for(i64 rest) {
+  return rest >= BLOCK_ROWS && rest != 8 ? BLOCK_ROWS : rest >= 4 ? 4 : ops_minimum(i64, rest, 2);
+}
+
 #define OPS_T f32
 #include "cpu/per_isa/products.h"
 #undef OPS_T

@@ -30,13 +30,16 @@ static void FN(any_block)(OPS_T *to, i64 to_step, bool adds, const OPS_T *a, i64
   FN(block)(to, to_step, adds, a, a_step, panel, depth, ROWS, VECTORS)
 #if BLOCK_VECTORS == 4
   CASE(BLOCK_ROWS, 4);
+  CASE(4, 4);
   CASE(2, 4);
   CASE(1, 4);
 #endif
   CASE(BLOCK_ROWS, 2);
+  CASE(4, 2);
   CASE(2, 2);
   CASE(1, 2);
   CASE(BLOCK_ROWS, 1);
+  CASE(4, 1);
   CASE(2, 1);
   CASE(1, 1);
 #undef CASE
@@ -49,12 +52,22 @@ OPS_INLINE i64 FN(vectors_for)(i64 columns) {
 
 /* Copies part of b into panels, each in the order in which a block reads it. */
 static void FN(pack)(const ops_product *job, i64 top, i64 depth, i64 left, i64 columns) {
+  enum { FULL = BLOCK_VECTORS * LANES };
   const ops_matrix *b = &job->b;
-  for (i64 j = 0, width; j < columns; j += width) {
+  const OPS_T *corner = (const OPS_T *)b->data + left * b->column_step;
+  const i64 in_order = b->column_step == 1 ? columns / FULL * FULL : 0, size = sizeof(OPS_T);
+  for (i64 k = 0; k < depth; k++) {
+    const OPS_T *row = corner + row_start(b, top + k);
+    for (i64 j = 0; j < in_order; j += FULL)
+      UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++)
+          VECTOR_AT((OPS_T *)job->panels + j * depth + k * FULL + v * LANES) =
+              VECTOR_AT(row + j + v * LANES);
+  }
+  for (i64 j = in_order, width; j < columns; j += width) {
     width = FN(vectors_for)(columns - j) * LANES;
     OPS_T *panel = (OPS_T *)job->panels + j * depth;
-    const OPS_T *from = (const OPS_T *)b->data + (left + j) * b->column_step;
-    i64 used = ops_minimum(i64, width, columns - j), size = sizeof(OPS_T);
+    const OPS_T *from = corner + j * b->column_step;
+    i64 used = ops_minimum(i64, width, columns - j);
     if (used < width)
       memset(panel, 0, (size_t)(depth * width * size));
     if (!b->starts)
@@ -62,12 +75,8 @@ static void FN(pack)(const ops_product *job, i64 top, i64 depth, i64 left, i64 c
                                 (ops_plane){(char *)(from + row_start(b, top)), b->row_step * size,
                                             b->column_step * size},
                                 depth, used, size);
-    else if (used == BLOCK_VECTORS * LANES)
-      for (i64 k = 0; k < depth; k++)
-        memcpy(panel + k * width, from + row_start(b, top + k), BLOCK_VECTORS * OPS_VECTOR_BYTES);
-    else
-      for (i64 k = 0; k < depth; k++)
-        memcpy(panel + k * width, from + row_start(b, top + k), (size_t)(used * size));
+    for (i64 k = 0; b->starts && k < depth; k++)
+      memcpy(panel + k * width, from + row_start(b, top + k), (size_t)(used * size));
   }
 }
 
@@ -100,7 +109,7 @@ static void FN(by_blocks)(const ops_product *job) {
       i64 columns = ops_minimum(i64, widest, job->columns - left);
       FN(pack)(job, top, depth, left, columns);
       for (i64 i = 0, rows; i < job->rows; i += rows) {
-        rows = job->rows - i >= BLOCK_ROWS ? BLOCK_ROWS : ops_minimum(i64, job->rows - i, 2);
+        rows = rows_for(job->rows - i);
         FN(sweep)(job, (OPS_T *)job->products + i * job->columns + left, top > 0,
                   (const OPS_T *)job->a.data + row_start(&job->a, i) + top, rows, depth, columns);
       }

@@ -1,17 +1,18 @@
 /* What products need for the integer type OPS_T. */
 #if OPS_KIND(OPS_T) == OPS_KIND_SIGNED || OPS_KIND(OPS_T) == OPS_KIND_UNSIGNED
 
-static f32 OPS_OF(to_floats_, OPS_T)(f32 *to, const ops_matrix *from, i64 rows, i64 columns) {
-  u32 largest = 0; /* Magnitudes are in the order of their bits. */
+static f32 OPS_OF(to_floats_, OPS_T)(f32 *restrict to, const ops_matrix *from, i64 rows,
+                                     i64 columns) {
+  OPS_T least = 0, most = 0;
   for (i64 i = 0; i < rows; i++, to += columns) {
-    const OPS_T *row = (const OPS_T *)from->data + row_start(from, i);
-#pragma omp simd reduction(max : largest)
+    const OPS_T *restrict row = (const OPS_T *)from->data + row_start(from, i);
     for (i64 j = 0; j < columns; j++) {
       to[j] = (f32)row[j];
-      largest = ops_maximum(u32, largest, ops_bits_of_f32(fabsf(to[j])));
+      least = ops_minimum(OPS_T, least, row[j]);
+      most = ops_maximum(OPS_T, most, row[j]);
     }
   }
-  return ops_from_bits_f32(largest);
+  return fmaxf(-(f32)least, (f32)most);
 }
 
 /* Both matrices have unit stride along their rows. Each term wraps around in OPS_T. */
