@@ -28,7 +28,7 @@ from opsmith.ir.nodes import (
     Zero,
 )
 from opsmith.ir.types import is_whole
-from opsmith.ir.walk import contains, declared, find, statements, substitute, walk
+from opsmith.ir.walk import beyond_formulas, contains, declared, find, statements, substitute, walk
 
 LOOPS = (For, Forever, Map, Tiles, Zero, Effect)
 
@@ -39,7 +39,7 @@ def is_leaf(loop: For) -> bool:
 
 def written(*roots: Node) -> set[Memory]:
     found: set[Memory] = set()
-    for node in walk(*roots):
+    for node in beyond_formulas(*roots):
         if isinstance(node, Store | Accumulate) and isinstance(node.target, Load):
             found.add(node.target.buffer.memory)
         elif isinstance(node, Zero | Allocate):
@@ -54,7 +54,7 @@ def written(*roots: Node) -> set[Memory]:
 def accesses(memory: Memory, *roots: Node) -> list[Load | None]:
     """Each read or write of the memory: an element, or None for one of all of it."""
     found: list[Load | None] = []
-    for node in walk(*roots):
+    for node in beyond_formulas(*roots):
         if isinstance(node, Load) and node.buffer.memory is memory:
             found.append(node)
         elif isinstance(node, Zero | Allocate) and node.buffer.memory is memory:
@@ -68,7 +68,7 @@ def accesses(memory: Memory, *roots: Node) -> list[Load | None]:
 
 def assigned(*roots: Node) -> list[Var]:
     found: list[Var] = []
-    for node in walk(*roots):
+    for node in beyond_formulas(*roots):
         if isinstance(node, Assign):
             found.append(node.var)
         elif isinstance(node, Accumulate) and isinstance(node.target, Var):

@@ -88,6 +88,21 @@ def _below(node: Node) -> tuple[Node, ...]:
     return tuple(walk(*children(node)))
 
 
+def beyond_formulas(*roots: Node) -> list[Node]:
+    """What `walk` gives, without the variables, calls and constants that are most of it."""
+    found: list[Node] = []
+    for root in roots:
+        found += _beyond_formulas(root)
+    effort.spend(len(found) // 8)
+    return found
+
+
+@remembered
+def _beyond_formulas(root: Node) -> tuple[Node, ...]:
+    own = () if type(root) in _COMMONEST else (root,)
+    return (*own, *beyond_formulas(*children(root)))
+
+
 def find[K](kind: type[K], *roots: Node) -> list[K]:
     return [node for node in walk(*roots) if isinstance(node, kind)]
 
@@ -155,9 +170,7 @@ def statements(block: Iterable[Stmt]) -> Iterator[Stmt]:
 
 def declared(*roots: Node) -> set[Var]:
     found: set[Var] = set()
-    for node in walk(*roots):
-        if type(node) in _COMMONEST:
-            continue
+    for node in beyond_formulas(*roots):
         if isinstance(node, Let | For):
             found.add(node.var)
         elif isinstance(node, Fold):

@@ -7,7 +7,7 @@ import dataclasses
 import itertools
 
 from opsmith.analysis.dependence import stride
-from opsmith.analysis.effects import Changes, definitions, is_leaf
+from opsmith.analysis.effects import Changes, definitions, dependents, is_leaf
 from opsmith.ir import build, types
 from opsmith.ir.linear import tidy
 from opsmith.ir.nodes import (
@@ -74,10 +74,7 @@ def runs_across_columns(loop: For) -> bool:
     """Whether memory runs with the loop, where the loops inside it stride."""
     known, own = definitions(loop.body), declared(loop)
     # A subscript may also follow the loop by way of a float.
-    followers: set[Var] = set()
-    for step in statements(loop.body):
-        if isinstance(step, Let) and not {loop.var, *followers}.isdisjoint(free(step.value)):
-            followers.add(step.var)
+    followers = dependents(loop.body, lambda node: node is loop.var)
     strides = [
         (
             stride(offset, loop.var) if followers.isdisjoint(free(offset)) else None,
