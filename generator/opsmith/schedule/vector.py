@@ -34,6 +34,7 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import BOOL, INT
 from opsmith.ir.walk import contains, expand, find, free, rewrite, substitute
+from opsmith.schedule.gathers import gathered_first
 from opsmith.schedule.staging import TILE, Stager
 
 HAS_FAST_FORM = ("sin", "cos", "tan", "power", "fmod", "mod", "floor_div")
@@ -168,11 +169,13 @@ def _in_tiles(
     steps = _with_narrow_tests(fill(lane), loop, first, lane)
     body = (Let(loop.var, build.add(first, lane)), *steps)
     before, lanes, after = stager.staged(For(lane, build.ZERO, count, body, "independent"))
+    gathers, lanes = gathered_first(lanes) if terms else ((), lanes)
     tile = (
         Let(first, build.add(loop.start, build.mul(number, TILE))),
         Let(count, build.call("minimum", TILE, build.sub(loop.stop, first))),
         *(Allocate(buffer, TILE, on_stack=True) for buffer in terms),
         *before,
+        *gathers,
         *_speculate(lanes),
         *after,
         *use(count),
