@@ -16,9 +16,10 @@ from opsmith import produce
 from opsmith.generate import generate
 
 # `omp simd` does nothing below -O1, and only scheduled CPU kernels have it.
+# A precompiled header loses its pragmas, among them the one for `unsigned < 0`.
 LAUNCHER = """\
 case "$*" in *{scheduled}_cpu_{isa}*) level=-O1 ;; *) level=-O0 ;; esac
-exec "$@" $level
+exec "$@" $level -Wno-type-limits
 """
 # Reading the runtime's headers takes longer than compiling a small op.
 PRECOMPILED = """\
@@ -73,7 +74,7 @@ class Readings:
         isa, extra = BEST_ISA if project.scheduled else "baseline", project.root / "extra.cmake"
         extra.write_text(PRECOMPILED.format(project.library, isa))
         options += ["-DCMAKE_COMPILE_WARNING_AS_ERROR=OFF", f"-DCMAKE_PROJECT_INCLUDE={extra}"]
-        if SANITIZE and project.scheduled:
+        if SANITIZE:
             options.append(f"-DCMAKE_C_FLAGS=-fsanitize={SANITIZE} -fno-sanitize-recover=all -g1")
             options.append(f"-DOPS_EMULATOR_SANITIZE={'address' * ('address' in SANITIZE)}")
         if "cuda" in project.targets:

@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Sequence
 
-from opsmith.ir import build
+from opsmith import dtypes
+from opsmith.ir import build, types
 from opsmith.ir.nodes import Var
 from opsmith.lower import calls, fields, sequences, subscripts, tensors, tuples
 from opsmith.lower.expressions import Expressions
@@ -130,15 +131,24 @@ def bind(e: Expressions, name: str, value: Value, *, is_target: bool = False) ->
     return None
 
 
+def _negated(e: Expressions, value: Value, into: Tensor) -> Value:
+    """In a type as wide as the tensor's, since a narrower integer would wrap around."""
+    term = e.as_field(value)
+    if not term.weak:
+        wide = types.derive(dtypes.promote, term.type, types.computing(into.dtype))
+        term = Scalar(build.cast(term.expr, wide))
+    return e.apply("neg", term)
+
+
 def augment(e: Expressions, statement: ast.AugAssign) -> None:
     b, target = e.b, statement.target
     if type(statement.op) not in OPERATORS:
         raise b.error("`compute` cannot use this operator")
     op = OPERATORS[type(statement.op)]
 
-    def term() -> Value:
+    def term(into: Tensor) -> Value:
         value = e.lower(statement.value)
-        return e.apply("neg", value) if op == "sub" else value
+        return _negated(e, value, into) if op == "sub" else value
 
     whole = None
     with b.located(target):
@@ -151,11 +161,12 @@ def augment(e: Expressions, statement: ast.AugAssign) -> None:
         else:
             tensor, index = place[0], snapshot_tuple(b, place[1], "index")
             if op in ("add", "sub"):
-                return tensors.add_to(b, tensor, index, _noted(e, tensor, e.as_number(term())))
+                number = _noted(e, tensor, e.as_number(term(tensor)))
+                return tensors.add_to(b, tensor, index, number)
             new = e.apply(op, tensors.load(b, tensor, index), e.number(statement.value))
             return tensors.store(b, tensor, index, _noted(e, tensor, e.as_number(new)))
     if whole and op in ("add", "sub"):
-        return _store_whole(e, whole, term(), adding=True)
+        return _store_whole(e, whole, term(whole), adding=True)
     if whole:
         return _store_whole(e, whole, e.apply(op, whole, e.lower(statement.value)))
     assert isinstance(target, ast.Name)

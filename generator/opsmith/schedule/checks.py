@@ -55,6 +55,8 @@ def _lift(loop: For, everything: bool) -> Block:
     changes, known = Changes.of(loop), definitions(loop.body)
     lifted: list[Stmt] = []
     kept: list[Stmt] = []
+    # A loop that may stop early may never reach its far end.
+    checks_ends = everything and not escapes(loop)
     for place, statement in enumerate(loop.body):
         if escapes(statement):
             kept += loop.body[place:]
@@ -69,7 +71,7 @@ def _lift(loop: For, everything: bool) -> Block:
         ):
             lifted.append(statement)
             changes.variables -= {statement.var} if isinstance(statement, Let) else set()
-        elif everything and (ends := _at_both_ends(loop, statement, changes, known)):
+        elif checks_ends and (ends := _at_both_ends(loop, statement, changes, known)):
             lifted += ends
         else:
             kept.append(statement)
