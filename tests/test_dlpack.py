@@ -47,6 +47,8 @@ def test_jax(dtype):
         oplib.mod(x, x, out=x)
     with pytest.raises(TypeError, match="narrow"):
         oplib.onnx.non_zero(x > 1)
+    with pytest.raises(TypeError, match="being traced"):
+        sys.modules["jax"].jit(lambda traced: oplib.mod(traced, 4))(x)
 
 
 class OnDevice:

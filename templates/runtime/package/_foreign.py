@@ -61,6 +61,8 @@ def call(function: "Function", /, *args: Any, **keywords: Any) -> Any:
     host: Any
     if libraries == {"torch"}:
         host = importlib.import_module(_TORCH_HOST)
+    elif not all(hasattr(each, "__dlpack_device__") for each in foreign):
+        raise TypeError(f"{name}: an array that is being traced, as by jax.jit, has no memory")
     elif all(each.__dlpack_device__()[0] == _CPU for each in foreign):
         return _through_numpy(function, foreign[0], inputs, keywords)
     elif libraries == {"cupy"}:

@@ -4,7 +4,7 @@ import ast
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from .arithmetic import calculate
 from .calls import Unreadable
@@ -124,7 +124,7 @@ class Interpreter(ComputeEvaluator):
         self._block(loop.orelse, scope)
 
     def call_function(self, node: ast.Call, scope: Scope) -> Any:
-        function, _ = self.types.functions[ast.unparse(node.func)]
+        function, _ = self.types.functions[cast(ast.Name, node.func).id]
         names = [parameter.arg for parameter in function.args.args]
         defaults = self.spread(function.args.defaults, scope)
         given = dict(zip(names[::-1], defaults[::-1], strict=False))
@@ -169,6 +169,8 @@ class Interpreter(ComputeEvaluator):
         return held if isinstance(held, Tensor) and held.is_storage else None
 
     def _assign(self, target: ast.expr, source: ast.expr, value: Any, scope: Scope) -> None:
+        if isinstance(value, Number) and isinstance(target, (ast.Name, ast.Subscript)):
+            return self._store(target, value, scope)
         if isinstance(target, ast.Name) and target.id not in self.types.fixed:
             is_passed_on = isinstance(source, ast.Subscript) or source in self.types.calls
             names_a_tensor = is_passed_on or (
