@@ -8,6 +8,8 @@ C_FILES = $(shell find templates tests $(wildcard benchmarks examples) -regex '.
 
 ISAS ?= baseline,native
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# With the founding ops, these reach most CUDA schedules. `make test-cuda` takes every op.
+ALSO_EMULATED := onnx_(softmax|transpose|mat_mul|cum_sum)
 
 .PHONY: generate check build test lint bench clean
 
@@ -29,9 +31,13 @@ build: generate .venv/.has-test
 ifdef OP
 test: .venv/.has-test
 	"$(BIN)/opsmith" test "$(OP)" $(ARGS)
+else ifdef ARGS
+test: build
+	"$(BIN)/python" -m pytest $(ARGS)
 else
 test: build
-	"$(BIN)/python" -m pytest $(or $(ARGS),--numprocesses=$(JOBS) --dist=loadfile --no-loadscope-reorder)
+	"$(BIN)/python" -m pytest --numprocesses=$(JOBS) --dist=loadfile --no-loadscope-reorder
+	$(MAKE) --assume-old=build test-emulated OPS='^($(FOUNDING)|$(ALSO_EMULATED))$$'
 endif
 
 include tests/cuda.mk

@@ -6,25 +6,8 @@ import os
 import numpy as np
 import pytest
 from cuda_inputs import floats, gradient, ints, segments, several
-from support import ROOT, build_library, project_of, run, run_generated_tests
-
-CATALOGUE = [
-    "_max_min_grad",
-    "maximum_grad",
-    "minimum_grad",
-    "mod",
-    "sigmoid_cross_entropy_with_logits_grad",
-    "sparse_segment_sum",
-    "sparse_segment_sum_grad",
-    "sparse_softmax_cross_entropy_with_logits",
-    "sparse_softmax_cross_entropy_with_logits_grad",
-]
-SPECS = [
-    *(ROOT / "specs" / f"{name}.yaml" for name in CATALOGUE),
-    *sorted((ROOT / "tests" / "specs" / "language").glob("*.yaml")),
-    *sorted((ROOT / "tests" / "specs" / "cuda").glob("*.yaml")),
-]
-OPTIONS = ["-DOPS_CUDA_EMULATOR=ON", "-DOPS_CUDA_GROUPS=4"]
+from language_support import CUDA_SPECS, EMULATOR_OPTIONS, build_target, emulator_of, library
+from support import build_library, project_of, run, run_generated_tests
 
 
 class Counts(ctypes.Structure):
@@ -33,21 +16,9 @@ class Counts(ctypes.Structure):
     ]
 
 
-def build_target(build, target):
-    run("cmake", "--build", build, "--target", target, "--parallel", os.cpu_count())
-    return build / f"{target}.so"
-
-
 class Emulated:
-    def __init__(self, specs, name, schedule="auto"):
-        texts = {path.name: path.read_text() for path in specs}
-        # The CPU kernels are only something to compare with.
-        self.library = build_library(
-            texts, name, schedule, isas="baseline", optimise="-O0 -w", cmake_options=OPTIONS
-        )
-        self.project = project_of(self.library)
-        build_target(self.project.root / "build", "cuda_emulated")
-        self.path = self.project.generated / name / "cuda_emulated.so"
+    def __init__(self, built):
+        self.library, self.project, self.path = built, project_of(built), emulator_of(built)
         self.counts = Counts.in_dll(ctypes.CDLL(str(self.path)), "ops_emulated")
 
     def on_cpu(self, name, *inputs, **attrs):
@@ -63,20 +34,30 @@ class Emulated:
 
 @pytest.fixture(scope="module")
 def gpu():
-    return Emulated(SPECS, "cudalib")
+    return Emulated(library("auto"))
 
 
 def test_the_generated_tests_pass(gpu, monkeypatch):
+    """test_language.py does the same for the rest of the corpus."""
     monkeypatch.setenv("OPS_EMULATOR_ORDER", "alternate")
-    skipped = (f"--ignore=generated/tests/test_{name}.py" for name in CATALOGUE)
-    chosen = ("-k", "test_kernel or test_example", *skipped)
-    run_generated_tests(gpu.library, *chosen, "--cuda-library", gpu.path)
+    files = " or ".join(f"test_{path.stem}.py" for path in CUDA_SPECS)
+    chosen = f"(test_kernel or test_example) and ({files})"
+    run_generated_tests(gpu.library, "-k", chosen, "--cuda-library", gpu.path)
 
 
 def test_the_serial_schedule_takes_one_thread():
-    serial = Emulated(
-        [path for path in SPECS if path.parent.name == "cuda"], "serialcuda", "serial"
+    specs = {path.name: path.read_text() for path in CUDA_SPECS}
+    # The CPU kernels are only something to compare with.
+    built = build_library(
+        specs,
+        "serialcuda",
+        "serial",
+        isas="baseline",
+        optimise="-O0 -w",
+        cmake_options=EMULATOR_OPTIONS,
     )
+    build_target(project_of(built).root / "build", "cuda_emulated")
+    serial = Emulated(built)
     run_generated_tests(serial.library, "-k", "test_kernel", "--cuda-library", serial.path)
     serial("Best", floats(5000))
     assert serial.counts.threads == 1
@@ -87,9 +68,9 @@ def test_nvcc_compiles_the_language_without_a_warning(gpu):
     build = gpu.project.root / "nvcc"
     options = ["-DOPS_CUDA=ON", "-DOPS_CUDA_GROUPS=4", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
     run("cmake", "-G", "Ninja", "-S", gpu.project.generated, "-B", build, *options)
-    library = build_target(build, "cuda_round_trip")
+    path = build_target(build, "cuda_round_trip")
     try:
-        y = gpu.library.testing.function("Overflows", library)(np.int32([1, 2**31 - 1]))
+        y = gpu.library.testing.function("Overflows", path)(np.int32([1, 2**31 - 1]))
     except RuntimeError as error:
         assert "CUDA" in str(error) or "driver" in str(error), "no card is no reason to crash"
     else:

@@ -1,4 +1,4 @@
-"""Every spec of the corpus does what the language says, scheduled and serial.
+"""Every spec of the corpus does what the language says, scheduled, serial and as CUDA.
 
 The harness's reading is the judge, except where it could share a misreading with the compiler:
 those answers are written out here.
@@ -6,7 +6,7 @@ those answers are written out here.
 
 import numpy as np
 import pytest
-from language_support import NAMES, SCHEDULES, library, load
+from language_support import NAMES, SCHEDULES, emulator_of, library, load
 from ml_dtypes import bfloat16
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -34,16 +34,20 @@ def lists(results):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_against_the_harness(name):
+def test_against_the_harness(name, monkeypatch):
+    monkeypatch.setenv("OPS_EMULATOR_ORDER", "alternate")
     op = load(name)
     suite = Suite(library("auto").__name__, op.name, op.data)
     for group in suite.GROUPS:
         suite.check_inference(group)
-    # Finding the cases is most of the cost, so both builds share them.
-    for schedule in SCHEDULES:
+    # Finding the cases is most of the cost, so all three kernels share them.
+    ways = [("serial", None), ("auto", None), ("auto", emulator_of(library("auto")))]
+    for schedule, device in ways:
         suite.library = Library(library(schedule).__name__, op.name)
+        for number in range(len(suite.spec.examples)):
+            suite.check_example(number, device)
         for group in suite.GROUPS:
-            suite.check_kernel(group)
+            suite.check_kernel(group, device)
 
 
 @pytest.mark.parametrize("dtype", [np.int8, np.int32, np.int64])
