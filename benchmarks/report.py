@@ -10,13 +10,13 @@ _WORST_SHOWN = 12
 
 
 def heading(size: str, contestants: Sequence[str]) -> str:
-    return f"\n{size:{_NAME}}" + "".join(f"{name:>14}" for name in contestants)
+    return f"\n{size:{_NAME}}" + "".join(f"{name:>16}" for name in contestants)
 
 
 def row(result: Result, contestants: Sequence[str]) -> str:
     line = f"{result.case:{_NAME}}"
     for name in contestants:
-        line += f"{result.seconds[name] * 1e6:14.2f}" if name in result.seconds else f"{'-':>14}"
+        line += f"{result.seconds[name] * 1e6:16.2f}" if name in result.seconds else f"{'-':>16}"
     if result.figure is not None:
         line += f"{result.figure:9.2f}{result.unit}"
     for name, value in result.extras.items():

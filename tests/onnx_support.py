@@ -5,11 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import onnx
+import pytest
 
 PLAIN_DTYPES = {
     *("bool", "float16", "bfloat16", "float32", "float64"),
     *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)),
 }
+
+
+def by_onnx_runtime(model, inputs):
+    runtime = pytest.importorskip("onnxruntime", reason="ONNX Runtime has no build for Python 3.15")
+    return runtime.InferenceSession(model.SerializeToString()).run(None, inputs)
 
 
 @dataclass(frozen=True)

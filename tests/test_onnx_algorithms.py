@@ -2,8 +2,8 @@
 
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
+from onnx_support import by_onnx_runtime
 
 import oplib
 
@@ -97,5 +97,5 @@ def test_non_max_suppression(rng, center_point_box):
     ]
     graph = make.make_graph([node], "g", typed, [make.make_empty_tensor_value_info("y")])
     model = make.make_model(graph, opset_imports=[make.make_opsetid("", 11)], ir_version=10)
-    (expected,) = onnxruntime.InferenceSession(model.SerializeToString()).run(None, inputs)
+    (expected,) = by_onnx_runtime(model, inputs)
     np.testing.assert_array_equal(ops.backend.run_node(node, inputs.values())[0], expected)

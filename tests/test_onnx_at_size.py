@@ -4,9 +4,9 @@ from random import Random
 
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from onnx_support import by_onnx_runtime
 
 import oplib
 
@@ -45,7 +45,7 @@ def compare(op, *arrays, tolerance=0, opset=22, **attrs):
     ]
     graph = make.make_graph([node], "g", typed, [make.make_empty_tensor_value_info("y")])
     model = make.make_model(graph, opset_imports=[make.make_opsetid("", opset)], ir_version=10)
-    (expected,) = onnxruntime.InferenceSession(model.SerializeToString()).run(None, feed)
+    (expected,) = by_onnx_runtime(model, feed)
     found = on_any_threads(lambda: ops.backend.run_node(node, arrays)[0])
     assert_allclose(found, expected, tolerance, tolerance, strict=True, err_msg=str(attrs))
 

@@ -7,16 +7,15 @@ import huggingface_hub
 import numpy as np
 import onnx
 import pytest
+from onnx_support import by_onnx_runtime
 
 import oplib
 
-onnxruntime = pytest.importorskip("onnxruntime", reason="ONNX Runtime has no build for Python 3.15")
-
 
 def assert_agrees(model, inputs):
-    session = onnxruntime.InferenceSession(model.SerializeToString())
+    wanted = by_onnx_runtime(model, inputs)
     results = oplib.onnx.backend.prepare(model).run(inputs)
-    for found, expected in zip(results, session.run(None, inputs), strict=True):
+    for found, expected in zip(results, wanted, strict=True):
         np.testing.assert_allclose(found, expected, rtol=1e-4, atol=2e-5, strict=True)
 
 
