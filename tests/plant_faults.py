@@ -45,7 +45,7 @@ FAULTS = [
     Fault("an off-by-one tail in a sum", "total", f"{RUNTIME}/cpu/per_isa/reduce_sum.h",
           "i < SHORT_COUNT - 1 && i < n", "i < SHORT_COUNT - 2 && i < n"),
     Fault("an off-by-one tail in widening halves", "half_rounding", f"{RUNTIME}/cpu/per_isa/convert.h",
-          "i < count; i++)\n    to[i] = ops_widen_f16", "i < count - 1; i++)\n    to[i] = ops_widen_f16"),
+          "count; at++)\n    to[at] = ops_widen_f16", "count - 1; at++)\n    to[at] = ops_widen_f16"),
     Fault("strides taken for dense", "take", f"{RUNTIME}/kernel/launch.c",
           "!tensor->strides || ops_is_dense(view)", "true"),
     Fault("a negative index wrapped one short", "take", f"{RUNTIME}/kernel/scalar/index.h",
