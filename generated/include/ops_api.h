@@ -13,6 +13,7 @@ extern "C" {
 
 #define OPS_MAX_RANK 8
 #define OPS_MESSAGE_SIZE 512
+#define OPS_STATUS_WORD_SIZE 1024
 
 /* For inference. A dimension of OPS_FIRST_SYMBOL or less is a symbol. */
 #define OPS_UNKNOWN_DIM (-1)
@@ -115,10 +116,23 @@ typedef struct ops_call {
    * their data and strides set: one call infers, allocates and runs. */
   ops_status (*provide_outputs)(struct ops_call *call);
   void *user;
+  /* For it, a kernel may set this to an input of the outputs' shape, and then runs fastest if their
+   * dimensions lie in the same order. */
+  const ops_tensor *like;
+  struct ops_replay *replay; /* NULL, but for the Python binding. */
 
   /* Optional room for inference, which otherwise works in a few kilobytes of stack. */
   void *scratch;
   size_t scratch_size;
+
+  /* Optional, for CUDA. Gives device memory aligned to 16 bytes, or NULL if there is none. The
+   * caller may reuse it for work that goes on the same stream after the call. */
+  void *(*provide_workspace)(struct ops_call *call, size_t size);
+
+  /* Optional, for CUDA: OPS_STATUS_WORD_SIZE bytes of device memory, aligned to 8. The call then
+   * does not wait for the checks that the device makes. Once the stream has run it, the memory
+   * starts with an ops_status, and ops_cuda_status() gives the message too. */
+  void *status_word;
 
   char message[OPS_MESSAGE_SIZE]; /* What went wrong, when the status is an error. */
 } ops_call;

@@ -5,6 +5,7 @@ import functools
 import importlib
 import importlib.util
 import os
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -36,23 +37,26 @@ def _offer_blas() -> None:
                 extension.offer_blas(os.path.join(folder, name))
 
 
+def _call(self: "extension.Function", /, *inputs: Any, **keywords: Any) -> Any:
+    """What torch.compile reads in place of the compiled code. A plain call does not come here."""
+    if "torch" in sys.modules and sys.modules["torch"].compiler.is_dynamo_compiling():
+        from .torch._compiled import call
+
+        return call(self._op, *inputs, **keywords)
+    return self(*inputs, **keywords)
+
+
 _offer_blas()
+extension.show_call_as(_call)
 
 
 def native(name: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Replaces a function by the op of that name, which runs with no Python frame."""
 
-    def traced(*inputs: Any, **keywords: Any) -> Any:
-        """What torch.compile reads in place of the compiled function."""
-        from .torch._compiled import call
-
-        return call(name, *inputs, **keywords)
-
     def decorate(declared: Callable[..., Any]) -> Callable[..., Any]:
         function = functools.update_wrapper(extension.Function(name), declared)
         function.__module__ = f"{_PACKAGE}.{name}".rpartition(".")[0]
-        # The one mark by which it follows an object that is no Python function.
-        vars(function).update(__script_if_tracing_wrapper=True, __original_fn=traced)
+        vars(function)["_op"] = name
         return function
 
     return decorate

@@ -26,6 +26,11 @@
 #define CUDA_0(function) NULL
 #define DEFINE_CUDA_0(id)
 
+/* A build of just some ops names a list of its own. */
+#ifndef OPS_LIST
+#define OPS_LIST "../ops.def"
+#endif
+
 /* An op may be named like one of the standard headers' macros. */
 #undef bool
 #undef complex
@@ -36,7 +41,7 @@
   extern const ops_signature ops_##id##_signature;                                                 \
   ops_status ops_##id##_infer(ops_call *call);                                                     \
   DEFINE_##has_kernel(id) DEFINE_CUDA_##has_kernel(id)
-#include "../ops.def"
+#include OPS_LIST
 #undef OPS_OP
 
 typedef struct record {
@@ -49,7 +54,7 @@ static const record records[] = {
 #define OPS_OP(id, name, has_kernel)                                                               \
   {{name, ops_##id##_infer, CPU_##has_kernel(ops_##id##_cpu), CUDA_##has_kernel(ops_##id##_cuda)}, \
    &ops_##id##_signature},
-#include "../ops.def"
+#include OPS_LIST
 #undef OPS_OP
     {{NULL, NULL, NULL, NULL}, NULL},
 };

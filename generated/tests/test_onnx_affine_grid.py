@@ -21,8 +21,8 @@ SPEC = {
             "message": "size must start with the number of matrices in theta",
         },
     ],
-    "outputs": {"grid": {"dtype": "T", "shape": "(batch, *space, r)"}},
-    "compute": "def coordinate(i, n):\n    return 2 * i / max(n - 1, 1) - 1 if align_corners else (2 * i + 1) / n - 1\n\nfor b in range(batch):\n    for p in ndindex(space):\n        point = [coordinate(p[r - 1 - k], space[r - 1 - k]) for k in range(r)]\n        for d in range(r):\n            grid[b, *p, d] = sum(theta[b, d, k] * point[k] for k in range(r)) + theta[b, d, r]\n",
+    "outputs": {"grid": {"dtype": "T", "shape": "(batch, *size[2:], r)"}},
+    "compute": "def coordinate(i, n):\n    return 2 * i / max(n - 1, 1) - 1 if align_corners else (2 * i + 1) / n - 1\n\npoints = reshape(grid, (batch, prod(space[:-1]), space[-1], r))\ncolumns = [coordinate(i, space[-1]) for i in range(space[-1])]\nfor b in range(batch):\n    for row, p in enumerate(ndindex(space[:-1])):\n        for d in range(r):\n            rest = sum(theta[b, d, k] * coordinate(p[r - 1 - k], space[r - 1 - k]) for k in range(1, r))\n            slope, start = theta[b, d, 0], rest + theta[b, d, r]\n            for i in range(space[-1]):\n                points[b, row, i, d] = slope * columns[i] + start\n",
     "examples": [
         {
             "inputs": {
@@ -59,3 +59,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

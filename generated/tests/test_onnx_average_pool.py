@@ -54,7 +54,7 @@ SPEC = {
     "inputs": {"X": {"dtype": "T", "shape": "(batch, channels, *space)"}},
     "outputs": {"Y": {"dtype": "T", "shape": "(batch, channels, *out)"}},
     "op": "AveragePool",
-    "compute": "def window(o):\n    # The part of window `o` inside the input: its first cell, and the number of its cells.\n    corner = o * stride - before\n    skipped = maximum(ceil_div(-corner, dilation), 0)\n    reached = minimum(ceil_div(space - corner, dilation), kernel)\n    return corner + skipped * dilation, maximum(reached - skipped, 0)\nfor b in range(batch):\n    for c in range(channels):\n        for o in ndindex(out):\n            first, cells = window(o)\n            total = sum(X[b, c, *(first + k * dilation)] for k in ndindex(cells))\n            Y[b, c, *o] = total / (prod(kernel) if count_include_pad else prod(cells))\n",
+    "compute": "def is_compact():\n    # Whether to visit every cell of a window. A large one may be nearly all padding.\n    return prod(kernel) <= 256\ndef cell(o, k):\n    return o * stride - before + k * dilation\ndef is_inside(at):\n    return all(at >= 0) and all(at < space)\ndef window(o):\n    # The part of window `o` inside the input: its first cell, and the number of its cells.\n    corner = o * stride - before\n    skipped = maximum(ceil_div(-corner, dilation), 0)\n    reached = minimum(ceil_div(space - corner, dilation), kernel)\n    return corner + skipped * dilation, maximum(reached - skipped, 0)\ndivisors = zeros(out, float64)\nfor o in ndindex(out):\n    divisors[*o] = prod(kernel) if count_include_pad else prod(window(o)[1])\nfor b in range(batch):\n    for c in range(channels):\n        if is_compact():\n            for o in ndindex(out):\n                total = sum(X[b, c, *cell(o, k)] for k in ndindex(kernel) if is_inside(cell(o, k)))\n                Y[b, c, *o] = total / divisors[*o]\n        else:\n            for o in ndindex(out):\n                first, cells = window(o)\n                total = sum(X[b, c, *(first + k * dilation)] for k in ndindex(cells))\n                Y[b, c, *o] = total / divisors[*o]\n",
     "examples": [
         {
             "inputs": {"X": {"dtype": "float32", "data": [[[2, 4, 8]]]}},
@@ -94,3 +94,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

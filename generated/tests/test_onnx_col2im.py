@@ -56,7 +56,7 @@ SPEC = {
         "block_shape": {"dtype": "int64", "shape": ["rank"], "value_dependent": True},
     },
     "outputs": {"output": {"dtype": "T", "shape": "(batch, channels, *space)"}},
-    "compute": "for b in range(batch):\n    for c in range(channels):\n        for tap, k in enumerate(ndindex(kernel)):\n            for place, o in enumerate(ndindex(out)):\n                at = o * stride + k * dilation - before\n                if all(at >= 0) and all(at < space):\n                    output[b, c, *at] += input[b, c * prod(kernel) + tap, place]\n",
+    "compute": "def spread(target, source, shift):\n    # Adds each cell `i` of the source to cell `i * stride + shift` of the target, if it has one.\n    first = maximum(ceil_div(-shift, stride), 0)\n    count = minimum(ceil_div(target.shape[2:] - shift, stride), source.shape[2:]) - first\n    if all(count > 0):\n        shape = (*source.shape[:2], *count)\n        part = window(target, (0, 0, *(first * stride + shift)), shape, (1, 1, *stride))\n        part += window(source, (0, 0, *first), shape)\nimages = reshape(output, (batch * channels, 1, *space))\ncolumns = reshape(input, (batch * channels, prod(kernel), *out))\nfor tap, k in enumerate(ndindex(kernel)):\n    spread(images, columns[:, tap:tap + 1], k * dilation - before)\n",
     "examples": [
         {
             "inputs": {
@@ -94,3 +94,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

@@ -64,7 +64,7 @@ SPEC = {
         "w_zero_point": {"dtype": "T2", "optional": True},
     },
     "outputs": {"y": {"dtype": "int32", "shape": "(batch, maps, *out)"}},
-    "compute": "def of_map(values, m):\n    return broadcast_to(values, (maps,))[m]\ndef correlate(b, m, o, x_zero, w_zero):\n    c0 = m // (maps // group) * cg\n    corner = o * stride - before\n    return sum((cast(x[b, c0 + c, *(corner + k * dilation)], int32) - x_zero)\n               * (cast(w[m, c, *k], int32) - w_zero)\n               for c in range(cg) for k in ndindex(kernel)\n               if all(corner + k * dilation >= 0) and all(corner + k * dilation < space))\nx_zero = 0 if x_zero_point is None else reshape(x_zero_point, (1,))[0]\nfor b in range(batch):\n    for m in range(maps):\n        w_zero = 0 if w_zero_point is None else of_map(w_zero_point, m)\n        for o in ndindex(out):\n            y[b, m, *o] = correlate(b, m, o, x_zero, w_zero)\n",
+    "compute": "def correlate(b, m, o, signal, weights):\n    c0 = m // (maps // group) * cg\n    corner = o * stride - before\n    return sum(signal[b, c0 + c, *(corner + k * dilation)] * weights[m, c, *k]\n               for c in range(cg) for k in ndindex(kernel)\n               if all(corner + k * dilation >= 0) and all(corner + k * dilation < space))\ndef centre(values, zero_point):\n    values[...] = values - reshape(zero_point, (prod(zero_point.shape), 1, *ones))\nsignal = zeros((batch, group * cg, *space), int32)\nweights = zeros((maps, cg, *kernel), int32)\nsignal[...] = x\nweights[...] = w\nif x_zero_point is not None:\n    centre(signal, x_zero_point)\nif w_zero_point is not None:\n    centre(weights, w_zero_point)\nfor b in range(batch):\n    for m in range(maps):\n        for o in ndindex(out):\n            y[b, m, *o] = correlate(b, m, o, signal, weights)\n",
     "examples": [
         {
             "inputs": {
@@ -102,3 +102,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

@@ -56,14 +56,17 @@ SPEC = {
         "output_shape is None or len(output_shape) == r",
     ],
     "op": "ConvTranspose",
-    "dtypes": {"T": "float"},
+    "dtypes": [
+        {"T": ["float16", "bfloat16", "float32"], "Wide": "float32"},
+        {"T": "float64", "Wide": "float64"},
+    ],
     "inputs": {
         "X": {"dtype": "T", "shape": "(batch, channels, *space)"},
         "W": {"dtype": "T", "shape": "(channels, mg, *kernel)"},
         "B": {"dtype": "T", "shape": "(group * mg,)", "optional": True},
     },
     "outputs": {"Y": {"dtype": "T", "shape": "(batch, group * mg, *out)"}},
-    "compute": "cg = channels // group\nfor b in range(batch):\n    for m in range(group * mg):\n        c0 = m // mg * cg\n        if B is not None:\n            for o in ndindex(out):\n                Y[b, m, *o] += B[m]\n        for k in ndindex(kernel):\n            for i in ndindex(space):\n                o = i * stride + k * dilation - cut\n                if all(o >= 0) and all(o < out):\n                    Y[b, m, *o] += sum(X[b, c0 + c, *i] * W[c0 + c, m % mg, *k] for c in range(cg))\n",
+    "compute": "def spread(target, source, shift):\n    # Adds each cell `i` of the source to cell `i * stride + shift` of the target, if it has one.\n    first = maximum(ceil_div(-shift, stride), 0)\n    count = minimum(ceil_div(target.shape[2:] - shift, stride), source.shape[2:]) - first\n    if all(count > 0):\n        shape = (*source.shape[:2], *count)\n        part = window(target, (0, 0, *(first * stride + shift)), shape, (1, 1, *stride))\n        part += window(source, (0, 0, *first), shape)\ncg = channels // group\nx = reshape(X, (batch, group, cg, prod(space)))\nw = reshape(W, (group, cg, mg, prod(kernel)))\nif B is not None:\n    Y += reshape(B, (group * mg, *ones))\nshares = zeros((batch, group, mg, prod(space)), Wide)\nfor tap, k in enumerate(ndindex(kernel)):\n    for b in range(batch):\n        for g in range(group):\n            for m in range(mg):\n                for i in range(prod(space)):\n                    shares[b, g, m, i] = sum(w[g, c, m, tap] * x[b, g, c, i] for c in range(cg))\n    spread(Y, reshape(shares, (batch, group * mg, *space)), k * dilation - cut)\n",
     "examples": [
         {
             "inputs": {
@@ -101,3 +104,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

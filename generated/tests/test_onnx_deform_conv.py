@@ -45,7 +45,10 @@ SPEC = {
         "offset_group > 0 and channels % offset_group == 0",
     ],
     "op": "DeformConv",
-    "dtypes": {"T": "float"},
+    "dtypes": [
+        {"T": ["float16", "bfloat16", "float32"], "Wide": "float32"},
+        {"T": "float64", "Wide": "float64"},
+    ],
     "inputs": {
         "X": {"dtype": "T", "shape": "(batch, group * cg, *space)"},
         "W": {"dtype": "T", "shape": "(maps, cg, *kernel)"},
@@ -54,7 +57,7 @@ SPEC = {
         "mask": {"dtype": "T", "shape": "(batch, offset_group * taps, *out)", "optional": True},
     },
     "outputs": {"Y": {"dtype": "T", "shape": "(batch, maps, *out)"}},
-    "compute": "def sample(b, c, o, tap, k):\n    slot = c // (channels // offset_group) * taps + tap\n    moves = [offset[b, slot * r + d, *o] for d in range(r)]\n    low = o * stride - before + k * dilation + tuple(int(floor(move)) for move in moves)\n    value = sum(X[b, c, *(low + side)]\n                * prod(moves[d] - floor(moves[d]) if side[d] else 1 - (moves[d] - floor(moves[d]))\n                       for d in range(r))\n                for side in ndindex(2 * ones) if all(low + side >= 0) and all(low + side < space))\n    return value if mask is None else value * mask[b, slot, *o]\n\nw = reshape(W, (maps, cg * taps))\nmg = maps // group\nfor b in range(batch):\n    for o in ndindex(out):\n        for g in range(group):\n            patch = [sample(b, g * cg + c, o, tap, k)\n                     for c in range(cg) for tap, k in enumerate(ndindex(kernel))]\n            for m in range(g * mg, (g + 1) * mg):\n                total = sum(w[m, j] * patch[j] for j in range(cg * taps))\n                Y[b, m, *o] = total if B is None else total + B[m]\n",
+    "compute": "def move_channels_last(target, source):\n    cells = prod(source.shape[2:])\n    turned = transpose(reshape(source, (batch, channels, cells)), (0, 2, 1))\n    reshape(target, (batch, cells, channels))[...] = turned\ndef sample(patch, image, b, place, o, tap, k, part):\n    moves = [offset[b, (part * taps + tap) * r + d, *o] for d in range(r)]\n    low = o * stride - before + k * dilation + tuple(int(floor(move)) for move in moves)\n    fractions = [move - floor(move) for move in moves]\n    for side in ndindex(2 * ones):\n        at = low + side\n        if all(at >= 0) and all(at < space):\n            share = prod(fractions[d] if side[d] else 1 - fractions[d] for d in range(r))\n            for c in range(part * width, (part + 1) * width):\n                patch[place, tap, c] += image[b, *at, c] * share\n    if mask is not None:\n        for c in range(part * width, (part + 1) * width):\n            patch[place, tap, c] *= mask[b, part * taps + tap, *o]\n\nwidth, mg = channels // offset_group, maps // group\ny = reshape(Y, (batch, group, mg, prod(out)))\nweights = zeros((group, mg, taps, cg), Wide)\nweights[...] = transpose(reshape(W, (group, mg, cg, taps)), (0, 1, 3, 2))\nimage = zeros((batch, *space, channels), Wide)\nmove_channels_last(image, X)\npatch, own = zeros((prod(out), taps, channels), Wide), zeros((prod(out), taps, cg), Wide)\nfor b in range(batch):\n    patch[...] = 0\n    for place, o in enumerate(ndindex(out)):\n        for tap, k in enumerate(ndindex(kernel)):\n            for part in range(offset_group):\n                sample(patch, image, b, place, o, tap, k, part)\n    for g in range(group):\n        own[...] = patch[:, :, g * cg:(g + 1) * cg]\n        for m in range(mg):\n            for place in range(prod(out)):\n                total = sum(weights[g, m, tap, c] * own[place, tap, c] for tap in range(taps) for c in range(cg))\n                y[b, g, m, place] = total if B is None else total + B[g * mg + m]\n",
     "examples": [
         {
             "inputs": {
@@ -92,3 +95,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

@@ -25,10 +25,18 @@ SPEC = {
         "kept_sizes": "tuple((broadcast(*((size_14_,) for x_11_, own_12_ in zip(Inputs, labels) for each_13_, size_14_ in zip(own_12_, x_11_.shape) if each_13_ == label_10_))[0] for label_10_ in kept))",
         "summed_sizes": "tuple((broadcast(*((size_19_,) for x_16_, own_17_ in zip(Inputs, labels) for each_18_, size_19_ in zip(own_17_, x_16_.shape) if each_18_ == label_15_))[0] for label_15_ in summed))",
         "places": "tuple((min((k_21_ for k_21_, c_22_ in enumerate((*kept, *summed)) if c_22_ == label_20_), default=len((*kept, *summed))) for label_20_ in used))",
+        "stack": "tuple(label for label in kept if label in labels[0] and label in labels[-1])",
+        "rows": "tuple(label for label in kept if label not in labels[-1])",
+        "columns": "tuple(label for label in kept if label not in labels[0])",
+        "is_product": "len(Inputs) == 2 and len(used) == len(kept) + len(stack) + 2 * len(summed) and all((label_26_ not in own_24_[:k_25_] and size_27_ == broadcast(*((size_31_,) for x_28_, own_29_ in zip(Inputs, labels) for each_30_, size_31_ in zip(own_29_, x_28_.shape) if each_30_ == label_26_))[0] for x_23_, own_24_ in zip(Inputs, labels) for k_25_, (label_26_, size_27_) in enumerate(zip(own_24_, x_23_.shape))))",
+        "left_order": "tuple((min((k_33_ for k_33_, c_34_ in enumerate(labels[0]) if c_34_ == label_32_), default=len(labels[0])) for label_32_ in (*stack, *rows, *summed)))",
+        "right_order": "tuple((min((k_36_ for k_36_, c_37_ in enumerate(labels[-1]) if c_37_ == label_35_), default=len(labels[-1])) for label_35_ in (*stack, *summed, *columns)))",
+        "output_order": "tuple((min((k_39_ for k_39_, c_40_ in enumerate(kept) if c_40_ == label_38_), default=len(kept)) for label_38_ in (*stack, *rows, *columns)))",
+        "extents": "tuple((prod((broadcast(*((size_46_,) for x_43_, own_44_ in zip(Inputs, labels) for each_45_, size_46_ in zip(own_44_, x_43_.shape) if each_45_ == label_42_))[0] for label_42_ in group_41_)) for group_41_ in (stack, rows, columns, summed)))",
     },
     "checks": [
         {
-            "that": "all((sum((ord('a') <= c_26_ <= ord('z') or ord('A') <= c_26_ <= ord('Z') for c_26_ in term_23_)) == len(term_23_) if min((k_24_ for k_24_, c_25_ in enumerate(term_23_) if c_25_ == ord('.')), default=len(term_23_)) == len(term_23_) else sum((ord('a') <= c_27_ <= ord('z') or ord('A') <= c_27_ <= ord('Z') for c_27_ in term_23_)) == len(term_23_) - 3 and term_23_[min((k_24_ for k_24_, c_25_ in enumerate(term_23_) if c_25_ == ord('.')), default=len(term_23_)):min((k_24_ for k_24_, c_25_ in enumerate(term_23_) if c_25_ == ord('.')), default=len(term_23_)) + 3] == (ord('.'), ord('.'), ord('.')) for term_23_ in terms)) and (sum((ord('a') <= c_30_ <= ord('z') or ord('A') <= c_30_ <= ord('Z') for c_30_ in right)) == len(right) if min((k_28_ for k_28_, c_29_ in enumerate(right) if c_29_ == ord('.')), default=len(right)) == len(right) else sum((ord('a') <= c_31_ <= ord('z') or ord('A') <= c_31_ <= ord('Z') for c_31_ in right)) == len(right) - 3 and right[min((k_28_ for k_28_, c_29_ in enumerate(right) if c_29_ == ord('.')), default=len(right)):min((k_28_ for k_28_, c_29_ in enumerate(right) if c_29_ == ord('.')), default=len(right)) + 3] == (ord('.'), ord('.'), ord('.'))) and (text[arrow:arrow + 2] in ((), (ord('-'), ord('>'))))",
+            "that": "all((sum((ord('a') <= c_50_ <= ord('z') or ord('A') <= c_50_ <= ord('Z') for c_50_ in term_47_)) == len(term_47_) if min((k_48_ for k_48_, c_49_ in enumerate(term_47_) if c_49_ == ord('.')), default=len(term_47_)) == len(term_47_) else sum((ord('a') <= c_51_ <= ord('z') or ord('A') <= c_51_ <= ord('Z') for c_51_ in term_47_)) == len(term_47_) - 3 and term_47_[min((k_48_ for k_48_, c_49_ in enumerate(term_47_) if c_49_ == ord('.')), default=len(term_47_)):min((k_48_ for k_48_, c_49_ in enumerate(term_47_) if c_49_ == ord('.')), default=len(term_47_)) + 3] == (ord('.'), ord('.'), ord('.')) for term_47_ in terms)) and (sum((ord('a') <= c_54_ <= ord('z') or ord('A') <= c_54_ <= ord('Z') for c_54_ in right)) == len(right) if min((k_52_ for k_52_, c_53_ in enumerate(right) if c_53_ == ord('.')), default=len(right)) == len(right) else sum((ord('a') <= c_55_ <= ord('z') or ord('A') <= c_55_ <= ord('Z') for c_55_ in right)) == len(right) - 3 and right[min((k_52_ for k_52_, c_53_ in enumerate(right) if c_53_ == ord('.')), default=len(right)):min((k_52_ for k_52_, c_53_ in enumerate(right) if c_53_ == ord('.')), default=len(right)) + 3] == (ord('.'), ord('.'), ord('.'))) and (text[arrow:arrow + 2] in ((), (ord('-'), ord('>'))))",
             "message": "the equation is malformed",
         },
         {
@@ -45,7 +53,7 @@ SPEC = {
         },
     ],
     "outputs": {"Output": {"dtype": "T", "shape": "kept_sizes"}},
-    "compute": "def product(index):\n    result, first = cast(1, T), 0\n    for x in Inputs:\n        result *= x[*(index[places[first + d]] if x.shape[d] > 1 else 0 for d in range(x.ndim))]\n        first += x.ndim\n    return result\n\nfor k in ndindex(kept_sizes):\n    Output[*k] = sum(product((*k, *s)) for s in ndindex(summed_sizes))\n",
+    "compute": "def product(index):\n    result, first = cast(1, T), 0\n    for x in Inputs:\n        result *= x[*(index[places[first + d]] if x.shape[d] > 1 else 0 for d in range(x.ndim))]\n        first += x.ndim\n    return result\n\ndef ordered(x, order, shape):\n    result = zeros(shape, T)\n    reshape(result, transpose(x, order).shape)[...] = transpose(x, order)\n    return result\n\nif is_product:\n    count, m, n, depth = extents\n    a = ordered(Inputs[0], left_order, (count, m, depth))\n    b = ordered(Inputs[1], right_order, (count, depth, n))\n    c = zeros((count, m, n), T)\n    for s in range(count):\n        for i in range(m):\n            for j in range(n):\n                c[s, i, j] = sum(a[s, i, k] * b[s, k, j] for k in range(depth))\n    turned = transpose(Output, output_order)\n    turned[...] = reshape(c, turned.shape)\nelse:\n    for at in ndindex(kept_sizes):\n        Output[*at] = sum(product((*at, *rest)) for rest in ndindex(summed_sizes))\n",
     "examples": [
         {
             "inputs": {
@@ -92,3 +100,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

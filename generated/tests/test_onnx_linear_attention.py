@@ -37,8 +37,6 @@ SPEC = {
         "out_heads": "q_num_heads if v_num_heads == 0 else v_num_heads",
         "k_size": "k_width // max(kv_num_heads, 1)",
         "v_size": "v_width // max(heads, 1)",
-        "rows": "k_size if past_state is None else past_state.shape[2]",
-        "columns": "v_size if past_state is None else past_state.shape[3]",
     },
     "checks": [
         "q_num_heads > 0 and kv_num_heads > 0 and q_num_heads % kv_num_heads == 0",
@@ -65,11 +63,11 @@ SPEC = {
         },
     ],
     "outputs": {
-        "output": {"dtype": "T", "shape": "(batch, tokens, out_heads * columns)"},
-        "present_state": {"dtype": "S", "shape": "(batch, heads, rows, columns)"},
+        "output": {"dtype": "T", "shape": "(batch, tokens, out_heads * v_size)"},
+        "present_state": {"dtype": "S", "shape": "(batch, heads, k_size, v_size)"},
         "states": {
             "dtype": "S",
-            "shape": "(batch, tokens, heads, rows, columns)",
+            "shape": "(batch, tokens, heads, k_size, v_size)",
             "optional": True,
         },
     },
@@ -112,3 +110,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

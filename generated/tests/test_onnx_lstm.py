@@ -6,7 +6,10 @@ import pytest
 from harness import Suite
 
 SPEC = {
-    "dtypes": {"T": "float"},
+    "dtypes": [
+        {"T": ["float16", "bfloat16", "float32"], "Wide": "float32"},
+        {"T": "float64", "Wide": "float64"},
+    ],
     "attrs": {
         "direction": {
             "type": "enum",
@@ -40,6 +43,8 @@ SPEC = {
         "ways": '2 if direction == "bidirectional" else 1',
         "units": "hidden if hidden_size is None else hidden_size",
         "state_shape": "(batch, ways, units) if layout else (ways, batch, units)",
+        "state_order": "(1, 0, 2) if layout else (0, 1, 2)",
+        "output_order": "(2, 1, 0, 3) if layout else (1, 0, 2, 3)",
         "gates": "4",
     },
     "checks": [
@@ -56,7 +61,7 @@ SPEC = {
         "Y_c": {"dtype": "T", "shape": "state_shape", "optional": True},
     },
     "op": "LSTM",
-    "compute": 'def length(b):\n    return steps if sequence_lens is None else sequence_lens[b]\ndef moment(w, b, step):\n    return length(b) - 1 - step if direction == "reverse" or w == 1 else step\ndef state_at(w, b):\n    return (b, w) if layout else (w, b)\ndef first_hidden(w, b):\n    return [0 if initial_h is None else initial_h[*state_at(w, b), j] for j in range(hidden)]\ndef from_input(w, b, t, gate, j):\n    row, token = gate * hidden + j, (b, t) if layout else (t, b)\n    total = sum(W[w, row, k] * X[*token, k] for k in range(features))\n    return total if B is None else total + B[w, row]\ndef from_hidden(w, h, gate, j):\n    row = gate * hidden + j\n    total = sum(R[w, row, k] * h[k] for k in range(hidden))\n    return total if B is None else total + B[w, gates * hidden + row]\ndef limited(v):\n    return v if clip is None else clip(v, -clip, clip)\ndef record(w, b, t, h):\n    if Y is not None:\n        at = (b, t, w) if layout else (t, w, b)\n        for j in range(hidden):\n            Y[*at, j] = h[j]\ndef record_last(w, b, h):\n    if Y_h is not None:\n        for j in range(hidden):\n            Y_h[*state_at(w, b), j] = h[j]\ndef gate(w, drive, c, g, j):\n    peephole = 0 if P is None else P[w, g * hidden + j] * c[j]\n    return sigmoid(limited(drive[g * hidden + j] + peephole))\n\nfor w in range(ways):\n    for b in range(batch):\n        h = first_hidden(w, b)\n        c = [0 if initial_c is None else initial_c[*state_at(w, b), j] for j in range(hidden)]\n        for step in range(length(b)):\n            t = moment(w, b, step)\n            drive = [from_input(w, b, t, g, j) + from_hidden(w, h, g, j)\n                     for g in range(gates) for j in range(hidden)]\n            for j in range(hidden):\n                admit = gate(w, drive, c, 0, j)\n                keep = 1 - admit if input_forget else gate(w, drive, c, 2, j)\n                c[j] = keep * c[j] + admit * tanh(limited(drive[3 * hidden + j]))\n                h[j] = gate(w, drive, c, 1, j) * tanh(c[j])\n            record(w, b, t, h)\n        record_last(w, b, h)\n        if Y_c is not None:\n            for j in range(hidden):\n                Y_c[*state_at(w, b), j] = c[j]\n',
+    "compute": 'def length(b):\n    return steps if sequence_lens is None else sequence_lens[b]\ndef moment(w, b, step):\n    return length(b) - 1 - step if direction == "reverse" or w == 1 else step\ndef token(b, t):\n    return b * steps + t if layout else t * batch + b\ndef begin(w, h, drive, weights):\n    # `drive` gets the inputs\' share of every gate at every step, in the order of `X`.\n    if initial_h is not None:\n        h[...] = transpose(initial_h, state_order)[w, ...]\n    weights[...] = transpose(R[w])\n    x = reshape(X, (major * minor, features))\n    for i in range(major * minor):\n        for row in range(gates * hidden):\n            total = sum(x[i, k] * W[w, row, k] for k in range(features))\n            drive[i, row] = total if B is None else total + B[w, row]\ndef from_hidden(result, w, weights, h, first, count):\n    # For `count` gates, from gate `first` on.\n    for b in range(batch):\n        for j in range(count * hidden):\n            row = first * hidden + j\n            total = sum(h[b, k] * weights[k, row] for k in range(hidden))\n            result[b, row] = total if B is None else total + B[w, gates * hidden + row]\ndef limited(v):\n    return v if clip is None else clip(v, -clip, clip)\ndef finish(w, h, states):\n    if Y is not None:\n        transpose(Y, output_order)[w, ...] = states\n    if Y_h is not None:\n        transpose(Y_h, state_order)[w, ...] = h\ndef gate(w, sums, c, b, g, j):\n    peephole = 0 if P is None else P[w, g * hidden + j] * c[b, j]\n    return sigmoid(limited(sums[g * hidden + j] + peephole))\n\nfor w in range(ways):\n    h = zeros((batch, hidden), Wide)\n    states = zeros((steps, batch, hidden), Wide)\n    drive = zeros((major * minor, gates * hidden), Wide)\n    weights = zeros((hidden, gates * hidden), Wide)\n    memory = zeros((batch, gates * hidden), Wide)\n    begin(w, h, drive, weights)\n    c = zeros((batch, hidden), Wide)\n    if initial_c is not None:\n        c[...] = transpose(initial_c, state_order)[w, ...]\n    for step in range(steps):\n        from_hidden(memory, w, weights, h, 0, gates)\n        for b in range(batch):\n            if step < length(b):\n                t = moment(w, b, step)\n                sums = [drive[token(b, t), row] + memory[b, row] for row in range(gates * hidden)]\n                for j in range(hidden):\n                    admit = gate(w, sums, c, b, 0, j)\n                    keep = where(input_forget, 1 - admit, gate(w, sums, c, b, 2, j))\n                    c[b, j] = keep * c[b, j] + admit * tanh(limited(sums[3 * hidden + j]))\n                    h[b, j] = gate(w, sums, c, b, 1, j) * tanh(c[b, j])\n                    states[t, b, j] = h[b, j]\n    finish(w, h, states)\n    if Y_c is not None:\n        transpose(Y_c, state_order)[w, ...] = c\n',
     "examples": [
         {
             "inputs": {
@@ -95,3 +100,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

@@ -57,7 +57,7 @@ SPEC = {
         "Indices": {"dtype": "int64", "shape": "(batch, channels, *out)", "optional": True},
     },
     "op": "MaxPool",
-    "compute": "def window(o):\n    # The part of window `o` inside the input: its first cell, and the number of its cells.\n    corner = o * stride - before\n    skipped = maximum(ceil_div(-corner, dilation), 0)\n    reached = minimum(ceil_div(space - corner, dilation), kernel)\n    return corner + skipped * dilation, maximum(reached - skipped, 0)\ndef flat(b, c, at):\n    cell = sum(at[d] * prod(space[:d] if storage_order else space[d + 1:]) for d in range(r))\n    return (b * channels + c) * prod(space) + cell\n\nfor b in range(batch):\n    for c in range(channels):\n        for o in ndindex(out):\n            first, cells = window(o)\n            peak = max(X[b, c, *(first + k * dilation)] for k in ndindex(cells))\n            Y[b, c, *o] = peak\n            if Indices is not None:\n                Indices[b, c, *o] = -1\n                for k in ndindex(cells):\n                    v = X[b, c, *(first + k * dilation)]\n                    if v == peak or isnan(v):\n                        Indices[b, c, *o] = flat(b, c, first + k * dilation)\n                        break\n",
+    "compute": "def is_compact():\n    # Whether to visit every cell of a window. A large one may be nearly all padding.\n    return prod(kernel) <= 256\ndef cell(o, k):\n    return o * stride - before + k * dilation\ndef is_inside(at):\n    return all(at >= 0) and all(at < space)\ndef window(o):\n    # The part of window `o` inside the input: its first cell, and the number of its cells.\n    corner = o * stride - before\n    skipped = maximum(ceil_div(-corner, dilation), 0)\n    reached = minimum(ceil_div(space - corner, dilation), kernel)\n    return corner + skipped * dilation, maximum(reached - skipped, 0)\ndef flat(b, c, at):\n    place = sum(at[d] * prod(space[:d] if storage_order else space[d + 1:]) for d in range(r))\n    return (b * channels + c) * prod(space) + place\n\nfor b in range(batch):\n    for c in range(channels):\n        if is_compact() and Indices is None:\n            for o in ndindex(out):\n                Y[b, c, *o] = max(X[b, c, *cell(o, k)] for k in ndindex(kernel) if is_inside(cell(o, k)))\n            continue\n        for o in ndindex(out):\n            first, cells = window(o)\n            peak = max(X[b, c, *(first + k * dilation)] for k in ndindex(cells))\n            Y[b, c, *o] = peak\n            if Indices is not None:\n                Indices[b, c, *o] = -1\n                for k in ndindex(cells):\n                    v = X[b, c, *(first + k * dilation)]\n                    if v == peak or isnan(v):\n                        Indices[b, c, *o] = flat(b, c, first + k * dilation)\n                        break\n",
     "examples": [
         {
             "inputs": {"X": {"dtype": "float32", "data": [[[[1, 5, 2], [4, 3, 6]]]]}},
@@ -97,3 +97,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

@@ -18,7 +18,7 @@ SPEC = {
     },
     "let": {"filters": "int(num_mel_bins)", "bins": "dft_length // 2 + 1"},
     "outputs": {"output": {"dtype": "output_datatype", "shape": "(bins, filters)"}},
-    "compute": "def mel(hertz):\n    return log1p(cast(hertz[()], float64) / 700)\n\nlow = mel(lower_edge_hertz)\nstep = (mel(upper_edge_hertz) - low) / (filters + 2)\n\ndef edge(k):\n    hertz = 700 * expm1(low + k * step)\n    return cast(floor((dft_length[()] + 1.0) * hertz / sample_rate[()]), int64)\n\nfor m in range(filters):\n    left, peak, right = edge(m), edge(m + 1), edge(m + 2)\n    for k in range(bins):\n        if k == peak:\n            output[k, m] = 1\n        elif left < k < peak:\n            output[k, m] = (k - left) / (peak - left)\n        elif peak < k < right:\n            output[k, m] = (right - k) / (right - peak)\n",
+    "compute": "def mel(hertz):\n    return log1p(cast(hertz[()], float64) / 700)\n\nlow = mel(lower_edge_hertz)\nstep = (mel(upper_edge_hertz) - low) / (filters + 2)\n\ndef edge(k):\n    hertz = 700 * expm1(low + k * step)\n    return cast(floor((dft_length[()] + 1.0) * hertz / sample_rate[()]), int64)\n\nfor m in range(filters):\n    left, peak, right = edge(m), edge(m + 1), edge(m + 2)\n    for k in range(max(min(left, peak), 0), min(max(peak, right), bins - 1) + 1):\n        if k == peak:\n            output[k, m] = 1\n        elif left < k < peak:\n            output[k, m] = (k - left) / (peak - left)\n        elif peak < k < right:\n            output[k, m] = (right - k) / (right - peak)\n",
     "examples": [
         {
             "inputs": {
@@ -58,3 +58,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

@@ -77,7 +77,7 @@ SPEC = {
         "B": {"dtype": "int32", "shape": ["maps"], "optional": True},
     },
     "outputs": {"y": {"dtype": "T3", "shape": "(batch, maps, *out)"}},
-    "compute": "def of_map(values, m):\n    return broadcast_to(values, (maps,))[m]\ndef correlate(b, m, o, x_zero, w_zero):\n    c0 = m // (maps // group) * cg\n    corner = o * stride - before\n    return sum((cast(x[b, c0 + c, *(corner + k * dilation)], int32) - x_zero)\n               * (cast(w[m, c, *k], int32) - w_zero)\n               for c in range(cg) for k in ndindex(kernel)\n               if all(corner + k * dilation >= 0) and all(corner + k * dilation < space))\ndef quantize(steps, zero_point, dtype):\n    # The cast saturates.\n    return cast(rint(steps) + zero_point, dtype)\nfor b in range(batch):\n    for m in range(maps):\n        factor = of_map(x_scale, m) * of_map(w_scale, m) / of_map(y_scale, m)\n        bias = 0 if B is None else B[m]\n        for o in ndindex(out):\n            total = correlate(b, m, o, of_map(x_zero_point, m), of_map(w_zero_point, m)) + bias\n            y[b, m, *o] = quantize(float(total) * factor, of_map(y_zero_point, m), T3)\n",
+    "compute": "def of_map(values, m):\n    return broadcast_to(values, (maps,))[m]\ndef correlate(b, m, o, signal, weights):\n    c0 = m // (maps // group) * cg\n    corner = o * stride - before\n    return sum(signal[b, c0 + c, *(corner + k * dilation)] * weights[m, c, *k]\n               for c in range(cg) for k in ndindex(kernel)\n               if all(corner + k * dilation >= 0) and all(corner + k * dilation < space))\ndef centre(values, zero_point):\n    values[...] = values - reshape(zero_point, (prod(zero_point.shape), 1, *ones))\ndef quantize(steps, zero_point, dtype):\n    # The cast saturates.\n    return cast(rint(steps) + zero_point, dtype)\nsignal = zeros((batch, group * cg, *space), int32)\nweights = zeros((maps, cg, *kernel), int32)\nsignal[...] = x\nweights[...] = w\ncentre(signal, x_zero_point)\ncentre(weights, w_zero_point)\nfor b in range(batch):\n    for m in range(maps):\n        factor = of_map(x_scale, m) * of_map(w_scale, m) / of_map(y_scale, m)\n        bias = 0 if B is None else B[m]\n        for o in ndindex(out):\n            total = correlate(b, m, o, signal, weights) + bias\n            y[b, m, *o] = quantize(float(total) * factor, of_map(y_zero_point, m), T3)\n",
     "examples": [
         {
             "inputs": {
@@ -120,3 +120,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

@@ -6,7 +6,10 @@ import pytest
 from harness import Suite
 
 SPEC = {
-    "dtypes": {"T": "float"},
+    "dtypes": [
+        {"T": ["float16", "bfloat16", "float32"], "Wide": "float32"},
+        {"T": "float64", "Wide": "float64"},
+    ],
     "attrs": {
         "direction": {
             "type": "enum",
@@ -37,6 +40,8 @@ SPEC = {
         "ways": '2 if direction == "bidirectional" else 1',
         "units": "hidden if hidden_size is None else hidden_size",
         "state_shape": "(batch, ways, units) if layout else (ways, batch, units)",
+        "state_order": "(1, 0, 2) if layout else (0, 1, 2)",
+        "output_order": "(2, 1, 0, 3) if layout else (1, 0, 2, 3)",
         "gates": "1",
     },
     "checks": [
@@ -52,7 +57,7 @@ SPEC = {
         "Y_h": {"dtype": "T", "shape": "state_shape", "optional": True},
     },
     "op": "RNN",
-    "compute": 'def length(b):\n    return steps if sequence_lens is None else sequence_lens[b]\ndef moment(w, b, step):\n    return length(b) - 1 - step if direction == "reverse" or w == 1 else step\ndef state_at(w, b):\n    return (b, w) if layout else (w, b)\ndef first_hidden(w, b):\n    return [0 if initial_h is None else initial_h[*state_at(w, b), j] for j in range(hidden)]\ndef from_input(w, b, t, gate, j):\n    row, token = gate * hidden + j, (b, t) if layout else (t, b)\n    total = sum(W[w, row, k] * X[*token, k] for k in range(features))\n    return total if B is None else total + B[w, row]\ndef from_hidden(w, h, gate, j):\n    row = gate * hidden + j\n    total = sum(R[w, row, k] * h[k] for k in range(hidden))\n    return total if B is None else total + B[w, gates * hidden + row]\ndef limited(v):\n    return v if clip is None else clip(v, -clip, clip)\ndef record(w, b, t, h):\n    if Y is not None:\n        at = (b, t, w) if layout else (t, w, b)\n        for j in range(hidden):\n            Y[*at, j] = h[j]\ndef record_last(w, b, h):\n    if Y_h is not None:\n        for j in range(hidden):\n            Y_h[*state_at(w, b), j] = h[j]\nfor w in range(ways):\n    for b in range(batch):\n        h = first_hidden(w, b)\n        for step in range(length(b)):\n            t = moment(w, b, step)\n            drive = [from_input(w, b, t, 0, j) + from_hidden(w, h, 0, j) for j in range(hidden)]\n            for j in range(hidden):\n                h[j] = tanh(limited(drive[j]))\n            record(w, b, t, h)\n        record_last(w, b, h)\n',
+    "compute": 'def length(b):\n    return steps if sequence_lens is None else sequence_lens[b]\ndef moment(w, b, step):\n    return length(b) - 1 - step if direction == "reverse" or w == 1 else step\ndef token(b, t):\n    return b * steps + t if layout else t * batch + b\ndef begin(w, h, drive, weights):\n    # `drive` gets the inputs\' share of every gate at every step, in the order of `X`.\n    if initial_h is not None:\n        h[...] = transpose(initial_h, state_order)[w, ...]\n    weights[...] = transpose(R[w])\n    x = reshape(X, (major * minor, features))\n    for i in range(major * minor):\n        for row in range(gates * hidden):\n            total = sum(x[i, k] * W[w, row, k] for k in range(features))\n            drive[i, row] = total if B is None else total + B[w, row]\ndef from_hidden(result, w, weights, h, first, count):\n    # For `count` gates, from gate `first` on.\n    for b in range(batch):\n        for j in range(count * hidden):\n            row = first * hidden + j\n            total = sum(h[b, k] * weights[k, row] for k in range(hidden))\n            result[b, row] = total if B is None else total + B[w, gates * hidden + row]\ndef limited(v):\n    return v if clip is None else clip(v, -clip, clip)\ndef finish(w, h, states):\n    if Y is not None:\n        transpose(Y, output_order)[w, ...] = states\n    if Y_h is not None:\n        transpose(Y_h, state_order)[w, ...] = h\nfor w in range(ways):\n    h = zeros((batch, hidden), Wide)\n    states = zeros((steps, batch, hidden), Wide)\n    drive = zeros((major * minor, gates * hidden), Wide)\n    weights = zeros((hidden, gates * hidden), Wide)\n    memory = zeros((batch, gates * hidden), Wide)\n    begin(w, h, drive, weights)\n    for step in range(steps):\n        from_hidden(memory, w, weights, h, 0, 1)\n        for b in range(batch):\n            if step < length(b):\n                t = moment(w, b, step)\n                for j in range(hidden):\n                    h[b, j] = tanh(limited(drive[token(b, t), j] + memory[b, j]))\n                    states[t, b, j] = h[b, j]\n    finish(w, h, states)\n',
     "examples": [
         {
             "inputs": {
@@ -90,3 +95,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

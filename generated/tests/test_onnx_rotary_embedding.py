@@ -46,7 +46,7 @@ SPEC = {
         },
     ],
     "outputs": {"Y": {"dtype": "T", "shape": "X.shape"}},
-    "compute": "# The heads come either before the tokens or after them.\nahead, behind = (1, heads) if packed else (heads, 1)\nx = reshape(X, (batch, ahead, tokens, behind, size))\ny = reshape(Y, (batch, ahead, tokens, behind, size))\ncosines = reshape(cos_cache, (prod(table), pairs))\nsines = reshape(sin_cache, (prod(table), pairs))\nfor b in range(batch):\n    for g in range(ahead):\n        for t in range(tokens):\n            row = b * tokens + t if position_ids is None else position_ids[b, t]\n            for h in range(behind):\n                for k in range(pairs):\n                    i, j = (2 * k, 2 * k + 1) if interleaved else (k, pairs + k)\n                    u, v = x[b, g, t, h, i], x[b, g, t, h, j]\n                    y[b, g, t, h, i] = cosines[row, k] * u - sines[row, k] * v\n                    y[b, g, t, h, j] = sines[row, k] * u + cosines[row, k] * v\n                for k in range(2 * pairs, size):\n                    y[b, g, t, h, k] = x[b, g, t, h, k]\n",
+    "compute": "# The heads come either before the tokens or after them.\nahead, behind = (1, heads) if packed else (heads, 1)\nx = reshape(X, (batch, ahead, tokens, behind, size))\ny = reshape(Y, (batch, ahead, tokens, behind, size))\ncosines = reshape(cos_cache, (prod(table), pairs))\nsines = reshape(sin_cache, (prod(table), pairs))\n\ndef rotate(b, g, t, h, row, step, gap):\n    # Pair `k` is the features `k * step` and `k * step + gap`.\n    for k in range(pairs):\n        u, v = x[b, g, t, h, k * step], x[b, g, t, h, k * step + gap]\n        y[b, g, t, h, k * step] = cosines[row, k] * u - sines[row, k] * v\n    for k in range(pairs):\n        u, v = x[b, g, t, h, k * step], x[b, g, t, h, k * step + gap]\n        y[b, g, t, h, k * step + gap] = sines[row, k] * u + cosines[row, k] * v\n\nfor b in range(batch):\n    for g in range(ahead):\n        for t in range(tokens):\n            row = b * tokens + t if position_ids is None else position_ids[b, t]\n            for h in range(behind):\n                if interleaved:\n                    rotate(b, g, t, h, row, 2, 1)\n                else:\n                    rotate(b, g, t, h, row, 1, pairs)\n                for k in range(2 * pairs, size):\n                    y[b, g, t, h, k] = x[b, g, t, h, k]\n",
     "examples": [
         {
             "inputs": {
@@ -85,3 +85,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

@@ -25,6 +25,7 @@ SPEC = {
             "that": "all(rows <= outer) and all(columns <= inner)",
             "message": "indices may be larger than data only along the axis",
         },
+        {"that": 'reduction != "mean" or data.dtype != bool', "message": "booleans have no mean"},
     ],
     "let": {
         "flat": "(prod(rows), count, prod(columns))",
@@ -32,9 +33,13 @@ SPEC = {
         "pieces": "prod(indices.shape)",
         "width": 1,
     },
-    "dtypes": {"T": "any", "I": ["int32", "int64"]},
+    "dtypes": [
+        {"T": ["float", "complex"], "I": ["int32", "int64"], "Total": "float64"},
+        {"T": "signed", "I": ["int32", "int64"], "Total": "int64"},
+        {"T": ["bool", "unsigned"], "I": ["int32", "int64"], "Total": "uint64"},
+    ],
     "outputs": {"output": {"dtype": "T", "shape": "data.shape"}},
-    "compute": 'def corner(part, whole):\n    """For each index of the shape `part`, its row-major position in the larger `whole`."""\n    positions = zeros((prod(part),), int64)\n    for j in range(prod(part)):\n        rest, stride = j, 1\n        for d in range(len(part) - 1, -1, -1):\n            positions[j] += rest % part[d] * stride\n            rest //= part[d]\n            stride *= whole[d]\n    return positions\ndef find_slots(slot):\n    row, column = corner(rows, outer), corner(columns, inner)\n    picks = reshape(indices, flat)\n    for o in range(flat[0]):\n        for k in range(count):\n            for i in range(flat[2]):\n                at = row[o] * n + wrap(picks[o, k, i], n)\n                reshape(slot, flat)[o, k, i] = at * prod(inner) + column[i]\nslot = zeros((pieces,), int64)\nfind_slots(slot)\nold = reshape(data, (slots, width))\nnew = reshape(updates, (pieces, width))\nresult = reshape(output, (slots, width))\n\ndef add_updates(totals):\n    for p in range(pieces):\n        for i in range(width):\n            totals[slot[p], i] += new[p, i]\n\ndef merged(a, b):\n    if T in complex or reduction == "mul":\n        return a * b\n    return maximum(a, b) if reduction == "max" else minimum(a, b)\n\ndef summed(wide):\n    totals = zeros((slots, width), wide)\n    totals[...] = old\n    add_updates(totals)\n    return totals\n\nif T in complex:\n    assert reduction in ("none", "add", "mul"), "complex numbers can only be added or multiplied"\nif reduction == "mean":\n    assert T != bool, "booleans have no mean"\n    terms = zeros((slots, 1), uint64)\n    terms[...] = 1\n    for p in range(pieces):\n        terms[slot[p], 0] += 1\n    if T in float:\n        result[...] = summed(float64) / terms\n    elif T in unsigned:\n        result[...] = summed(uint64) // terms\n    elif T in signed:\n        result[...] = summed(int64) // cast(terms, int64)\nelse:\n    output = data\n    if reduction == "add":\n        add_updates(result)\n    else:\n        for p in range(pieces):\n            for i in range(width):\n                at = slot[p]\n                result[at, i] = new[p, i] if reduction == "none" else merged(result[at, i], new[p, i])\n',
+    "compute": 'def corner(part, whole):\n    """For each index of the shape `part`, its row-major position in the larger `whole`."""\n    positions = zeros((prod(part),), int64)\n    for j in range(prod(part)):\n        rest, stride = j, 1\n        for d in range(len(part) - 1, -1, -1):\n            positions[j] += rest % part[d] * stride\n            rest //= part[d]\n            stride *= whole[d]\n    return positions\ndef find_slots(slot):\n    row, column = corner(rows, outer), corner(columns, inner)\n    picks = reshape(indices, flat)\n    for o in range(flat[0]):\n        for k in range(count):\n            for i in range(flat[2]):\n                at = row[o] * n + wrap(picks[o, k, i], n)\n                reshape(slot, flat)[o, k, i] = at * prod(inner) + column[i]\nslot = zeros((pieces,), int64)\nfind_slots(slot)\nold = reshape(data, (slots, width))\nnew = reshape(updates, (pieces, width))\nresult = reshape(output, (slots, width))\n\ndef add_updates(totals):\n    for p in range(pieces):\n        for i in range(width):\n            totals[slot[p], i] += new[p, i]\n\ndef merged(a, b):\n    if T in complex or reduction == "mul":\n        return a * b\n    return maximum(a, b) if reduction == "max" else minimum(a, b)\n\nif T in complex:\n    assert reduction in ("none", "add", "mul"), "complex numbers can only be added or multiplied"\nif T not in complex and reduction == "mean":\n    terms = zeros((slots, 1), Total)\n    for p in range(pieces):\n        terms[slot[p], 0] += 1\n    totals = zeros((slots, width), Total)\n    totals[...] = old\n    add_updates(totals)\n    result[...] = totals / (terms + 1) if T in float else totals // (terms + 1)\nelse:\n    output = data\n    if reduction == "add":\n        add_updates(result)\n    else:\n        for p in range(pieces):\n            for i in range(width):\n                at = slot[p]\n                result[at, i] = new[p, i] if reduction == "none" else merged(result[at, i], new[p, i])\n',
     "op": "ScatterElements",
     "examples": [
         {
@@ -83,3 +88,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

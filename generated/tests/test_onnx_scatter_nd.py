@@ -6,7 +6,11 @@ import pytest
 from harness import Suite
 
 SPEC = {
-    "dtypes": {"T": "any", "I": ["int32", "int64"]},
+    "dtypes": [
+        {"T": ["float", "complex"], "I": ["int32", "int64"], "Total": "float64"},
+        {"T": "signed", "I": ["int32", "int64"], "Total": "int64"},
+        {"T": ["bool", "unsigned"], "I": ["int32", "int64"], "Total": "uint64"},
+    ],
     "attrs": {
         "reduction": {
             "type": "enum",
@@ -19,11 +23,8 @@ SPEC = {
         "indices": {"dtype": "I", "shape": "(*picks, depth)"},
         "updates": {"dtype": "T", "shape": "(*picks, *inner)"},
     },
-    "outputs": {"output": {"dtype": "T", "shape": "data.shape"}},
-    "compute": 'def find_slots(slot):\n    rows = reshape(indices, (pieces, depth))\n    for p in range(pieces):\n        at = 0\n        for d in range(depth):\n            at = at * data.shape[d] + wrap(rows[p, d], data.shape[d])\n        slot[p] = at\nslot = zeros((pieces,), int64)\nfind_slots(slot)\nold = reshape(data, (slots, width))\nnew = reshape(updates, (pieces, width))\nresult = reshape(output, (slots, width))\n\ndef add_updates(totals):\n    for p in range(pieces):\n        for i in range(width):\n            totals[slot[p], i] += new[p, i]\n\ndef merged(a, b):\n    if T in complex or reduction == "mul":\n        return a * b\n    return maximum(a, b) if reduction == "max" else minimum(a, b)\n\ndef summed(wide):\n    totals = zeros((slots, width), wide)\n    totals[...] = old\n    add_updates(totals)\n    return totals\n\nif T in complex:\n    assert reduction in ("none", "add", "mul"), "complex numbers can only be added or multiplied"\nif reduction == "mean":\n    assert T != bool, "booleans have no mean"\n    terms = zeros((slots, 1), uint64)\n    terms[...] = 1\n    for p in range(pieces):\n        terms[slot[p], 0] += 1\n    if T in float:\n        result[...] = summed(float64) / terms\n    elif T in unsigned:\n        result[...] = summed(uint64) // terms\n    elif T in signed:\n        result[...] = summed(int64) // cast(terms, int64)\nelse:\n    output = data\n    if reduction == "add":\n        add_updates(result)\n    else:\n        for p in range(pieces):\n            for i in range(width):\n                at = slot[p]\n                result[at, i] = new[p, i] if reduction == "none" else merged(result[at, i], new[p, i])\n',
-    "op": "ScatterND",
-    "let": {"slots": "prod(data.shape[:depth])", "pieces": "prod(picks)", "width": "prod(inner)"},
     "checks": [
+        {"that": 'reduction != "mean" or data.dtype != bool', "message": "booleans have no mean"},
         {
             "that": "depth <= data.ndim",
             "message": "a row of indices has more subscripts than data has dimensions",
@@ -33,6 +34,10 @@ SPEC = {
             "message": "each update must have the shape of the slice that it goes to",
         },
     ],
+    "outputs": {"output": {"dtype": "T", "shape": "data.shape"}},
+    "compute": 'def find_slots(slot):\n    rows = reshape(indices, (pieces, depth))\n    for p in range(pieces):\n        at = 0\n        for d in range(depth):\n            at = at * data.shape[d] + wrap(rows[p, d], data.shape[d])\n        slot[p] = at\nslot = zeros((pieces,), int64)\nfind_slots(slot)\nold = reshape(data, (slots, width))\nnew = reshape(updates, (pieces, width))\nresult = reshape(output, (slots, width))\n\ndef add_updates(totals):\n    for p in range(pieces):\n        for i in range(width):\n            totals[slot[p], i] += new[p, i]\n\ndef merged(a, b):\n    if T in complex or reduction == "mul":\n        return a * b\n    return maximum(a, b) if reduction == "max" else minimum(a, b)\n\nif T in complex:\n    assert reduction in ("none", "add", "mul"), "complex numbers can only be added or multiplied"\nif T not in complex and reduction == "mean":\n    terms = zeros((slots, 1), Total)\n    for p in range(pieces):\n        terms[slot[p], 0] += 1\n    totals = zeros((slots, width), Total)\n    totals[...] = old\n    add_updates(totals)\n    result[...] = totals / (terms + 1) if T in float else totals // (terms + 1)\nelse:\n    output = data\n    if reduction == "add":\n        add_updates(result)\n    else:\n        for p in range(pieces):\n            for i in range(width):\n                at = slot[p]\n                result[at, i] = new[p, i] if reduction == "none" else merged(result[at, i], new[p, i])\n',
+    "op": "ScatterND",
+    "let": {"slots": "prod(data.shape[:depth])", "pieces": "prod(picks)", "width": "prod(inner)"},
     "examples": [
         {
             "inputs": {
@@ -79,3 +84,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

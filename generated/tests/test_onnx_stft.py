@@ -27,7 +27,7 @@ SPEC = {
         "step > 0 and 0 < n <= length",
     ],
     "outputs": {"output": {"dtype": "T", "shape": "(batch, frames, bins, 2)"}},
-    "compute": "def circle(steps, direction):\n    # `pi` is rounded, so the zeros are put in by hand.\n    cosines = [0 if 4 * j == steps or 4 * j == 3 * steps else cos(2 * pi * j / steps) for j in range(steps)]\n    sines = [0 if 2 * j == steps else direction * sin(2 * pi * j / steps) for j in range(steps)]\n    return cosines, sines\ndef harmonic(p, q, count, k, cosines, sines):\n    real, imaginary = cast(0, float64), cast(0, float64)\n    for j in range(count):\n        angle = j * k % len(cosines)\n        a, b = sample(p, q, j, 0), sample(p, q, j, 1) if parts == 2 else 0\n        real += a * cosines[angle] - b * sines[angle]\n        imaginary += a * sines[angle] + b * cosines[angle]\n    return real, imaginary\ndef sample(b, f, j, part):\n    value = signal[b, f * step + j, part]\n    return value if window is None else value * window[j]\n\ncosines, sines = circle(n, -1)\nfor b in range(batch):\n    for f in range(frames):\n        for k in range(bins):\n            output[b, f, k, 0], output[b, f, k, 1] = harmonic(b, f, n, k, cosines, sines)\n",
+    "compute": "def circle(steps, direction):\n    # `pi` is rounded, so the zeros are put in by hand.\n    cosines = [0 if 4 * j == steps or 4 * j == 3 * steps else cos(2 * pi * j / steps) for j in range(steps)]\n    sines = [0 if 2 * j == steps else direction * sin(2 * pi * j / steps) for j in range(steps)]\n    return cosines, sines\ndef radix(rest):\n    if rest % 4 == 0:\n        return 4\n    factor = 2\n    while factor * factor <= rest and rest % factor != 0:\n        factor += 1\n    return factor if rest % factor == 0 else rest\ndef transform(z, n, signals, count, direction):\n    # In place, for `z` of shape (2, n * signals), in which the samples from `count` on are 0.\n    # Each round joins `ways` interleaved transforms of length `done` into one.\n    cosines, sines = circle(n, direction)\n    done = 1\n    while done < n:\n        ways = radix(n // done)\n        rest = n // (done * ways)\n        width = rest * signals\n        real, imaginary = zeros((done * ways, width), float64), zeros((done * ways, width), float64)\n        for k in range(done * ways):\n            for way in range(min(ways, count)):\n                angle, start = way * k * rest % n, (k % done * ways + way) * width\n                for at in range(width):\n                    a, b = z[0, start + at], z[1, start + at]\n                    real[k, at] += a * cosines[angle] - b * sines[angle]\n                    imaginary[k, at] += a * sines[angle] + b * cosines[angle]\n        z[0] = reshape(real, (n * signals,))\n        z[1] = reshape(imaginary, (n * signals,))\n        done *= ways\nz = zeros((2, n, batch, frames), float64)\nfor j in range(n):\n    for part in range(parts):\n        for b in range(batch):\n            for f in range(frames):\n                value = signal[b, f * step + j, part]\n                z[part, j, b, f] = value if window is None else value * window[j]\ntransform(reshape(z, (2, n * batch * frames)), n, batch * frames, n, -1)\noutput = transpose(z[:, :bins], (2, 3, 1, 0))\n",
     "examples": [
         {
             "inputs": {
@@ -65,3 +65,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

@@ -21,7 +21,7 @@ SPEC = {
         }
     ],
     "outputs": {"out": {"dtype": "T", "shape": "(*batch, classes) if is_grad else (1,)"}},
-    "compute": "for b in ndindex(batch):\n    label = labels[*b]\n    peak = max(logits[*b, c] for c in range(classes))\n    if is_grad:\n        weights = [exp(logits[*b, c] - peak) for c in range(classes)]\n        scale = 1 / sum(weights)\n        for c in range(classes):\n            out[*b, c] = (weights[c] * scale - (c == label)) / count\n    else:\n        total = sum(exp(logits[*b, c] - peak) for c in range(classes))\n        out[0] += (log(total) - (logits[*b, label] - peak)) / count\n",
+    "compute": "loss = 0\nfor b in ndindex(batch):\n    label = labels[*b]\n    peak = max(logits[*b, c] for c in range(classes))\n    if is_grad:\n        weights = [exp(logits[*b, c] - peak) for c in range(classes)]\n        scale = 1 / sum(weights)\n        for c in range(classes):\n            out[*b, c] = (weights[c] * scale - (c == label)) / count\n    else:\n        chosen = logits[*b, label]\n        total = sum(exp(logits[*b, c] - peak) for c in range(classes))\n        loss += (log(total) - (chosen - peak)) / count\nif not is_grad:\n    out[0] = loss\n",
     "grad": {
         "logits": "None if is_grad else SparseSoftmaxCrossEntropyWithLogitsGrad(logits, labels, grad_out)"
     },
@@ -76,3 +76,11 @@ def test_inference_with_unknowns(group):
 @pytest.mark.parametrize("group", suite.GROUPS)
 def test_kernel(group, cuda_library):
     suite.check_kernel(group, cuda_library)
+
+
+def test_torch_operator(cuda_library):
+    suite.torch(cuda_library).check_operator()
+
+
+def test_torch_gradient(cuda_library):
+    suite.torch(cuda_library).check_gradient()

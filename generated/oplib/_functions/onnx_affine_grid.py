@@ -17,7 +17,7 @@ def affine_grid(theta, size, *, align_corners=False, out=None):
         out: Arrays to write the results into, grouped as they are returned.
 
     Returns:
-        grid: `T`, shape `(batch, *space, r)`. The coordinates of each point.
+        grid: `T`, shape `(batch, *size[2:], r)`. The coordinates of each point.
 
     Dtypes:
         `T` is float16, bfloat16, float32 or float64

@@ -49,5 +49,6 @@ def conv_transpose(
         Y: `T`, shape `(batch, group * mg, *out)`. The output maps.
 
     Dtypes:
-        `T` is float16, bfloat16, float32 or float64
+        `T` is float16, bfloat16 or float32; `Wide` is float32
+        `T` is float64; `Wide` is float64
     """

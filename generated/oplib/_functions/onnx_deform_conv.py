@@ -48,5 +48,6 @@ def deform_conv(
         Y: `T`, shape `(batch, maps, *out)`. The output maps.
 
     Dtypes:
-        `T` is float16, bfloat16, float32 or float64
+        `T` is float16, bfloat16 or float32; `Wide` is float32
+        `T` is float64; `Wide` is float64
     """

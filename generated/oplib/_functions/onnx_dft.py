@@ -5,8 +5,8 @@ from .._binding import native as _native
 
 @_native("onnx.DFT")
 def dft(input, dft_length=None, axis=None, *, inverse=False, onesided=False, out=None):
-    """The discrete Fourier transform along one dimension, or the inverse of a one-sided one. It is
-    summed directly, so a length `n` costs `n * n` steps.
+    """The discrete Fourier transform along one dimension, or the inverse of a one-sided one. A
+    length `n` costs `n` times the sum of its prime factors.
 
     Args:
         input: `T`, shape `(*dims, parts)`. The values. The last dimension holds the real part,

@@ -50,11 +50,11 @@ def linear_attention(
         outputs: The names of the outputs to return, as a tuple in that order.
 
     Returns:
-        output: `T`, shape `(batch, tokens, out_heads * columns)`. The result, one head after
+        output: `T`, shape `(batch, tokens, out_heads * v_size)`. The result, one head after
             another in the last dimension.
-        present_state: `S`, shape `(batch, heads, rows, columns)`. The state after the last
+        present_state: `S`, shape `(batch, heads, k_size, v_size)`. The state after the last
             token.
-        states: `S`, shape `(batch, tokens, heads, rows, columns)`, optional. The state after
+        states: `S`, shape `(batch, tokens, heads, k_size, v_size)`, optional. The state after
             each token.
 
     Dtypes:

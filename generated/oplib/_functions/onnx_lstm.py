@@ -62,5 +62,6 @@ def lstm(
         Y_c: `T`, shape `state_shape`, optional. The last cell state, shaped like `initial_h`.
 
     Dtypes:
-        `T` is float16, bfloat16, float32 or float64
+        `T` is float16, bfloat16 or float32; `Wide` is float32
+        `T` is float64; `Wide` is float64
     """

@@ -51,5 +51,6 @@ def rnn(
         Y_h: `T`, shape `state_shape`, optional. The last hidden state, shaped like `initial_h`.
 
     Dtypes:
-        `T` is float16, bfloat16, float32 or float64
+        `T` is float16, bfloat16 or float32; `Wide` is float32
+        `T` is float64; `Wide` is float64
     """

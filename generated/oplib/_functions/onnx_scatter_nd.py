@@ -22,5 +22,8 @@ def scatter_nd(data, indices, updates, *, reduction="none", out=None):
         output: `T`, shape `data.shape`. A copy of `data`, with the updates in it.
 
     Dtypes:
-        `T` is any; `I` is int32 or int64
+        `T` is float16, bfloat16, float32, float64, complex64 or complex128; `I` is int32 or
+            int64; `Total` is float64
+        `T` is int8, int16, int32 or int64; `I` is int32 or int64; `Total` is int64
+        `T` is bool, uint8, uint16, uint32 or uint64; `I` is int32 or int64; `Total` is uint64
     """

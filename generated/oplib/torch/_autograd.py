@@ -2,18 +2,21 @@
 """Records a call for autograd, and runs the spec's gradients at backward."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 
-from .._foreign import leaves, map_nested
+from .._foreign import map_nested
 from ._host import in_forward_mode
 from ._operator import OPERATORS, Operator
 
 _KEY = torch._C.DispatchKey
+_LISTS = frozenset((list, tuple))
 _is_only_device: dict[int, bool] = {}
+
+Counts = tuple[int | None, ...]
+"""For each input or result, the length of its list, or None if it is not one."""
 
 
 def is_recorded(*tensors: Any) -> bool:
@@ -22,15 +25,13 @@ def is_recorded(*tensors: Any) -> bool:
 
 def autograd_kernel(op: Operator, keys: Any, /, *inputs: Any, **attrs: Any) -> Any:
     if not is_recorded(*inputs):
-        return _below_autograd(op, keys, inputs, attrs)
+        return _below_autograd(op, keys, *inputs, **attrs)
     if op.mutates:
         raise RuntimeError(f"{op.name} writes in place and has no gradient: use torch.no_grad()")
-    call = _Call(op, keys, attrs, _outline(inputs))
-    flat = _node_type(op).apply(call, *leaves(inputs))
-    return _refill(call.results, iter(flat))
+    return record(op, functools.partial(_below_autograd, op, keys), inputs, attrs)
 
 
-def _below_autograd(op: Operator, keys: Any, inputs: Sequence[Any], attrs: dict[str, Any]) -> Any:
+def _below_autograd(op: Operator, keys: Any, /, *inputs: Any, **attrs: Any) -> Any:
     if (is_last := _is_only_device.get(keys.raw_repr())) is None:
         rest = (keys & torch._C._after_autograd_keyset).remove(_KEY.ADInplaceOrView)
         is_last = rest.highestPriorityTypeId() in (_KEY.CPU, _KEY.CUDA)
@@ -43,104 +44,149 @@ def _below_autograd(op: Operator, keys: Any, inputs: Sequence[Any], attrs: dict[
         return op.overload(attrs).redispatch(keys, *inputs, **attrs)
 
 
-def _outline(tensors: Any) -> Any:
-    """How the tensors are nested, without keeping them."""
-    return map_nested(lambda _: True, tensors)
+def record(
+    op: Operator, run: Callable[..., Any], inputs: Sequence[Any], attrs: dict[str, Any]
+) -> Any:
+    """Gives `run(*inputs, **attrs)`, with a node for autograd."""
+    call = _Call(op, run, inputs, attrs)
+    flat = _node_type(op).apply(call, *call.flat_inputs)
+    if "outputs" in attrs:
+        return list(flat)
+    places = call.plan.outputs.values()
+    results = [flat[at] if isinstance(at, int) else list(flat[at]) for at in places]
+    return results[0] if len(results) == 1 else tuple(results)
 
 
-def _refill(outline: Any, tensors: Iterator[Any]) -> Any:
-    return map_nested(lambda _: next(tensors), outline)
+def _flattened(entries: Sequence[Any]) -> tuple[Sequence[Any], Counts]:
+    """Autograd sees no tensor inside a list."""
+    if _LISTS.isdisjoint(map(type, entries)):
+        return entries, (None,) * len(entries)
+    groups = [entry if type(entry) in _LISTS else None for entry in entries]
+    pairs = zip(groups, entries, strict=True)
+    flat = [each for group, entry in pairs for each in ([entry] if group is None else group)]
+    return flat, tuple(None if group is None else len(group) for group in groups)
 
 
-@dataclass(slots=True)
+def _places(names: list[str], counts: Counts) -> dict[str, int | slice]:
+    places: dict[str, int | slice] = {}
+    start = 0
+    for name, count in zip(names, counts, strict=False):
+        places[name] = start if count is None else slice(start, start + count)
+        start += 1 if count is None else count
+    return places
+
+
+def _numbers(place: int | slice) -> range:
+    return range(place, place + 1) if isinstance(place, int) else range(place.start, place.stop)
+
+
+class _Plan:
+    """Where each name lies among the flat inputs and results. Calls of one form share it."""
+
+    def __init__(
+        self, op: Operator, inputs: Counts, returned: tuple[int, ...], outputs: Counts
+    ) -> None:
+        signature = op.signature
+        self.inputs = _places([tensor.name for tensor in signature.inputs], inputs)
+        self.outputs = _places([signature.outputs[n].name for n in returned], outputs)
+        self.input_names = [name for name, at in self.inputs.items() for _ in _numbers(at)]
+        self.output_names = [name for name, at in self.outputs.items() for _ in _numbers(at)]
+        self.formulas = [
+            (names, formula, formula.__code__.co_varnames[1 : formula.__code__.co_argcount])
+            for names, formula in op.declared.gradients.items()
+        ]
+        self.needs = {name for _, _, needs in self.formulas for name in needs}
+        every = self.input_names + self.output_names
+        self.saved = [at for at, name in enumerate(every) if name in self.needs]
+        kept = {
+            name: None if isinstance(place, int) else len(_numbers(place))
+            for name, place in (self.inputs | self.outputs).items()
+            if name in self.needs
+        }
+        self.saved_places = _places(list(kept), tuple(kept.values()))
+        self.defaults = dict.fromkeys(self.needs) | {
+            attr.name: getattr(op.inference, attr.name, None) for attr in signature.attrs
+        }
+        self.call_op = functools.partial(_call_op, op)
+
+
+_plan = functools.lru_cache(maxsize=4096)(_Plan)
+
+
 class _Call:
-    op: Operator
-    keys: Any
-    attrs: dict[str, Any]
-    inputs: Any
-    results: Any = None
+    __slots__ = ("op", "run", "inputs", "attrs", "flat_inputs", "counts", "plan")
+    plan: _Plan
 
-    def name_inputs(self, flat: Sequence[Any]) -> dict[str, Any]:
-        entries = _refill(self.inputs, iter(flat))
-        names = [tensor.name for tensor in self.op.signature.inputs]
-        return dict.fromkeys(names) | dict(zip(names, entries, strict=False))
-
-    def name_outputs(self, flat: Sequence[Any]) -> dict[str, Any]:
-        outputs, numbers = self.op.signature.outputs, self.op.returned(self.attrs)
-        if "outputs" in self.attrs:
-            entries = self.op.grouped(flat, self.attrs)
-        else:
-            entries = _refill(self.results if len(numbers) > 1 else [self.results], iter(flat))
-        named = {outputs[n].name: entry for n, entry in zip(numbers, entries, strict=True)}
-        return dict.fromkeys(tensor.name for tensor in outputs) | named
+    def __init__(
+        self, op: Operator, run: Callable[..., Any], inputs: Sequence[Any], attrs: dict[str, Any]
+    ) -> None:
+        self.op, self.run, self.inputs, self.attrs = op, run, inputs, attrs
+        self.flat_inputs, self.counts = _flattened(inputs)
 
 
-def _needs(formula: Callable[..., Any]) -> tuple[str, ...]:
-    return formula.__code__.co_varnames[1 : formula.__code__.co_argcount]
-
-
-@functools.cache
-def _all_needs(op: Operator) -> frozenset[str]:
-    return frozenset(name for each in op.declared.gradients.values() for name in _needs(each))
-
-
-def _forward(ctx: Any, call: _Call, *tensors: torch.Tensor) -> tuple[torch.Tensor, ...]:
-    results = _below_autograd(call.op, call.keys, _refill(call.inputs, iter(tensors)), call.attrs)
-    call.results, flat = _outline(results), leaves(results)
-    named = call.name_inputs(tensors) | call.name_outputs(flat)
-    kept = {name: entry for name, entry in named.items() if name in _all_needs(call.op)}
-    ctx.call, ctx.kept = call, {name: _outline(entry) for name, entry in kept.items()}
-    ctx.save_for_backward(*leaves(list(kept.values())))
+def _forward(ctx: Any, call: _Call, *inputs: Any) -> tuple[torch.Tensor, ...]:
+    op, attrs = call.op, call.attrs
+    results, returned = call.run(*call.inputs, **attrs), op.returned(attrs)
+    if "outputs" in attrs:
+        results = op.grouped(results, attrs)
+    elif len(returned) == 1:
+        results = (results,)
+    flat, counts = _flattened(results)
+    plan = call.plan = _plan(op, call.counts, returned, counts)
+    every = (*inputs, *flat)
+    ctx.save_for_backward(*[every[at] for at in plan.saved])
     # None then tells an output that the loss does not use, which needs no formula.
     ctx.set_materialize_grads(False)
-    ctx.blanks = [(tensor.shape, tensor.dtype, tensor.device) for tensor in flat]
+    blanks = [(each.shape, each.dtype, each.device) for each in flat] if len(flat) > 1 else ()
+    ctx.call = op, plan, attrs, blanks
     return tuple(flat)
 
 
 def _backward(ctx: Any, *incoming: torch.Tensor | None) -> tuple[torch.Tensor | None, ...]:
-    call: _Call = ctx.call
-    op, saved = call.op, iter(ctx.saved_tensors)
-    values = {name: _refill(outline, saved) for name, outline in ctx.kept.items()}
-    values |= {a.name: getattr(op.inference, a.name, None) for a in op.signature.attrs}
-    values |= op.own_attrs(call.attrs)
+    op, plan, attrs, blanks = ctx.call
+    outgoing: list[torch.Tensor | None] = [None] * len(plan.input_names)
+    used = [plan.output_names[at] for at, each in enumerate(incoming) if each is not None]
+    if not used:
+        return None, *outgoing
 
-    def gradient_or_zeros(place: int) -> torch.Tensor:
-        shape, dtype, device = ctx.blanks[place]
-        given = incoming[place]
-        return torch.zeros(shape, dtype=dtype, device=device) if given is None else given
+    saved, values = ctx.saved_tensors, plan.defaults | op.own_attrs(attrs)
+    for name, place in plan.saved_places.items():
+        values[name] = saved[place]
+    for name, place in plan.outputs.items():
+        if f"grad_{name}" not in plan.needs:
+            continue
+        if len(used) == len(incoming):
+            values[f"grad_{name}"] = incoming[place]
+        else:
+            filled = functools.partial(_gradient_or_zeros, incoming, blanks)
+            values[f"grad_{name}"] = map_nested(filled, tuple(range(len(incoming)))[place])
 
-    used = []
-    for name, places in call.name_outputs(range(len(incoming))).items():
-        if f"grad_{name}" in _all_needs(op):
-            values[f"grad_{name}"] = map_nested(gradient_or_zeros, places)
-        if any(incoming[place] is not None for place in leaves(places)):
-            used.append(name)
+    needed = ctx.needs_input_grad[1:]
+    wanted = [plan.input_names[at] for at, is_needed in enumerate(needed) if is_needed]
+    found = _gradients(op, plan, wanted, used, values)
+    for name in wanted:
+        outgoing[plan.inputs[name]] = found[name]
+    return None, *[each if needed[at] else None for at, each in enumerate(outgoing)]
 
-    wanted = ctx.needs_input_grad[1:]
-    places = call.name_inputs(range(len(wanted)))
-    names = [name for name, own in places.items() if any(wanted[p] for p in leaves(own))]
-    found = _gradients(op, names, used, values) if used else {}
-    outgoing: list[torch.Tensor | None] = [None] * len(wanted)
-    for name, gradient in found.items():
-        for place, tensor in zip(leaves(places[name]), leaves(gradient), strict=True):
-            outgoing[place] = tensor if wanted[place] else None
-    return None, *outgoing
+
+def _gradient_or_zeros(incoming: Sequence[Any], blanks: Sequence[Any], at: int) -> Any:
+    shape, dtype, device = blanks[at]
+    return torch.zeros(shape, dtype=dtype, device=device) if incoming[at] is None else incoming[at]
 
 
 def _gradients(
-    op: Operator, wanted: list[str], used: list[str], values: dict[str, Any]
+    op: Operator, plan: _Plan, wanted: list[str], used: list[str], values: dict[str, Any]
 ) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    for names, formula in op.declared.gradients.items():
-        if not any(name in wanted for name in names):
+    for names, formula, needs in plan.formulas:
+        if set(wanted).isdisjoint(names):
             continue
-        needs = _needs(formula)
-        if lost := [name for name in used if f"grad_{name}" not in _all_needs(op)]:
+        if lost := [name for name in used if f"grad_{name}" not in plan.needs]:
             raise NotImplementedError(f"{op.name} has no gradient through its output {lost[0]}")
-        results = formula(functools.partial(_call_op, op), *[values[name] for name in needs])
+        results = formula(plan.call_op, *[values[name] for name in needs])
         if len(names) == 1:
-            results = (results,)
-        if results is not None:
+            found[names[0]] = results
+        elif results is not None:
             found.update(zip(names, results, strict=True))
     for name in wanted:
         if found.get(name) is None:
@@ -148,15 +194,20 @@ def _gradients(
             covered = any(name in names for names in op.declared.gradients)
             advice = " with these attrs" if covered else ". Give its spec a `grad`, or detach it"
             raise NotImplementedError(message + advice)
-    return {name: found[name] for name in wanted}
+    return found
 
 
 def _call_op(caller: Operator, name: str, /, *inputs: Any, **keywords: Any) -> Any:
+    return _callee(caller, name).function(*inputs, **keywords)
+
+
+@functools.cache
+def _callee(caller: Operator, name: str) -> Operator:
     """An op of the caller's own namespace comes first."""
     sibling = f"{caller.name.rpartition('.')[0]}.{name}"
     if not (callee := OPERATORS.get(sibling) or OPERATORS.get(name)):
         raise NotImplementedError(f"{caller.name} has no gradient here: {name} has no kernel")
-    return callee.function(*inputs, **keywords)
+    return callee
 
 
 @functools.cache

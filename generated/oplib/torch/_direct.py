@@ -8,8 +8,8 @@ import torch
 
 from .._foreign import leaves, map_nested
 from .._operands import Array
-from ._autograd import is_recorded
-from ._host import HOST
+from ._autograd import is_recorded, record
+from ._host import HOST, PLAIN_TYPES, is_watched
 from ._operator import OPERATORS, Operator
 
 if TYPE_CHECKING:
@@ -19,6 +19,17 @@ if TYPE_CHECKING:
 def adopt(array: Array, partner: torch.Tensor) -> torch.Tensor:
     values = array.astype("float32") if array.dtype.name == "bfloat16" else array
     return torch.tensor(values, dtype=getattr(torch, array.dtype.name), device=partner.device)
+
+
+def recorded_call(name: str, inputs: Sequence[Any], keywords: dict[str, Any]) -> Any:
+    """Spares the commonest call in training a trip through the dispatcher. Else gives None."""
+    op = OPERATORS[name]
+    if not (op.is_simple and PLAIN_TYPES.issuperset(map(type, inputs))) or is_watched():
+        return None
+    if not (keywords.keys() <= op.attr_names and is_recorded(*inputs)):
+        return None
+    attrs = op.own_attrs(_dispatcher_attrs(op, keywords)) if keywords else keywords
+    return record(op, op.function, inputs, attrs)
 
 
 def call(function: "Function", name: str, inputs: list[Any], keywords: dict[str, Any]) -> Any:
@@ -61,7 +72,7 @@ def arrange(
 
 def _dispatcher_attrs(op: Operator, given: dict[str, Any]) -> dict[str, Any]:
     """Checked first, so that a mistake reads as it does beside NumPy's arrays."""
-    if unknown := given.keys() - {attr.name for attr in op.signature.attrs}:
+    if unknown := given.keys() - op.attr_names:
         raise TypeError(f"{op.name}: there is no input or attr {min(unknown)!r}")
     attrs = {}
     for attr in op.signature.attrs:

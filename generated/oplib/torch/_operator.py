@@ -41,6 +41,16 @@ class Operator:
         return self.inference.op_signature
 
     @functools.cached_property
+    def attr_names(self) -> frozenset[str]:
+        return frozenset(attr.name for attr in self.signature.attrs)
+
+    @functools.cached_property
+    def is_simple(self) -> bool:
+        """Whether it writes no input, and takes and gives no list."""
+        tensors = (*self.signature.inputs, *self.signature.outputs)
+        return not self.mutates and not any(tensor.variadic for tensor in tensors)
+
+    @functools.cached_property
     def function(self) -> "extension.Function":
         return extension.Function(self.name)
 

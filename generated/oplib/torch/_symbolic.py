@@ -95,7 +95,7 @@ def _unify(expected: Value, actual: Value, name: str, what: str) -> Value:
             return tuple(_unify(e, a, name, what) for e, a in zip(expected, actual, strict=True))
     elif _equal(expected, actual) is not False:
         _assume(expected == actual)
-        return expected
+        return expected if _is_symbolic(actual) else actual
     raise RuleError(f"{name}: expected {what} to be {show(expected)}, found {show(actual)}")
 
 

@@ -19,37 +19,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const f64 factor_1 = 1.0 - beta2;
   /* v = beta2 * v + (1 - beta2) * grad * grad; param = param - rate * m / (sqrt(v) * unbias +
    * epsilon) */
-  T *m_data = (T *)m_view.data;
-  const T *grad_data = (T *)grad_view.data;
-  T *m_data_1 = (T *)m_view.data;
-  T *v_data = (T *)v_view.data;
-  T *v_data_1 = (T *)v_view.data;
-  T *param_data = (T *)param_view.data;
-  T *param_data_1 = (T *)param_view.data;
-  const ops_sweep<7> sweep =
-      ops_sweep_of(-1, 84, m_view, grad_view, m_view, v_view, v_view, param_view, param_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<7> place = sweep.elements.locate(element);
-    const T m = m_data[place.of[0]];
-    const T grad = grad_data[place.of[1]];
-    const T v = v_data[place.of[3]];
-    const T param = param_data[place.of[5]];
+  const auto formula1 = [=] __device__(ops_team &, T m_item, T grad_item, T &m_item_1, T v_item,
+                                       T &v_item_1, T param_item, T &param_item_1) {
+    const T m = m_item;
+    const T grad = grad_item;
+    const T v = v_item;
+    const T param = param_item;
     const T new_m = (T)beta1 * m + (T)factor * grad;
     const T m_1 = new_m;
     const T new_v = (T)beta2 * v + (T)factor_1 * grad * grad;
     const T v_1 = new_v;
-    m_data_1[place.of[2]] = new_m;
-    v_data_1[place.of[4]] = new_v;
-    param_data_1[place.of[6]] = param - rate * m_1 / (ops_sqrt(T, v_1) * unbias + (T)epsilon);
+    m_item_1 = new_m;
+    v_item_1 = new_v;
+    param_item_1 = param - rate * m_1 / (ops_sqrt(T, v_1) * unbias + (T)epsilon);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, m_view), ops_read(T, grad_view),
+                  ops_write(T, m_view), ops_read(T, v_view), ops_write(T, v_view),
+                  ops_read(T, param_view), ops_write(T, param_view)));
   return kernel->status;
 }
 

@@ -8,27 +8,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view bias_view = *ops_tensor_at(kernel, 1, 0);
   /* y = 0.5 * shifted * (1 + erf(shifted * sqrt(0.5))) */
   const f64 factor = ops_sqrt(f64, 0.5);
-  const T *x_data = (T *)x_view.data;
-  const T *bias_data = (T *)bias_view.data;
-  T *y_data = (T *)y_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(-1, 4, x_view, bias_view, y_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep.elements.locate(element);
-    const T_calc x = ops_cast(T_calc, T, x_data[place.of[0]]);
-    const T_calc bias = ops_cast(T_calc, T, bias_data[place.of[1]]);
+  const auto formula1 = [=] __device__(ops_team &, T x_item, T bias_item, T &y_item) {
+    const T_calc x = ops_cast(T_calc, T, x_item);
+    const T_calc bias = ops_cast(T_calc, T, bias_item);
     /* shifted = x + bias */
     const T_calc shifted = x + bias;
-    y_data[place.of[2]] = ops_cast(
+    y_item = ops_cast(
         T, T_calc, (T_calc)0.5 * shifted * ((T_calc)1 + ops_erf(T_calc, shifted * (T_calc)factor)));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, x_view), ops_read(T, bias_view),
+                  ops_write(T, y_view)));
   return kernel->status;
 }
 

@@ -14,101 +14,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
    * t2))))) */
   const f64 factor_1 = ops_sqrt(f64, 0.5);
   /* grad_x = t3; grad_bias += t3 */
-  const T *x_data = (T *)x_view.data;
-  const T *bias_data = (T *)bias_view.data;
-  const T *grad_y_data = (T *)grad_y_view.data;
-  T *grad_x_data = (T *)grad_x_view.data;
-  T *grad_bias_data = (T *)grad_bias_view.data;
-  const ops_sweep<5> sweep =
-      ops_sweep_of(4, 8, x_view, bias_view, grad_y_view, grad_x_view, grad_bias_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<5> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<5> place = sweep.terms.locate(term, target);
-      const T_calc x = ops_cast(T_calc, T, x_data[place.of[0]]);
-      const T_calc bias = ops_cast(T_calc, T, bias_data[place.of[1]]);
-      const T_calc grad_y = ops_cast(T_calc, T, grad_y_data[place.of[2]]);
-      /* t1 = x + bias */
-      const T_calc t1 = x + bias;
-      const T_calc t2 = t1 * (T_calc)factor;
-      const T_calc t3 =
-          grad_y *
-          ((T_calc)0.5 * ((T_calc)1 + ops_erf(T_calc, t2)) +
-           (T_calc)0.5 * t1 *
-               ((T_calc)factor_1 * ((T_calc)1.1283791670955126 * ops_exp(T_calc, -(t2 * t2)))));
-      total = ops_total_add(T_calc, total, t3);
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<5> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<5> place = sweep.terms.locate(term, target);
-        const T_calc x = ops_cast(T_calc, T, x_data[place.of[0]]);
-        const T_calc bias = ops_cast(T_calc, T, bias_data[place.of[1]]);
-        const T_calc grad_y = ops_cast(T_calc, T, grad_y_data[place.of[2]]);
-        /* t1 = x + bias */
-        const T_calc t1 = x + bias;
-        const T_calc t2 = t1 * (T_calc)factor;
-        const T_calc t3 =
-            grad_y *
-            ((T_calc)0.5 * ((T_calc)1 + ops_erf(T_calc, t2)) +
-             (T_calc)0.5 * t1 *
-                 ((T_calc)factor_1 * ((T_calc)1.1283791670955126 * ops_exp(T_calc, -(t2 * t2)))));
-        total = ops_total_add(T_calc, total, t3);
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts[part * element_count + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    if (team.leads()) {
-      grad_bias_data[target.of[4]] = ops_cast(T, T_calc, ops_total_value(T_calc, total));
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop2));
-  const ops_sweep<5> sweep_1 =
-      ops_sweep_of(-1, 8, x_view, bias_view, grad_y_view, grad_x_view, grad_bias_view);
-  const i64 element_count_1 = sweep_1.elements.size;
-  const auto loop3 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<5> place = sweep_1.elements.locate(element);
-    const T_calc x = ops_cast(T_calc, T, x_data[place.of[0]]);
-    const T_calc bias = ops_cast(T_calc, T, bias_data[place.of[1]]);
-    const T_calc grad_y = ops_cast(T_calc, T, grad_y_data[place.of[2]]);
+  const auto formula1 = [=] __device__(ops_team &, T x_item, T bias_item, T grad_y_item,
+                                       T &grad_x_item, T_calc &grad_bias_term) {
+    const T_calc x = ops_cast(T_calc, T, x_item);
+    const T_calc bias = ops_cast(T_calc, T, bias_item);
+    const T_calc grad_y = ops_cast(T_calc, T, grad_y_item);
     /* t1 = x + bias */
     const T_calc t1 = x + bias;
     const T_calc t2 = t1 * (T_calc)factor;
@@ -117,9 +27,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         ((T_calc)0.5 * ((T_calc)1 + ops_erf(T_calc, t2)) +
          (T_calc)0.5 * t1 *
              ((T_calc)factor_1 * ((T_calc)1.1283791670955126 * ops_exp(T_calc, -(t2 * t2)))));
-    grad_x_data[place.of[3]] = ops_cast(T, T_calc, t3);
+    grad_x_item = ops_cast(T, T_calc, t3);
+    grad_bias_term = t3;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop3));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, x_view), ops_read(T, bias_view),
+                  ops_read(T, grad_y_view), ops_write(T, grad_x_view),
+                  ops_add_new(T, grad_bias_view)));
   return kernel->status;
 }
 

@@ -105,10 +105,15 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc x_room[1024];
+      const T_calc *x_tile = ops_read_tile(T, &x[b * n + first], width, x_room);
+      ops_prefetch_tile(T, kernel, x, b * n + first + n, width);
+      _Alignas(64) T_calc y_room[1024];
+      const T_calc *y_tile = ops_read_tile(T, &y[b * n + first], width, y_room);
+      ops_prefetch_tile(T, kernel, y, b * n + first + n, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        total_terms[lane] = ops_cast(T_calc, T, x[b * n + k]) * ops_cast(T_calc, T, y[b * n + k]);
+        total_terms[lane] = x_tile[lane] * y_tile[lane];
       }
       total = ops_total_add(T_calc, total, ops_sum_over(T_calc, total_terms, width));
     }
@@ -119,10 +124,11 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc x_room[1024];
+      const T_calc *x_tile = ops_read_tile(T, &x[b * n + first], width, x_room);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        total_terms[lane] = ops_cast(T_calc, T, x[b * n + k]) * ops_cast(T_calc, T, x[b * n + k]);
+        total_terms[lane] = x_tile[lane] * x_tile[lane];
       }
       total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms, width));
     }
@@ -133,10 +139,11 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc y_room[1024];
+      const T_calc *y_tile = ops_read_tile(T, &y[b * n + first], width, y_room);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        total_terms[lane] = ops_cast(T_calc, T, y[b * n + k]) * ops_cast(T_calc, T, y[b * n + k]);
+        total_terms[lane] = y_tile[lane] * y_tile[lane];
       }
       total_2 = ops_total_add(T_calc, total_2, ops_sum_over(T_calc, total_terms, width));
     }

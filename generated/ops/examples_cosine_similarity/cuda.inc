@@ -19,27 +19,31 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const auto loop1 = [=] __device__(ops_team &team, i64 b) {
     /* xy = sum((x[*b, k] * y[*b, k] for k in range(n))) */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 k = team.lane; k < n; k += team.width) {
-      total = ops_total_add(T_calc, total,
-                            ops_cast(T_calc, T, x[b * n + k]) * ops_cast(T_calc, T, y[b * n + k]));
-    }
-    total = ops_team_total(T_calc, total, team);
-    const T_calc xy = ops_total_value(T_calc, total);
     /* xx = sum((x[*b, k] * x[*b, k] for k in range(n))) */
     ops_total(T_calc) total_1 = OPS_EMPTY;
-    for (i64 k = team.lane; k < n; k += team.width) {
-      total_1 = ops_total_add(
-          T_calc, total_1, ops_cast(T_calc, T, x[b * n + k]) * ops_cast(T_calc, T, x[b * n + k]));
-    }
-    total_1 = ops_team_total(T_calc, total_1, team);
-    const T_calc xx = ops_total_value(T_calc, total_1);
     /* yy = sum((y[*b, k] * y[*b, k] for k in range(n))) */
     ops_total(T_calc) total_2 = OPS_EMPTY;
-    for (i64 k = team.lane; k < n; k += team.width) {
-      total_2 = ops_total_add(
-          T_calc, total_2, ops_cast(T_calc, T, y[b * n + k]) * ops_cast(T_calc, T, y[b * n + k]));
+    for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto x_items = chunk.load(&x[b * n + chunk.first], 1);
+      const auto y_items = chunk.load(&y[b * n + chunk.first], 1);
+      T_calc total_of_chunk = (T_calc)0;
+      T_calc total_of_chunk_1 = (T_calc)0;
+      T_calc total_of_chunk_2 = (T_calc)0;
+      ops_for_each(item, chunk) {
+        total_of_chunk += ops_cast(T_calc, T, x_items[item]) * ops_cast(T_calc, T, y_items[item]);
+        total_of_chunk_1 += ops_cast(T_calc, T, x_items[item]) * ops_cast(T_calc, T, x_items[item]);
+        total_of_chunk_2 += ops_cast(T_calc, T, y_items[item]) * ops_cast(T_calc, T, y_items[item]);
+      }
+      total = ops_total_add(T_calc, total, total_of_chunk);
+      total_1 = ops_total_add(T_calc, total_1, total_of_chunk_1);
+      total_2 = ops_total_add(T_calc, total_2, total_of_chunk_2);
     }
+    total = ops_team_total(T_calc, total, team);
+    total_1 = ops_team_total(T_calc, total_1, team);
     total_2 = ops_team_total(T_calc, total_2, team);
+    const T_calc xy = ops_total_value(T_calc, total);
+    const T_calc xx = ops_total_value(T_calc, total_1);
     const T_calc yy = ops_total_value(T_calc, total_2);
     /* similarity[*b,] = xy / (maximum(sqrt(xx), epsilon) * maximum(sqrt(yy), epsilon)) */
     if (team.leads()) {
@@ -48,8 +52,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                      ops_maximum(T_calc, ops_sqrt(T_calc, yy), (T_calc)epsilon)));
     }
   };
-  OPS_TRY(
-      ops_spawn(kernel, ops_grid_for(batch_size, ops_team_width(batch_size, n, false), 0), loop1));
+  OPS_TRY(ops_spawn(
+      kernel,
+      ops_grid_for(batch_size, ops_chunked_width<ops_row_chunk<16, T>>(batch_size, n, false)),
+      loop1));
   return kernel->status;
 }
 

@@ -135,10 +135,15 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc x_room[1024];
+      const T_calc *x_tile = ops_read_tile(T, &x[b * n + first], width, x_room);
+      ops_prefetch_tile(T, kernel, x, b * n + first + n, width);
+      _Alignas(64) T_calc y_room[1024];
+      const T_calc *y_tile = ops_read_tile(T, &y[b * n + first], width, y_room);
+      ops_prefetch_tile(T, kernel, y, b * n + first + n, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        total_terms[lane] = ops_cast(T_calc, T, x[b * n + k]) * ops_cast(T_calc, T, y[b * n + k]);
+        total_terms[lane] = x_tile[lane] * y_tile[lane];
       }
       total = ops_total_add(T_calc, total, ops_sum_over(T_calc, total_terms, width));
     }
@@ -149,10 +154,11 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc x_room[1024];
+      const T_calc *x_tile = ops_read_tile(T, &x[b * n + first], width, x_room);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        total_terms[lane] = ops_cast(T_calc, T, x[b * n + k]) * ops_cast(T_calc, T, x[b * n + k]);
+        total_terms[lane] = x_tile[lane] * x_tile[lane];
       }
       total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms, width));
     }
@@ -163,10 +169,11 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc y_room[1024];
+      const T_calc *y_tile = ops_read_tile(T, &y[b * n + first], width, y_room);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        total_terms[lane] = ops_cast(T_calc, T, y[b * n + k]) * ops_cast(T_calc, T, y[b * n + k]);
+        total_terms[lane] = y_tile[lane] * y_tile[lane];
       }
       total_2 = ops_total_add(T_calc, total_2, ops_sum_over(T_calc, total_terms, width));
     }
@@ -179,16 +186,26 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
     const T_calc along_x = (T_calc)epsilon < ops_sqrt(T_calc, xx) ? xy / xx : (T_calc)0;
     /* along_y = xy / yy if sqrt(yy) > epsilon else 0 */
     const T_calc along_y = (T_calc)epsilon < ops_sqrt(T_calc, yy) ? xy / yy : (T_calc)0;
+    for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, n - first);
+      _Alignas(64) T_calc y_room[1024];
+      const T_calc *y_tile = ops_read_tile(T, &y[b * n + first], width, y_room);
+      _Alignas(64) T_calc x_room[1024];
+      const T_calc *x_tile = ops_read_tile(T, &x[b * n + first], width, x_room);
+      _Alignas(64) T_calc dx_room[1024];
+      T_calc *dx_tile = ops_open_tile(T, kernel, &dx[b * n + first], width, dx_room);
+      _Alignas(64) T_calc dy_room[1024];
+      T_calc *dy_tile = ops_open_tile(T, kernel, &dy[b * n + first], width, dy_room);
 #pragma omp simd
-    for (i64 k = 0; k < n; k++) {
-      /* dx[*b, k] = scale * (y[*b, k] - along_x * x[*b, k]) */
-      dx[b * n + k] = ops_cast(T, T_calc,
-                               scale * (ops_cast(T_calc, T, y[b * n + k]) -
-                                        along_x * ops_cast(T_calc, T, x[b * n + k])));
-      /* dy[*b, k] = scale * (x[*b, k] - along_y * y[*b, k]) */
-      dy[b * n + k] = ops_cast(T, T_calc,
-                               scale * (ops_cast(T_calc, T, x[b * n + k]) -
-                                        along_y * ops_cast(T_calc, T, y[b * n + k])));
+      for (i64 lane = 0; lane < width; lane++) {
+        /* dx[*b, k] = scale * (y[*b, k] - along_x * x[*b, k]) */
+        dx_tile[lane] = scale * (y_tile[lane] - along_x * x_tile[lane]);
+        /* dy[*b, k] = scale * (x[*b, k] - along_y * y[*b, k]) */
+        dy_tile[lane] = scale * (x_tile[lane] - along_y * y_tile[lane]);
+      }
+      ops_write_tile(T, &dx[b * n + first], width, dx_tile);
+      ops_write_tile(T, &dy[b * n + first], width, dy_tile);
     }
   }
   return OPS_OK;

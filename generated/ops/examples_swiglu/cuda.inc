@@ -7,24 +7,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view gate_view = *ops_tensor_at(kernel, 0, 0);
   ops_view value_view = *ops_tensor_at(kernel, 1, 0);
   /* y = gate * sigmoid(gate) * value */
-  const T *gate_data = (T *)gate_view.data;
-  const T *value_data = (T *)value_view.data;
-  T *y_data = (T *)y_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(-1, 4, gate_view, value_view, y_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep.elements.locate(element);
-    const T_calc gate = ops_cast(T_calc, T, gate_data[place.of[0]]);
-    const T_calc value = ops_cast(T_calc, T, value_data[place.of[1]]);
-    y_data[place.of[2]] = ops_cast(T, T_calc, gate * ops_sigmoid(T_calc, gate) * value);
+  const auto formula1 = [=] __device__(ops_team &, T gate_item, T value_item, T &y_item) {
+    const T_calc gate = ops_cast(T_calc, T, gate_item);
+    const T_calc value = ops_cast(T_calc, T, value_item);
+    y_item = ops_cast(T, T_calc, gate * ops_sigmoid(T_calc, gate) * value);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, gate_view), ops_read(T, value_view),
+                  ops_write(T, y_view)));
   return kernel->status;
 }
 

@@ -9,32 +9,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view dy_view = *ops_tensor_at(kernel, 2, 0);
   ops_view value_view = *ops_tensor_at(kernel, 1, 0);
   /* dgate = dy * value * opened * (1 + gate * (1 - opened)); dvalue = dy * gate * opened */
-  const T *gate_data = (T *)gate_view.data;
-  const T *dy_data = (T *)dy_view.data;
-  const T *value_data = (T *)value_view.data;
-  T *dgate_data = (T *)dgate_view.data;
-  T *dvalue_data = (T *)dvalue_view.data;
-  const ops_sweep<5> sweep =
-      ops_sweep_of(-1, 24, gate_view, dy_view, value_view, dgate_view, dvalue_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<5> place = sweep.elements.locate(element);
-    const T_calc gate = ops_cast(T_calc, T, gate_data[place.of[0]]);
-    const T_calc dy = ops_cast(T_calc, T, dy_data[place.of[1]]);
-    const T_calc value = ops_cast(T_calc, T, value_data[place.of[2]]);
+  const auto formula1 = [=] __device__(ops_team &, T gate_item, T dy_item, T value_item,
+                                       T &dgate_item, T &dvalue_item) {
+    const T_calc gate = ops_cast(T_calc, T, gate_item);
+    const T_calc dy = ops_cast(T_calc, T, dy_item);
+    const T_calc value = ops_cast(T_calc, T, value_item);
     /* opened = sigmoid(gate) */
     const T_calc opened = ops_sigmoid(T_calc, gate);
-    dgate_data[place.of[3]] =
+    dgate_item =
         ops_cast(T, T_calc, dy * value * opened * ((T_calc)1 + gate * ((T_calc)1 - opened)));
-    dvalue_data[place.of[4]] = ops_cast(T, T_calc, dy * gate * opened);
+    dvalue_item = ops_cast(T, T_calc, dy * gate * opened);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, gate_view), ops_read(T, dy_view),
+                  ops_read(T, value_view), ops_write(T, dgate_view), ops_write(T, dvalue_view)));
   return kernel->status;
 }
 

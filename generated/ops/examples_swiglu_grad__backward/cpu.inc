@@ -10,8 +10,6 @@ static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, v
   const T_calc *gate_tile = tiles[2];
   const T_calc *grad_dgate_tile = tiles[3];
   T_calc *grad_gate_tile = tiles[4];
-  T_calc *grad_value_tile = tiles[5];
-  T_calc *grad_dy_tile = tiles[6];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
     const T_calc dy = dy_tile[i];
@@ -28,11 +26,7 @@ static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, v
     const T_calc t4 = t2 * t3;
     /* t5 = 1 + gate * t3 */
     const T_calc t5 = (T_calc)1 + gate * t3;
-    /* t6 = dy * t2 */
-    const T_calc t6 = dy * t2;
     grad_gate_tile[i] = grad_dgate * (t1 * t4 * t5 + t1 * t2 * (t3 + gate * -t4));
-    grad_value_tile[i] = grad_dgate * (t6 * t5);
-    grad_dy_tile[i] = grad_dgate * (value * t2 * t5);
   }
   return OPS_OK;
 }
@@ -44,12 +38,17 @@ static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, v
   const T_calc *gate_tile = tiles[1];
   const T_calc *grad_dvalue_tile = tiles[2];
   T_calc *grad_gate_tile = tiles[3];
-  T_calc *grad_dy_tile = tiles[4];
+  const T_calc *grad_dgate_tile = tiles[4];
+  T_calc *grad_value_tile = tiles[5];
+  const T_calc *value_tile = tiles[6];
+  T_calc *grad_dy_tile = tiles[7];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
     const T_calc dy = dy_tile[i];
     const T_calc gate = gate_tile[i];
     const T_calc grad_dvalue = grad_dvalue_tile[i];
+    const T_calc grad_dgate = grad_dgate_tile[i];
+    const T_calc value = value_tile[i];
     /* t2 = sigmoid(gate) */
     const T_calc t2 = ops_sigmoid(T_calc, gate);
     /* t3 = 1 - t2 */
@@ -58,7 +57,27 @@ static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, v
     const T_calc t4 = t2 * t3;
     /* t6 = dy * t2 */
     const T_calc t6 = dy * t2;
+    /* t5 = 1 + gate * t3 */
+    const T_calc t5 = (T_calc)1 + gate * t3;
     grad_gate_tile[i] = grad_dvalue * (t6 + dy * gate * t4);
+    grad_value_tile[i] = grad_dgate * (t6 * t5);
+    grad_dy_tile[i] = grad_dgate * (value * t2 * t5);
+  }
+  return OPS_OK;
+}
+
+static ops_status VARIANT(map3)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
+  (void)kernel;
+  (void)shared;
+  const T_calc *gate_tile = tiles[0];
+  const T_calc *grad_dvalue_tile = tiles[1];
+  T_calc *grad_dy_tile = tiles[2];
+#pragma omp simd
+  for (i64 i = 0; i < n; i++) {
+    const T_calc gate = gate_tile[i];
+    const T_calc grad_dvalue = grad_dvalue_tile[i];
+    /* t2 = sigmoid(gate) */
+    const T_calc t2 = ops_sigmoid(T_calc, gate);
     grad_dy_tile[i] = grad_dvalue * (gate * t2);
   }
   return OPS_OK;
@@ -73,25 +92,35 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view *dy_view = ops_tensor_at(kernel, 2, 0);
   const ops_view *grad_dgate_view = ops_tensor_at(kernel, 3, 0);
   const ops_view *grad_dvalue_view = ops_tensor_at(kernel, 4, 0);
-  /* grad_gate += grad_dgate * (t1 * t4 * t5 + t1 * t2 * (t3 + gate * -t4)); grad_value = grad_dgate
-   * * (t6 * t5); grad_dy += grad_dgate * (value * t2 * t5) */
+  /* grad_gate += grad_dgate * (t1 * t4 * t5 + t1 * t2 * (t3 + gate * -t4)) */
   const ops_operand tensors[] = {
       {dy_view, OPS_READ, OPS_TYPE(T_calc)},
       {value_view, OPS_READ, OPS_TYPE(T_calc)},
       {gate_view, OPS_READ, OPS_TYPE(T_calc)},
       {grad_dgate_view, OPS_READ, OPS_TYPE(T_calc)},
       {grad_gate_view, OPS_ADD_NEW, OPS_TYPE(T_calc)},
+  };
+  OPS_TRY(ops_map_whole(kernel, tensors, 5, 12.0, VARIANT(map1), NULL));
+  /* grad_gate += grad_dvalue * (t6 + dy * gate * t4); grad_value = grad_dgate * (t6 * t5); grad_dy
+   * += grad_dgate * (value * t2 * t5) */
+  const ops_operand tensors_1[] = {
+      {dy_view, OPS_READ, OPS_TYPE(T_calc)},
+      {gate_view, OPS_READ, OPS_TYPE(T_calc)},
+      {grad_dvalue_view, OPS_READ, OPS_TYPE(T_calc)},
+      {grad_gate_view, OPS_ADD, OPS_TYPE(T_calc)},
+      {grad_dgate_view, OPS_READ, OPS_TYPE(T_calc)},
       {grad_value_view, OPS_WRITE, OPS_TYPE(T_calc)},
+      {value_view, OPS_READ, OPS_TYPE(T_calc)},
       {grad_dy_view, OPS_ADD_NEW, OPS_TYPE(T_calc)},
   };
-  OPS_TRY(ops_map_whole(kernel, tensors, 7, 15.0, VARIANT(map1), NULL));
-  /* grad_gate += grad_dvalue * (t6 + dy * gate * t4); grad_dy += grad_dvalue * (gate * t2) */
-  const ops_operand tensors_1[] = {
-      {dy_view, OPS_READ, OPS_TYPE(T_calc)},          {gate_view, OPS_READ, OPS_TYPE(T_calc)},
-      {grad_dvalue_view, OPS_READ, OPS_TYPE(T_calc)}, {grad_gate_view, OPS_ADD, OPS_TYPE(T_calc)},
+  OPS_TRY(ops_map_whole(kernel, tensors_1, 8, 14.0, VARIANT(map2), NULL));
+  /* grad_dy += grad_dvalue * (gate * t2) */
+  const ops_operand tensors_2[] = {
+      {gate_view, OPS_READ, OPS_TYPE(T_calc)},
+      {grad_dvalue_view, OPS_READ, OPS_TYPE(T_calc)},
       {grad_dy_view, OPS_ADD, OPS_TYPE(T_calc)},
   };
-  OPS_TRY(ops_map_whole(kernel, tensors_1, 5, 11.0, VARIANT(map2), NULL));
+  OPS_TRY(ops_map_whole(kernel, tensors_2, 3, 8.0, VARIANT(map3), NULL));
   return OPS_OK;
 }
 

@@ -11,361 +11,67 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view dy_view = *ops_tensor_at(kernel, 2, 0);
   ops_view grad_dgate_view = *ops_tensor_at(kernel, 3, 0);
   ops_view grad_dvalue_view = *ops_tensor_at(kernel, 4, 0);
-  /* grad_gate += grad_dgate * (t1 * t4 * t5 + t1 * t2 * (t3 + gate * -t4)); grad_value = grad_dgate
-   * * (t6 * t5); grad_dy += grad_dgate * (value * t2 * t5) */
-  const T *dy_data = (T *)dy_view.data;
-  const T *value_data = (T *)value_view.data;
-  const T *gate_data = (T *)gate_view.data;
-  const T *grad_dgate_data = (T *)grad_dgate_view.data;
-  T_calc *grad_gate_data = (T_calc *)grad_gate_view.data;
-  T *grad_value_data = (T *)grad_value_view.data;
-  T_calc *grad_dy_data = (T_calc *)grad_dy_view.data;
-  const ops_sweep<7> sweep = ops_sweep_of(4, 32, dy_view, value_view, gate_view, grad_dgate_view,
-                                          grad_gate_view, grad_value_view, grad_dy_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<7> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<7> place = sweep.terms.locate(term, target);
-      const T_calc dy = ops_cast(T_calc, T, dy_data[place.of[0]]);
-      const T_calc value = ops_cast(T_calc, T, value_data[place.of[1]]);
-      const T_calc gate = ops_cast(T_calc, T, gate_data[place.of[2]]);
-      const T_calc grad_dgate = ops_cast(T_calc, T, grad_dgate_data[place.of[3]]);
-      /* t1 = dy * value */
-      const T_calc t1 = dy * value;
-      /* t2 = sigmoid(gate) */
-      const T_calc t2 = ops_sigmoid(T_calc, gate);
-      /* t3 = 1 - t2 */
-      const T_calc t3 = (T_calc)1 - t2;
-      /* t4 = t2 * t3 */
-      const T_calc t4 = t2 * t3;
-      /* t5 = 1 + gate * t3 */
-      const T_calc t5 = (T_calc)1 + gate * t3;
-      /* t6 = dy * t2 */
-      total =
-          ops_total_add(T_calc, total, grad_dgate * (t1 * t4 * t5 + t1 * t2 * (t3 + gate * -t4)));
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<7> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<7> place = sweep.terms.locate(term, target);
-        const T_calc dy = ops_cast(T_calc, T, dy_data[place.of[0]]);
-        const T_calc value = ops_cast(T_calc, T, value_data[place.of[1]]);
-        const T_calc gate = ops_cast(T_calc, T, gate_data[place.of[2]]);
-        const T_calc grad_dgate = ops_cast(T_calc, T, grad_dgate_data[place.of[3]]);
-        /* t1 = dy * value */
-        const T_calc t1 = dy * value;
-        /* t2 = sigmoid(gate) */
-        const T_calc t2 = ops_sigmoid(T_calc, gate);
-        /* t3 = 1 - t2 */
-        const T_calc t3 = (T_calc)1 - t2;
-        /* t4 = t2 * t3 */
-        const T_calc t4 = t2 * t3;
-        /* t5 = 1 + gate * t3 */
-        const T_calc t5 = (T_calc)1 + gate * t3;
-        /* t6 = dy * t2 */
-        total =
-            ops_total_add(T_calc, total, grad_dgate * (t1 * t4 * t5 + t1 * t2 * (t3 + gate * -t4)));
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts[part * element_count + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    if (team.leads()) {
-      grad_gate_data[target.of[4]] = ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop2));
-  const ops_sweep<7> sweep_1 = ops_sweep_of(6, 32, dy_view, value_view, gate_view, grad_dgate_view,
-                                            grad_gate_view, grad_value_view, grad_dy_view);
-  const i64 element_count_1 = sweep_1.elements.size;
-  const i64 parts_1 =
-      ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-  const i64 all_parts_1 = parts_1 == 1 ? 0 : parts_1 * element_count_1;
-  ops_memory total_parts_memory_1(kernel);
-  T_calc *total_parts_1 = total_parts_memory_1.take<T_calc>(all_parts_1);
-  const auto loop3 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count_1;
-    const i64 element = part_element % element_count_1;
-    const ops_offsets<7> target = sweep_1.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts_1, sweep_1.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts_1, sweep_1.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<7> place = sweep_1.terms.locate(term, target);
-      const T_calc value = ops_cast(T_calc, T, value_data[place.of[1]]);
-      const T_calc gate = ops_cast(T_calc, T, gate_data[place.of[2]]);
-      const T_calc grad_dgate = ops_cast(T_calc, T, grad_dgate_data[place.of[3]]);
-      /* t2 = sigmoid(gate) */
-      const T_calc t2 = ops_sigmoid(T_calc, gate);
-      /* t3 = 1 - t2 */
-      const T_calc t3 = (T_calc)1 - t2;
-      /* t5 = 1 + gate * t3 */
-      const T_calc t5 = (T_calc)1 + gate * t3;
-      /* t6 = dy * t2 */
-      total = ops_total_add(T_calc, total, grad_dgate * (value * t2 * t5));
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts_1[part * element_count_1 + element] = ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts_1,
-                   ops_team_width(all_parts_1, sweep_1.terms.size / parts_1, sweep_1.is_strided),
-                   0),
-      loop3));
-  const auto loop4 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<7> target = sweep_1.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts_1 == 1) {
-      for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-        const ops_offsets<7> place = sweep_1.terms.locate(term, target);
-        const T_calc value = ops_cast(T_calc, T, value_data[place.of[1]]);
-        const T_calc gate = ops_cast(T_calc, T, gate_data[place.of[2]]);
-        const T_calc grad_dgate = ops_cast(T_calc, T, grad_dgate_data[place.of[3]]);
-        /* t2 = sigmoid(gate) */
-        const T_calc t2 = ops_sigmoid(T_calc, gate);
-        /* t3 = 1 - t2 */
-        const T_calc t3 = (T_calc)1 - t2;
-        /* t5 = 1 + gate * t3 */
-        const T_calc t5 = (T_calc)1 + gate * t3;
-        /* t6 = dy * t2 */
-        total = ops_total_add(T_calc, total, grad_dgate * (value * t2 * t5));
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts_1; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts_1[part * element_count_1 + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    if (team.leads()) {
-      grad_dy_data[target.of[6]] = ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count_1,
-                   ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts_1),
-                                  sweep_1.is_strided),
-                   0),
-      loop4));
-  const ops_sweep<7> sweep_2 = ops_sweep_of(-1, 32, dy_view, value_view, gate_view, grad_dgate_view,
-                                            grad_gate_view, grad_value_view, grad_dy_view);
-  const i64 element_count_2 = sweep_2.elements.size;
-  const auto loop5 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<7> place = sweep_2.elements.locate(element);
-    const T_calc dy = ops_cast(T_calc, T, dy_data[place.of[0]]);
-    const T_calc gate = ops_cast(T_calc, T, gate_data[place.of[2]]);
-    const T_calc grad_dgate = ops_cast(T_calc, T, grad_dgate_data[place.of[3]]);
+  /* grad_gate += grad_dgate * (t1 * t4 * t5 + t1 * t2 * (t3 + gate * -t4)) */
+  const auto formula1 = [=] __device__(ops_team &, T dy_item, T value_item, T gate_item,
+                                       T grad_dgate_item, T_calc &grad_gate_term) {
+    const T_calc dy = ops_cast(T_calc, T, dy_item);
+    const T_calc value = ops_cast(T_calc, T, value_item);
+    const T_calc gate = ops_cast(T_calc, T, gate_item);
+    const T_calc grad_dgate = ops_cast(T_calc, T, grad_dgate_item);
+    /* t1 = dy * value */
+    const T_calc t1 = dy * value;
     /* t2 = sigmoid(gate) */
     const T_calc t2 = ops_sigmoid(T_calc, gate);
     /* t3 = 1 - t2 */
     const T_calc t3 = (T_calc)1 - t2;
+    /* t4 = t2 * t3 */
+    const T_calc t4 = t2 * t3;
     /* t5 = 1 + gate * t3 */
     const T_calc t5 = (T_calc)1 + gate * t3;
+    grad_gate_term = grad_dgate * (t1 * t4 * t5 + t1 * t2 * (t3 + gate * -t4));
+  };
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, dy_view), ops_read(T, value_view),
+                  ops_read(T, gate_view), ops_read(T, grad_dgate_view),
+                  ops_add_new(T_calc, grad_gate_view)));
+  /* grad_gate += grad_dvalue * (t6 + dy * gate * t4); grad_value = grad_dgate * (t6 * t5); grad_dy
+   * += grad_dgate * (value * t2 * t5) */
+  const auto formula2 = [=] __device__(ops_team &, T dy_item, T gate_item, T grad_dvalue_item,
+                                       T_calc &grad_gate_term, T grad_dgate_item,
+                                       T &grad_value_item, T value_item, T_calc &grad_dy_term) {
+    const T_calc dy = ops_cast(T_calc, T, dy_item);
+    const T_calc gate = ops_cast(T_calc, T, gate_item);
+    const T_calc grad_dvalue = ops_cast(T_calc, T, grad_dvalue_item);
+    const T_calc grad_dgate = ops_cast(T_calc, T, grad_dgate_item);
+    const T_calc value = ops_cast(T_calc, T, value_item);
+    /* t2 = sigmoid(gate) */
+    const T_calc t2 = ops_sigmoid(T_calc, gate);
+    /* t3 = 1 - t2 */
+    const T_calc t3 = (T_calc)1 - t2;
+    /* t4 = t2 * t3 */
+    const T_calc t4 = t2 * t3;
     /* t6 = dy * t2 */
     const T_calc t6 = dy * t2;
-    grad_value_data[place.of[5]] = ops_cast(T, T_calc, grad_dgate * (t6 * t5));
+    /* t5 = 1 + gate * t3 */
+    const T_calc t5 = (T_calc)1 + gate * t3;
+    grad_gate_term = grad_dvalue * (t6 + dy * gate * t4);
+    grad_value_item = ops_cast(T, T_calc, grad_dgate * (t6 * t5));
+    grad_dy_term = grad_dgate * (value * t2 * t5);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_2, 1, 0), loop5));
-  /* grad_gate += grad_dvalue * (t6 + dy * gate * t4); grad_dy += grad_dvalue * (gate * t2) */
-  const T *dy_data_1 = (T *)dy_view.data;
-  const T *gate_data_1 = (T *)gate_view.data;
-  const T *grad_dvalue_data = (T *)grad_dvalue_view.data;
-  T_calc *grad_gate_data_1 = (T_calc *)grad_gate_view.data;
-  T_calc *grad_dy_data_1 = (T_calc *)grad_dy_view.data;
-  const ops_sweep<5> sweep_3 =
-      ops_sweep_of(3, 0, dy_view, gate_view, grad_dvalue_view, grad_gate_view, grad_dy_view);
-  if (!sweep_3.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count_3 = sweep_3.elements.size;
-  const i64 parts_2 =
-      ops_parts_for(element_count_3, sweep_3.terms.size, sweep_3.is_strided ? 32 : 2048);
-  const i64 all_parts_2 = parts_2 == 1 ? 0 : parts_2 * element_count_3;
-  ops_memory total_parts_memory_2(kernel);
-  T_calc *total_parts_2 = total_parts_memory_2.take<T_calc>(all_parts_2);
-  const auto loop6 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count_3;
-    const i64 element = part_element % element_count_3;
-    const ops_offsets<5> target = sweep_3.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts_2, sweep_3.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts_2, sweep_3.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<5> place = sweep_3.terms.locate(term, target);
-      const T_calc dy = ops_cast(T_calc, T, dy_data_1[place.of[0]]);
-      const T_calc gate = ops_cast(T_calc, T, gate_data_1[place.of[1]]);
-      const T_calc grad_dvalue = ops_cast(T_calc, T, grad_dvalue_data[place.of[2]]);
-      /* t2 = sigmoid(gate) */
-      const T_calc t2 = ops_sigmoid(T_calc, gate);
-      /* t3 = 1 - t2 */
-      const T_calc t3 = (T_calc)1 - t2;
-      /* t4 = t2 * t3 */
-      const T_calc t4 = t2 * t3;
-      /* t6 = dy * t2 */
-      const T_calc t6 = dy * t2;
-      total = ops_total_add(T_calc, total, grad_dvalue * (t6 + dy * gate * t4));
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts_2[part * element_count_3 + element] = ops_total_value(T_calc, total);
-    }
+  OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, dy_view), ops_read(T, gate_view),
+                  ops_read(T, grad_dvalue_view), ops_add(T_calc, grad_gate_view),
+                  ops_read(T, grad_dgate_view), ops_write(T, grad_value_view),
+                  ops_read(T, value_view), ops_add_new(T_calc, grad_dy_view)));
+  /* grad_dy += grad_dvalue * (gate * t2) */
+  const auto formula3 = [=] __device__(ops_team &, T gate_item, T grad_dvalue_item,
+                                       T_calc &grad_dy_term) {
+    const T_calc gate = ops_cast(T_calc, T, gate_item);
+    const T_calc grad_dvalue = ops_cast(T_calc, T, grad_dvalue_item);
+    /* t2 = sigmoid(gate) */
+    const T_calc t2 = ops_sigmoid(T_calc, gate);
+    grad_dy_term = grad_dvalue * (gate * t2);
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts_2,
-                   ops_team_width(all_parts_2, sweep_3.terms.size / parts_2, sweep_3.is_strided),
-                   0),
-      loop6));
-  const auto loop7 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<5> target = sweep_3.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts_2 == 1) {
-      for (i64 term = team.lane; term < sweep_3.terms.size; term += team.width) {
-        const ops_offsets<5> place = sweep_3.terms.locate(term, target);
-        const T_calc dy = ops_cast(T_calc, T, dy_data_1[place.of[0]]);
-        const T_calc gate = ops_cast(T_calc, T, gate_data_1[place.of[1]]);
-        const T_calc grad_dvalue = ops_cast(T_calc, T, grad_dvalue_data[place.of[2]]);
-        /* t2 = sigmoid(gate) */
-        const T_calc t2 = ops_sigmoid(T_calc, gate);
-        /* t3 = 1 - t2 */
-        const T_calc t3 = (T_calc)1 - t2;
-        /* t4 = t2 * t3 */
-        const T_calc t4 = t2 * t3;
-        /* t6 = dy * t2 */
-        const T_calc t6 = dy * t2;
-        total = ops_total_add(T_calc, total, grad_dvalue * (t6 + dy * gate * t4));
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts_2; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts_2[part * element_count_3 + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    total = ops_total_add(T_calc, total, grad_gate_data_1[target.of[3]]);
-    team.sync();
-    if (team.leads()) {
-      grad_gate_data_1[target.of[3]] = ops_total_value(T_calc, total);
-    }
-    team.sync();
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count_3,
-                   ops_team_width(element_count_3, ops_maximum(i64, sweep_3.terms.size, parts_2),
-                                  sweep_3.is_strided),
-                   0),
-      loop7));
-  const ops_sweep<5> sweep_4 =
-      ops_sweep_of(4, 0, dy_view, gate_view, grad_dvalue_view, grad_gate_view, grad_dy_view);
-  const i64 element_count_4 = sweep_4.elements.size;
-  const i64 parts_3 =
-      ops_parts_for(element_count_4, sweep_4.terms.size, sweep_4.is_strided ? 32 : 2048);
-  const i64 all_parts_3 = parts_3 == 1 ? 0 : parts_3 * element_count_4;
-  ops_memory total_parts_memory_3(kernel);
-  T_calc *total_parts_3 = total_parts_memory_3.take<T_calc>(all_parts_3);
-  const auto loop8 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count_4;
-    const i64 element = part_element % element_count_4;
-    const ops_offsets<5> target = sweep_4.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts_3, sweep_4.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts_3, sweep_4.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<5> place = sweep_4.terms.locate(term, target);
-      const T_calc gate = ops_cast(T_calc, T, gate_data_1[place.of[1]]);
-      const T_calc grad_dvalue = ops_cast(T_calc, T, grad_dvalue_data[place.of[2]]);
-      /* t2 = sigmoid(gate) */
-      const T_calc t2 = ops_sigmoid(T_calc, gate);
-      /* t6 = dy * t2 */
-      total = ops_total_add(T_calc, total, grad_dvalue * (gate * t2));
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts_3[part * element_count_4 + element] = ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts_3,
-                   ops_team_width(all_parts_3, sweep_4.terms.size / parts_3, sweep_4.is_strided),
-                   0),
-      loop8));
-  const auto loop9 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<5> target = sweep_4.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts_3 == 1) {
-      for (i64 term = team.lane; term < sweep_4.terms.size; term += team.width) {
-        const ops_offsets<5> place = sweep_4.terms.locate(term, target);
-        const T_calc gate = ops_cast(T_calc, T, gate_data_1[place.of[1]]);
-        const T_calc grad_dvalue = ops_cast(T_calc, T, grad_dvalue_data[place.of[2]]);
-        /* t2 = sigmoid(gate) */
-        const T_calc t2 = ops_sigmoid(T_calc, gate);
-        /* t6 = dy * t2 */
-        total = ops_total_add(T_calc, total, grad_dvalue * (gate * t2));
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts_3; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts_3[part * element_count_4 + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    total = ops_total_add(T_calc, total, grad_dy_data_1[target.of[4]]);
-    team.sync();
-    if (team.leads()) {
-      grad_dy_data_1[target.of[4]] = ops_total_value(T_calc, total);
-    }
-    team.sync();
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count_4,
-                   ops_team_width(element_count_4, ops_maximum(i64, sweep_4.terms.size, parts_3),
-                                  sweep_4.is_strided),
-                   0),
-      loop9));
+  OPS_TRY(ops_map(kernel, false, formula3, ops_read(T, gate_view), ops_read(T, grad_dvalue_view),
+                  ops_add(T_calc, grad_dy_view)));
   return kernel->status;
 }
 

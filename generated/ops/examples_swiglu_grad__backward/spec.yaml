@@ -20,8 +20,8 @@ compute: |
   t5 = 1 + gate * t3
   t6 = dy * t2
   grad_gate += grad_dgate * (t1 * t4 * t5 + t1 * t2 * (t3 + gate * -t4))
+  grad_gate += grad_dvalue * (t6 + dy * gate * t4)
   grad_value = grad_dgate * (t6 * t5)
   grad_dy += grad_dgate * (value * t2 * t5)
-  grad_gate += grad_dvalue * (t6 + dy * gate * t4)
   grad_dy += grad_dvalue * (gate * t2)
 grad: {}

@@ -13,9 +13,9 @@ struct VARIANT(task1_shared) {
   i64 n_pieces_1;
   ops_dims inner_dims;
   ops_dims scale_shape_steps_dims_1;
+  const T *scale;
   i64 scale_shape_steps_last;
   const T *dy;
-  const T *scale;
   T *dx;
   f64 *scratch;
   f64 *scratch_1;
@@ -34,9 +34,9 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 n_pieces_1 = captured->n_pieces_1;
   ops_dims inner_dims = captured->inner_dims;
   ops_dims scale_shape_steps_dims_1 = captured->scale_shape_steps_dims_1;
+  const T *scale = captured->scale;
   const i64 scale_shape_steps_last = captured->scale_shape_steps_last;
   const T *dy = captured->dy;
-  const T *scale = captured->scale;
   T *dx = captured->dx;
   f64 *scratch = captured->scratch;
   f64 *scratch_1 = captured->scratch_1;
@@ -51,10 +51,12 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc x_room[1024];
+      const T_calc *x_tile = ops_read_tile(T, &x[o * n + first], width, x_room);
+      ops_prefetch_tile(T, kernel, x, o * n + first + n, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 i = first + lane;
-        const T_calc base = ops_cast(T_calc, T, x[o * n + i]) - mean;
+        const T_calc base = x_tile[lane] - mean;
         total_terms[lane] = base * base;
       }
       total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms, width));
@@ -80,13 +82,17 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             const i64 first_1 = tile * 1024;
             const i64 width_1 = ops_minimum(i64, 1024, width - first_1);
             _Alignas(64) T_calc total_terms[1024];
+            _Alignas(64) T scale_picks[1024];
+            for (i64 lane = 0; lane < width_1; lane++) {
+              scale_picks[lane] = scale[o_offset + (i_first_offset[first_1 + lane] +
+                                                    i_last * scale_shape_steps_last)];
+            }
 #pragma omp simd
             for (i64 lane = 0; lane < width_1; lane++) {
               const i64 lane_1 = first_1 + lane;
-              const i64 i_offset = i_first_offset[lane_1] + i_last * scale_shape_steps_last;
               total_terms[lane] =
                   ops_cast(T_calc, T, dy[o * n + ((first + lane_1) * i_length + i_last)]) *
-                  ops_cast(T_calc, T, scale[o_offset + i_offset]);
+                  ops_cast(T_calc, T, scale_picks[lane]);
             }
             total_2 = ops_total_add(T_calc, total_2, ops_sum_over(T_calc, total_terms, width_1));
           }
@@ -101,11 +107,15 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             const i64 first = tile * 1024;
             const i64 width = ops_minimum(i64, 1024, i_length - first);
             _Alignas(64) T_calc total_terms[1024];
+            _Alignas(64) T_calc dy_room[1024];
+            const T_calc *dy_tile =
+                ops_read_tile(T, &dy[o * n + (i_first + first)], width, dy_room);
+            _Alignas(64) T_calc scale_room[1024];
+            const T_calc *scale_tile =
+                ops_read_tile(T, &scale[o_offset + i_first_offset + first], width, scale_room);
 #pragma omp simd
             for (i64 lane = 0; lane < width; lane++) {
-              const i64 i_last = first + lane;
-              total_terms[lane] = ops_cast(T_calc, T, dy[o * n + (i_first + i_last)]) *
-                                  ops_cast(T_calc, T, scale[o_offset + i_first_offset + i_last]);
+              total_terms[lane] = dy_tile[lane] * scale_tile[lane];
             }
             total_2 = ops_total_add(T_calc, total_2, ops_sum_over(T_calc, total_terms, width));
           }
@@ -114,12 +124,14 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             const i64 first = tile * 1024;
             const i64 width = ops_minimum(i64, 1024, i_length - first);
             _Alignas(64) T_calc total_terms[1024];
+            _Alignas(64) T_calc dy_room[1024];
+            const T_calc *dy_tile =
+                ops_read_tile(T, &dy[o * n + (i_first + first)], width, dy_room);
 #pragma omp simd
             for (i64 lane = 0; lane < width; lane++) {
               const i64 i_last = first + lane;
               const i64 i_offset = i_first_offset + i_last * scale_shape_steps_last;
-              total_terms[lane] = ops_cast(T_calc, T, dy[o * n + (i_first + i_last)]) *
-                                  ops_cast(T_calc, T, scale[o_offset + i_offset]);
+              total_terms[lane] = dy_tile[lane] * ops_cast(T_calc, T, scale[o_offset + i_offset]);
             }
             total_2 = ops_total_add(T_calc, total_2, ops_sum_over(T_calc, total_terms, width));
           }
@@ -146,13 +158,17 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             const i64 first_1 = tile * 1024;
             const i64 width_1 = ops_minimum(i64, 1024, width - first_1);
             _Alignas(64) T_calc total_terms[1024];
+            _Alignas(64) T scale_picks[1024];
+            for (i64 lane = 0; lane < width_1; lane++) {
+              scale_picks[lane] = scale[o_offset + (i_first_offset[first_1 + lane] +
+                                                    i_last * scale_shape_steps_last)];
+            }
 #pragma omp simd
             for (i64 lane = 0; lane < width_1; lane++) {
               const i64 lane_1 = first_1 + lane;
-              const i64 i_offset = i_first_offset[lane_1] + i_last * scale_shape_steps_last;
               total_terms[lane] =
                   ops_cast(T_calc, T, dy[o * n + ((first + lane_1) * i_length + i_last)]) *
-                  ops_cast(T_calc, T, scale[o_offset + i_offset]) *
+                  ops_cast(T_calc, T, scale_picks[lane]) *
                   (ops_cast(T_calc, T, x[o * n + ((first + lane_1) * i_length + i_last)]) - mean);
             }
             total_3 = ops_total_add(T_calc, total_3, ops_sum_over(T_calc, total_terms, width_1));
@@ -168,12 +184,17 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             const i64 first = tile * 1024;
             const i64 width = ops_minimum(i64, 1024, i_length - first);
             _Alignas(64) T_calc total_terms[1024];
+            _Alignas(64) T_calc dy_room[1024];
+            const T_calc *dy_tile =
+                ops_read_tile(T, &dy[o * n + (i_first + first)], width, dy_room);
+            _Alignas(64) T_calc scale_room[1024];
+            const T_calc *scale_tile =
+                ops_read_tile(T, &scale[o_offset + i_first_offset + first], width, scale_room);
+            _Alignas(64) T_calc x_room[1024];
+            const T_calc *x_tile = ops_read_tile(T, &x[o * n + (i_first + first)], width, x_room);
 #pragma omp simd
             for (i64 lane = 0; lane < width; lane++) {
-              const i64 i_last = first + lane;
-              total_terms[lane] = ops_cast(T_calc, T, dy[o * n + (i_first + i_last)]) *
-                                  ops_cast(T_calc, T, scale[o_offset + i_first_offset + i_last]) *
-                                  (ops_cast(T_calc, T, x[o * n + (i_first + i_last)]) - mean);
+              total_terms[lane] = dy_tile[lane] * scale_tile[lane] * (x_tile[lane] - mean);
             }
             total_3 = ops_total_add(T_calc, total_3, ops_sum_over(T_calc, total_terms, width));
           }
@@ -182,13 +203,17 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             const i64 first = tile * 1024;
             const i64 width = ops_minimum(i64, 1024, i_length - first);
             _Alignas(64) T_calc total_terms[1024];
+            _Alignas(64) T_calc dy_room[1024];
+            const T_calc *dy_tile =
+                ops_read_tile(T, &dy[o * n + (i_first + first)], width, dy_room);
+            _Alignas(64) T_calc x_room[1024];
+            const T_calc *x_tile = ops_read_tile(T, &x[o * n + (i_first + first)], width, x_room);
 #pragma omp simd
             for (i64 lane = 0; lane < width; lane++) {
               const i64 i_last = first + lane;
               const i64 i_offset = i_first_offset + i_last * scale_shape_steps_last;
-              total_terms[lane] = ops_cast(T_calc, T, dy[o * n + (i_first + i_last)]) *
-                                  ops_cast(T_calc, T, scale[o_offset + i_offset]) *
-                                  (ops_cast(T_calc, T, x[o * n + (i_first + i_last)]) - mean);
+              total_terms[lane] = dy_tile[lane] * ops_cast(T_calc, T, scale[o_offset + i_offset]) *
+                                  (x_tile[lane] - mean);
             }
             total_3 = ops_total_add(T_calc, total_3, ops_sum_over(T_calc, total_terms, width));
           }
@@ -200,29 +225,51 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 i_first = i_row * i_length;
       const i64 i_first_offset = ops_spread(i_first, &inner_dims, &scale_shape_steps_dims_1);
       if (scale_shape_steps_last == 1) {
+        for (i64 tile = 0; tile < ops_pieces(i_length, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, i_length - first);
+          _Alignas(64) T_calc dy_room[1024];
+          const T_calc *dy_tile = ops_read_tile(T, &dy[o * n + (i_first + first)], width, dy_room);
+          _Alignas(64) T_calc scale_room[1024];
+          const T_calc *scale_tile =
+              ops_read_tile(T, &scale[o_offset + i_first_offset + first], width, scale_room);
+          _Alignas(64) T_calc x_room[1024];
+          const T_calc *x_tile = ops_read_tile(T, &x[o * n + (i_first + first)], width, x_room);
+          _Alignas(64) T_calc dx_room[1024];
+          T_calc *dx_tile =
+              ops_open_tile(T, kernel, &dx[o * n + (i_first + first)], width, dx_room);
 #pragma omp simd
-        for (i64 i_last = 0; i_last < i_length; i_last++) {
-          /* dx[*o, *i] = (dy[*o, *i] * gain[*o, *i] - shift - (x[*o, *i] - mean) * inv * tilt) *
-           * inv */
-          dx[o * n + (i_first + i_last)] = ops_cast(
-              T, T_calc,
-              (ops_cast(T_calc, T, dy[o * n + (i_first + i_last)]) *
-                   ops_cast(T_calc, T, scale[o_offset + i_first_offset + i_last]) -
-               shift - (ops_cast(T_calc, T, x[o * n + (i_first + i_last)]) - mean) * inv * tilt) *
-                  inv);
+          for (i64 lane = 0; lane < width; lane++) {
+            /* dx[*o, *i] = (dy[*o, *i] * gain[*o, *i] - shift - (x[*o, *i] - mean) * inv * tilt) *
+             * inv */
+            dx_tile[lane] =
+                (dy_tile[lane] * scale_tile[lane] - shift - (x_tile[lane] - mean) * inv * tilt) *
+                inv;
+          }
+          ops_write_tile(T, &dx[o * n + (i_first + first)], width, dx_tile);
         }
       } else {
+        for (i64 tile = 0; tile < ops_pieces(i_length, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, i_length - first);
+          _Alignas(64) T_calc dy_room[1024];
+          const T_calc *dy_tile = ops_read_tile(T, &dy[o * n + (i_first + first)], width, dy_room);
+          _Alignas(64) T_calc x_room[1024];
+          const T_calc *x_tile = ops_read_tile(T, &x[o * n + (i_first + first)], width, x_room);
+          _Alignas(64) T_calc dx_room[1024];
+          T_calc *dx_tile =
+              ops_open_tile(T, kernel, &dx[o * n + (i_first + first)], width, dx_room);
 #pragma omp simd
-        for (i64 i_last = 0; i_last < i_length; i_last++) {
-          /* dx[*o, *i] = (dy[*o, *i] * gain[*o, *i] - shift - (x[*o, *i] - mean) * inv * tilt) *
-           * inv */
-          const i64 i_offset = i_first_offset + i_last * scale_shape_steps_last;
-          dx[o * n + (i_first + i_last)] = ops_cast(
-              T, T_calc,
-              (ops_cast(T_calc, T, dy[o * n + (i_first + i_last)]) *
-                   ops_cast(T_calc, T, scale[o_offset + i_offset]) -
-               shift - (ops_cast(T_calc, T, x[o * n + (i_first + i_last)]) - mean) * inv * tilt) *
-                  inv);
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 i_last = first + lane;
+            /* dx[*o, *i] = (dy[*o, *i] * gain[*o, *i] - shift - (x[*o, *i] - mean) * inv * tilt) *
+             * inv */
+            const i64 i_offset = i_first_offset + i_last * scale_shape_steps_last;
+            dx_tile[lane] = (dy_tile[lane] * ops_cast(T_calc, T, scale[o_offset + i_offset]) -
+                             shift - (x_tile[lane] - mean) * inv * tilt) *
+                            inv;
+          }
+          ops_write_tile(T, &dx[o * n + (i_first + first)], width, dx_tile);
         }
       }
     }
@@ -340,17 +387,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       VARIANT(task1),
       &(struct VARIANT(task1_shared)){x, n, epsilon, outer_dims_1, scale_shape_steps_dims, i_length,
                                       n_pieces, n_pieces_1, inner_dims, scale_shape_steps_dims_1,
-                                      scale_shape_steps_last, dy, scale, dx, scratch, scratch_1}));
+                                      scale, scale_shape_steps_last, dy, dx, scratch, scratch_1}));
   /* dscale += dy * (x - reshape(means, kept)) * reshape(invs, kept) */
-  i64 inner_size = 1;
-  for (i64 d = 0; d < inner.count; d++) {
-    inner_size = inner_size;
-  }
-  const i64 outer_size_1 = ops_size_times(outer_size, inner_size);
-  if (outer_size != outer_size_1) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `scratch` into {}",
-                    outer_size, outer_size_1);
-  }
   ops_dims outer_dims_2 = ops_dims_of_count(outer.count + inner.count);
   for (i64 d = 0; d < outer_dims_2.count; d++) {
     outer_dims_2.at[d] = d < outer.count ? ops_item(outer, d) : 1;

@@ -74,54 +74,110 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < scale_shape_steps_dims_1.count; d++) {
     scale_shape_steps_dims_1.at[d] = ops_item(scale_shape_steps, outer.count + d);
   }
+  const ops_radices outer_dims_radices = ops_radices_of(outer_dims_1);
+  const b8 scale_shape_steps_dims_is_even = ops_is_even(inner_dims, scale_shape_steps_dims_1);
+  const i64 scale_shape_steps_dims_even_step = ops_even_step(inner_dims, scale_shape_steps_dims_1);
+  const ops_radices inner_dims_radices = ops_radices_of(inner_dims);
   const auto loop1 = [=] __device__(ops_team &team, i64 o) {
     /* mean = sum((x[*o, *i] for i in ndindex(inner))) / n */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 i = team.lane; i < n; i += team.width) {
-      total = ops_total_add(T_calc, total, ops_cast(T_calc, T, x[o * n + i]));
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto x_items = chunk.load(&x[o * n + chunk.first], 1);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) { total_of_chunk += ops_cast(T_calc, T, x_items[item]); }
+      total = ops_total_add(T_calc, total, total_of_chunk);
     }
     total = ops_team_total(T_calc, total, team);
     const T_calc mean = ops_total_value(T_calc, total) / (T_calc)n;
     /* inv = 1 / sqrt(sum(((x[*o, *i] - mean) ** 2 for i in ndindex(inner))) / n + epsilon) */
     ops_total(T_calc) total_1 = OPS_EMPTY;
-    for (i64 i = team.lane; i < n; i += team.width) {
-      const T_calc base = ops_cast(T_calc, T, x[o * n + i]) - mean;
-      total_1 = ops_total_add(T_calc, total_1, base * base);
-    }
-    total_1 = ops_team_total(T_calc, total_1, team);
-    const T_calc inv = (T_calc)1 / ops_sqrt(T_calc, ops_total_value(T_calc, total_1) / (T_calc)n +
-                                                        (T_calc)epsilon);
     /* shift = sum((dy[*o, *i] * gain[*o, *i] for i in ndindex(inner))) / n */
     ops_total(T_calc) total_2 = OPS_EMPTY;
-    const i64 o_offset = ops_spread(o, &outer_dims_1, &scale_shape_steps_dims);
-    for (i64 i = team.lane; i < n; i += team.width) {
-      const i64 i_offset = ops_spread(i, &inner_dims, &scale_shape_steps_dims_1);
-      total_2 = ops_total_add(T_calc, total_2,
-                              ops_cast(T_calc, T, dy[o * n + i]) *
-                                  ops_cast(T_calc, T, scale[o_offset + i_offset]));
-    }
-    total_2 = ops_team_total(T_calc, total_2, team);
-    const T_calc shift = ops_total_value(T_calc, total_2) / (T_calc)n;
+    const i64 o_offset = outer_dims_radices.spread(o, scale_shape_steps_dims);
     /* tilt = sum((dy[*o, *i] * gain[*o, *i] * (x[*o, *i] - mean) for i in ndindex(inner))) / n *
      * inv */
     ops_total(T_calc) total_3 = OPS_EMPTY;
-    for (i64 i = team.lane; i < n; i += team.width) {
-      const i64 i_offset = ops_spread(i, &inner_dims, &scale_shape_steps_dims_1);
-      total_3 = ops_total_add(T_calc, total_3,
-                              ops_cast(T_calc, T, dy[o * n + i]) *
-                                  ops_cast(T_calc, T, scale[o_offset + i_offset]) *
-                                  (ops_cast(T_calc, T, x[o * n + i]) - mean));
+    if (scale_shape_steps_dims_is_even) {
+      for (auto chunk = ops_row_chunk<8, T>::of_lane(team, 0, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto x_items = chunk.load(&x[o * n + chunk.first], 1);
+        const auto dy_items = chunk.load(&dy[o * n + chunk.first], 1);
+        const auto scale_items =
+            chunk.load(&scale[o_offset + chunk.first * scale_shape_steps_dims_even_step],
+                       scale_shape_steps_dims_even_step);
+        const auto scale_items_1 =
+            chunk.load(&scale[o_offset + chunk.first * scale_shape_steps_dims_even_step],
+                       scale_shape_steps_dims_even_step);
+        T_calc total_of_chunk = (T_calc)0;
+        T_calc total_of_chunk_1 = (T_calc)0;
+        T_calc total_of_chunk_2 = (T_calc)0;
+        ops_for_each(item, chunk) {
+          const T_calc base = ops_cast(T_calc, T, x_items[item]) - mean;
+          total_of_chunk += base * base;
+          total_of_chunk_1 +=
+              ops_cast(T_calc, T, dy_items[item]) * ops_cast(T_calc, T, scale_items[item]);
+          total_of_chunk_2 += ops_cast(T_calc, T, dy_items[item]) *
+                              ops_cast(T_calc, T, scale_items_1[item]) *
+                              (ops_cast(T_calc, T, x_items[item]) - mean);
+        }
+        total_1 = ops_total_add(T_calc, total_1, total_of_chunk);
+        total_2 = ops_total_add(T_calc, total_2, total_of_chunk_1);
+        total_3 = ops_total_add(T_calc, total_3, total_of_chunk_2);
+      }
+    } else {
+      for (i64 i = team.lane; i < n; i += team.width) {
+        const T_calc base = ops_cast(T_calc, T, x[o * n + i]) - mean;
+        total_1 = ops_total_add(T_calc, total_1, base * base);
+        const i64 i_offset = inner_dims_radices.spread(i, scale_shape_steps_dims_1);
+        total_2 = ops_total_add(T_calc, total_2,
+                                ops_cast(T_calc, T, dy[o * n + i]) *
+                                    ops_cast(T_calc, T, scale[o_offset + i_offset]));
+        const i64 i_offset_1 = inner_dims_radices.spread(i, scale_shape_steps_dims_1);
+        total_3 = ops_total_add(T_calc, total_3,
+                                ops_cast(T_calc, T, dy[o * n + i]) *
+                                    ops_cast(T_calc, T, scale[o_offset + i_offset_1]) *
+                                    (ops_cast(T_calc, T, x[o * n + i]) - mean));
+      }
     }
+    total_1 = ops_team_total(T_calc, total_1, team);
+    total_2 = ops_team_total(T_calc, total_2, team);
     total_3 = ops_team_total(T_calc, total_3, team);
+    const T_calc inv = (T_calc)1 / ops_sqrt(T_calc, ops_total_value(T_calc, total_1) / (T_calc)n +
+                                                        (T_calc)epsilon);
+    const T_calc shift = ops_total_value(T_calc, total_2) / (T_calc)n;
     const T_calc tilt = ops_total_value(T_calc, total_3) / (T_calc)n * inv;
-    for (i64 i = team.lane; i < n; i += team.width) {
-      /* dx[*o, *i] = (dy[*o, *i] * gain[*o, *i] - shift - (x[*o, *i] - mean) * inv * tilt) * inv */
-      const i64 i_offset = ops_spread(i, &inner_dims, &scale_shape_steps_dims_1);
-      dx[o * n + i] = ops_cast(
-          T, T_calc,
-          (ops_cast(T_calc, T, dy[o * n + i]) * ops_cast(T_calc, T, scale[o_offset + i_offset]) -
-           shift - (ops_cast(T_calc, T, x[o * n + i]) - mean) * inv * tilt) *
-              inv);
+    if (scale_shape_steps_dims_is_even) {
+      for (auto chunk = ops_row_chunk<8, T>::of_lane(team, 0, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto dy_items = chunk.load(&dy[o * n + chunk.first], 1);
+        const auto scale_items =
+            chunk.load(&scale[o_offset + chunk.first * scale_shape_steps_dims_even_step],
+                       scale_shape_steps_dims_even_step);
+        const auto x_items = chunk.load(&x[o * n + chunk.first], 1);
+        T new_dx[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          /* dx[*o, *i] = (dy[*o, *i] * gain[*o, *i] - shift - (x[*o, *i] - mean) * inv * tilt) *
+           * inv */
+          new_dx[item] = ops_cast(
+              T, T_calc,
+              (ops_cast(T_calc, T, dy_items[item]) * ops_cast(T_calc, T, scale_items[item]) -
+               shift - (ops_cast(T_calc, T, x_items[item]) - mean) * inv * tilt) *
+                  inv);
+        }
+        chunk.store(&dx[o * n + chunk.first], 1, new_dx);
+      }
+    } else {
+      for (i64 i = team.lane; i < n; i += team.width) {
+        /* dx[*o, *i] = (dy[*o, *i] * gain[*o, *i] - shift - (x[*o, *i] - mean) * inv * tilt) * inv
+         */
+        const i64 i_offset = inner_dims_radices.spread(i, scale_shape_steps_dims_1);
+        dx[o * n + i] = ops_cast(
+            T, T_calc,
+            (ops_cast(T_calc, T, dy[o * n + i]) * ops_cast(T_calc, T, scale[o_offset + i_offset]) -
+             shift - (ops_cast(T_calc, T, x[o * n + i]) - mean) * inv * tilt) *
+                inv);
+      }
     }
     /* means[*o,] = mean */
     if (team.leads()) {
@@ -132,18 +188,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       scratch_1[o] = (f64)inv;
     }
   };
-  OPS_TRY(
-      ops_spawn(kernel, ops_grid_for(outer_size, ops_team_width(outer_size, n, false), 0), loop1));
+  OPS_TRY(ops_spawn(
+      kernel,
+      ops_grid_for(outer_size, ops_chunked_width<ops_row_chunk<32, T>>(outer_size, n, false)),
+      loop1));
   /* dscale += dy * (x - reshape(means, kept)) * reshape(invs, kept) */
-  i64 inner_size = 1;
-  for (i64 d = 0; d < inner.count; d++) {
-    inner_size = inner_size;
-  }
-  const i64 outer_size_1 = ops_size_times(outer_size, inner_size);
-  if (outer_size != outer_size_1) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `scratch` into {}",
-                    outer_size, outer_size_1);
-  }
   ops_dims outer_dims_2 = ops_dims_of_count(outer.count + inner.count);
   for (i64 d = 0; d < outer_dims_2.count; d++) {
     outer_dims_2.at[d] = d < outer.count ? ops_item(outer, d) : 1;
@@ -152,142 +201,24 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view scratch_view = ops_view_of(scratch, OPS_TYPE(f64), &outer_dims_2, &outer_strides);
   const ops_view scratch_view_1 =
       ops_view_of(scratch_1, OPS_TYPE(f64), &outer_dims_2, &outer_strides);
-  const T *x_data = (T *)x_view.data;
-  f64 *scratch_data = (f64 *)scratch_view.data;
-  const T *dy_data = (T *)dy_view.data;
-  f64 *scratch_data_1 = (f64 *)scratch_view_1.data;
-  T *dscale_data = (T *)dscale_view.data;
-  const ops_sweep<5> sweep =
-      ops_sweep_of(4, 0, x_view, scratch_view, dy_view, scratch_view_1, dscale_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-  const auto loop2 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<5> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<5> place = sweep.terms.locate(term, target);
-      const T_calc x_1 = ops_cast(T_calc, T, x_data[place.of[0]]);
-      const f64 scratch_2 = scratch_data[place.of[1]];
-      const T_calc dy_1 = ops_cast(T_calc, T, dy_data[place.of[2]]);
-      const f64 scratch_3 = scratch_data_1[place.of[3]];
-      total =
-          ops_total_add(T_calc, total, (T_calc)((f64)dy_1 * ((f64)x_1 - scratch_2) * scratch_3));
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(T_calc, total);
-    }
+  const auto formula2 = [=] __device__(ops_team &, T x_item, f64 scratch_item, T dy_item,
+                                       f64 scratch_item_1, T_calc &dscale_term) {
+    const T_calc x_1 = ops_cast(T_calc, T, x_item);
+    const f64 scratch_2 = scratch_item;
+    const T_calc dy_1 = ops_cast(T_calc, T, dy_item);
+    const f64 scratch_3 = scratch_item_1;
+    dscale_term = (T_calc)((f64)dy_1 * ((f64)x_1 - scratch_2) * scratch_3);
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop2));
-  const auto loop3 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<5> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<5> place = sweep.terms.locate(term, target);
-        const T_calc x_1 = ops_cast(T_calc, T, x_data[place.of[0]]);
-        const f64 scratch_2 = scratch_data[place.of[1]];
-        const T_calc dy_1 = ops_cast(T_calc, T, dy_data[place.of[2]]);
-        const f64 scratch_3 = scratch_data_1[place.of[3]];
-        total =
-            ops_total_add(T_calc, total, (T_calc)((f64)dy_1 * ((f64)x_1 - scratch_2) * scratch_3));
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts[part * element_count + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    if (team.leads()) {
-      dscale_data[target.of[4]] = ops_cast(T, T_calc, ops_total_value(T_calc, total));
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop3));
+  OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, x_view), ops_read(f64, scratch_view),
+                  ops_read(T, dy_view), ops_read(f64, scratch_view_1),
+                  ops_add_new(T, dscale_view)));
   if (has_bias) {
     /* dbias += dy */
-    const T *dy_data_1 = (T *)dy_view.data;
-    T *dbias_data = (T *)dbias_view.data;
-    const ops_sweep<2> sweep_1 = ops_sweep_of(1, 0, dy_view, dbias_view);
-    if (!sweep_1.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    const i64 element_count_1 = sweep_1.elements.size;
-    const i64 parts_1 =
-        ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-    const i64 all_parts_1 = parts_1 == 1 ? 0 : parts_1 * element_count_1;
-    ops_memory total_parts_memory_1(kernel);
-    T_calc *total_parts_1 = total_parts_memory_1.take<T_calc>(all_parts_1);
-    const auto loop4 = [=] __device__(ops_team &team, i64 part_element) {
-      const i64 part = part_element / element_count_1;
-      const i64 element = part_element % element_count_1;
-      const ops_offsets<2> target = sweep_1.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      const i64 begin = ops_part_edge(part, parts_1, sweep_1.terms.size);
-      const i64 end = ops_part_edge(part + 1, parts_1, sweep_1.terms.size);
-      for (i64 term = begin + team.lane; term < end; term += team.width) {
-        const ops_offsets<2> place = sweep_1.terms.locate(term, target);
-        const T_calc dy_1 = ops_cast(T_calc, T, dy_data_1[place.of[0]]);
-        total = ops_total_add(T_calc, total, dy_1);
-      }
-      total = ops_team_total(T_calc, total, team);
-      if (team.leads()) {
-        total_parts_1[part * element_count_1 + element] = ops_total_value(T_calc, total);
-      }
+    const auto formula3 = [=] __device__(ops_team &, T dy_item, T_calc &dbias_term) {
+      const T_calc dy_1 = ops_cast(T_calc, T, dy_item);
+      dbias_term = dy_1;
     };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(all_parts_1,
-                     ops_team_width(all_parts_1, sweep_1.terms.size / parts_1, sweep_1.is_strided),
-                     0),
-        loop4));
-    const auto loop5 = [=] __device__(ops_team &team, i64 element) {
-      const ops_offsets<2> target = sweep_1.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      if (parts_1 == 1) {
-        for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-          const ops_offsets<2> place = sweep_1.terms.locate(term, target);
-          const T_calc dy_1 = ops_cast(T_calc, T, dy_data_1[place.of[0]]);
-          total = ops_total_add(T_calc, total, dy_1);
-        }
-        total = ops_team_total(T_calc, total, team);
-      } else {
-        for (i64 part = team.lane; part < parts_1; part += team.width) {
-          total = ops_total_add(T_calc, total, total_parts_1[part * element_count_1 + element]);
-        }
-        total = ops_team_total(T_calc, total, team);
-      }
-      if (team.leads()) {
-        dbias_data[target.of[1]] = ops_cast(T, T_calc, ops_total_value(T_calc, total));
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(element_count_1,
-                     ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts_1),
-                                    sweep_1.is_strided),
-                     0),
-        loop5));
+    OPS_TRY(ops_map(kernel, false, formula3, ops_read(T, dy_view), ops_add_new(T, dbias_view)));
   } else {
     OPS_TRY(ops_zero(kernel, dbias, dbias_view.size, sizeof *dbias));
   }

@@ -7,24 +7,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view x1_view = *ops_tensor_at(kernel, 0, 0);
   ops_view x2_view = *ops_tensor_at(kernel, 1, 0);
   /* y = maximum(x1, x2) */
-  const T *x1_data = (T *)x1_view.data;
-  const T *x2_data = (T *)x2_view.data;
-  T *y_data = (T *)y_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(-1, 4, x1_view, x2_view, y_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep.elements.locate(element);
-    const T_calc x1 = ops_cast(T_calc, T, x1_data[place.of[0]]);
-    const T_calc x2 = ops_cast(T_calc, T, x2_data[place.of[1]]);
-    y_data[place.of[2]] = ops_cast(T, T_calc, ops_maximum(T_calc, x1, x2));
+  const auto formula1 = [=] __device__(ops_team &, T x1_item, T x2_item, T &y_item) {
+    const T_calc x1 = ops_cast(T_calc, T, x1_item);
+    const T_calc x2 = ops_cast(T_calc, T, x2_item);
+    y_item = ops_cast(T, T_calc, ops_maximum(T_calc, x1, x2));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, x1_view), ops_read(T, x2_view),
+                  ops_write(T, y_view)));
   return kernel->status;
 }
 

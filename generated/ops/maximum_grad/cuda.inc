@@ -12,142 +12,18 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view dy_view = *ops_tensor_at(kernel, 2, 0);
   /* dx1 += where(x1 > x2, dy, where(x1 < x2, 0, half)); dx2 += where(x1 < x2, dy, where(x1 > x2, 0,
    * half)) */
-  const T *dy_data = (T *)dy_view.data;
-  const T *x1_data = (T *)x1_view.data;
-  const T *x2_data = (T *)x2_view.data;
-  T *dx1_data = (T *)dx1_view.data;
-  T *dx2_data = (T *)dx2_view.data;
-  const ops_sweep<5> sweep = ops_sweep_of(3, 0, dy_view, x1_view, x2_view, dx1_view, dx2_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  T_sum *total_parts = total_parts_memory.take<T_sum>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<5> target = sweep.elements.locate(element);
-    ops_total(T_sum) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<5> place = sweep.terms.locate(term, target);
-      const T_calc dy = ops_cast(T_calc, T, dy_data[place.of[0]]);
-      const T_calc x1 = ops_cast(T_calc, T, x1_data[place.of[1]]);
-      const T_calc x2 = ops_cast(T_calc, T, x2_data[place.of[2]]);
-      /* half = cast(dy / 2, T) */
-      const T_calc half_ = ops_cast(T_calc, T, ops_cast(T, T_real, (T_real)dy / (T_real)2));
-      total = ops_total_add(T_sum, total, (T_sum)(x2 < x1 ? dy : (x1 < x2 ? (T_calc)0 : half_)));
-    }
-    total = ops_team_total(T_sum, total, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(T_sum, total);
-    }
+  const auto formula1 = [=] __device__(ops_team &, T dy_item, T x1_item, T x2_item, T_sum &dx1_term,
+                                       T_sum &dx2_term) {
+    const T_calc dy = ops_cast(T_calc, T, dy_item);
+    const T_calc x1 = ops_cast(T_calc, T, x1_item);
+    const T_calc x2 = ops_cast(T_calc, T, x2_item);
+    /* half = cast(dy / 2, T) */
+    const T_calc half_ = ops_cast(T_calc, T, ops_cast(T, T_real, (T_real)dy / (T_real)2));
+    dx1_term = (T_sum)(x2 < x1 ? dy : (x1 < x2 ? (T_calc)0 : half_));
+    dx2_term = (T_sum)(x1 < x2 ? dy : (x2 < x1 ? (T_calc)0 : half_));
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<5> target = sweep.elements.locate(element);
-    ops_total(T_sum) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<5> place = sweep.terms.locate(term, target);
-        const T_calc dy = ops_cast(T_calc, T, dy_data[place.of[0]]);
-        const T_calc x1 = ops_cast(T_calc, T, x1_data[place.of[1]]);
-        const T_calc x2 = ops_cast(T_calc, T, x2_data[place.of[2]]);
-        /* half = cast(dy / 2, T) */
-        const T_calc half_ = ops_cast(T_calc, T, ops_cast(T, T_real, (T_real)dy / (T_real)2));
-        total = ops_total_add(T_sum, total, (T_sum)(x2 < x1 ? dy : (x1 < x2 ? (T_calc)0 : half_)));
-      }
-      total = ops_team_total(T_sum, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_sum, total, total_parts[part * element_count + element]);
-      }
-      total = ops_team_total(T_sum, total, team);
-    }
-    if (team.leads()) {
-      dx1_data[target.of[3]] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop2));
-  const ops_sweep<5> sweep_1 = ops_sweep_of(4, 0, dy_view, x1_view, x2_view, dx1_view, dx2_view);
-  const i64 element_count_1 = sweep_1.elements.size;
-  const i64 parts_1 =
-      ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-  const i64 all_parts_1 = parts_1 == 1 ? 0 : parts_1 * element_count_1;
-  ops_memory total_parts_memory_1(kernel);
-  T_sum *total_parts_1 = total_parts_memory_1.take<T_sum>(all_parts_1);
-  const auto loop3 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count_1;
-    const i64 element = part_element % element_count_1;
-    const ops_offsets<5> target = sweep_1.elements.locate(element);
-    ops_total(T_sum) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts_1, sweep_1.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts_1, sweep_1.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<5> place = sweep_1.terms.locate(term, target);
-      const T_calc dy = ops_cast(T_calc, T, dy_data[place.of[0]]);
-      const T_calc x1 = ops_cast(T_calc, T, x1_data[place.of[1]]);
-      const T_calc x2 = ops_cast(T_calc, T, x2_data[place.of[2]]);
-      /* half = cast(dy / 2, T) */
-      const T_calc half_ = ops_cast(T_calc, T, ops_cast(T, T_real, (T_real)dy / (T_real)2));
-      total = ops_total_add(T_sum, total, (T_sum)(x1 < x2 ? dy : (x2 < x1 ? (T_calc)0 : half_)));
-    }
-    total = ops_team_total(T_sum, total, team);
-    if (team.leads()) {
-      total_parts_1[part * element_count_1 + element] = ops_total_value(T_sum, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts_1,
-                   ops_team_width(all_parts_1, sweep_1.terms.size / parts_1, sweep_1.is_strided),
-                   0),
-      loop3));
-  const auto loop4 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<5> target = sweep_1.elements.locate(element);
-    ops_total(T_sum) total = OPS_EMPTY;
-    if (parts_1 == 1) {
-      for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-        const ops_offsets<5> place = sweep_1.terms.locate(term, target);
-        const T_calc dy = ops_cast(T_calc, T, dy_data[place.of[0]]);
-        const T_calc x1 = ops_cast(T_calc, T, x1_data[place.of[1]]);
-        const T_calc x2 = ops_cast(T_calc, T, x2_data[place.of[2]]);
-        /* half = cast(dy / 2, T) */
-        const T_calc half_ = ops_cast(T_calc, T, ops_cast(T, T_real, (T_real)dy / (T_real)2));
-        total = ops_total_add(T_sum, total, (T_sum)(x1 < x2 ? dy : (x2 < x1 ? (T_calc)0 : half_)));
-      }
-      total = ops_team_total(T_sum, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts_1; part += team.width) {
-        total = ops_total_add(T_sum, total, total_parts_1[part * element_count_1 + element]);
-      }
-      total = ops_team_total(T_sum, total, team);
-    }
-    if (team.leads()) {
-      dx2_data[target.of[4]] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count_1,
-                   ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts_1),
-                                  sweep_1.is_strided),
-                   0),
-      loop4));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, dy_view), ops_read(T, x1_view),
+                  ops_read(T, x2_view), ops_add_new(T, dx1_view), ops_add_new(T, dx2_view)));
   return kernel->status;
 }
 

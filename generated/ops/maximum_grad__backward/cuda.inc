@@ -76,80 +76,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const ops_view grad_dx1_view_1 =
       ops_view_of(grad_dx1, OPS_TYPE(T), &shape_2_, &x1_shape_steps_dims);
-  const T *x1_data = (T *)x1_view.data;
-  const T *x2_data = (T *)x2_view.data;
-  const T *grad_dx1_data = (T *)grad_dx1_view_1.data;
-  T_calc *grad_dy_data = (T_calc *)grad_dy_view.data;
-  const ops_sweep<4> sweep = ops_sweep_of(3, 0, x1_view, x2_view, grad_dx1_view_1, grad_dy_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<4> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<4> place = sweep.terms.locate(term, target);
-      const T_calc x1 = ops_cast(T_calc, T, x1_data[place.of[0]]);
-      const T_calc x2 = ops_cast(T_calc, T, x2_data[place.of[1]]);
-      const T_calc grad_dx1_1 = ops_cast(T_calc, T, grad_dx1_data[place.of[2]]);
-      /* t1 = x1 > x2 */
-      const b8 t1 = x2 < x1;
-      /* t2 = x1 < x2 */
-      const b8 t2 = x1 < x2;
-      total = ops_total_add(T_calc, total, grad_dx1_1 * (T_calc)(t1 ? 1.0 : (t2 ? 0.0 : 0.5)));
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(T_calc, total);
-    }
+  const auto formula1 = [=] __device__(ops_team &, T x1_item, T x2_item, T grad_dx1_item,
+                                       T_calc &grad_dy_term) {
+    const T_calc x1 = ops_cast(T_calc, T, x1_item);
+    const T_calc x2 = ops_cast(T_calc, T, x2_item);
+    const T_calc grad_dx1_1 = ops_cast(T_calc, T, grad_dx1_item);
+    /* t1 = x1 > x2 */
+    const b8 t1 = x2 < x1;
+    /* t2 = x1 < x2 */
+    const b8 t2 = x1 < x2;
+    grad_dy_term = grad_dx1_1 * (T_calc)(t1 ? 1.0 : (t2 ? 0.0 : 0.5));
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<4> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<4> place = sweep.terms.locate(term, target);
-        const T_calc x1 = ops_cast(T_calc, T, x1_data[place.of[0]]);
-        const T_calc x2 = ops_cast(T_calc, T, x2_data[place.of[1]]);
-        const T_calc grad_dx1_1 = ops_cast(T_calc, T, grad_dx1_data[place.of[2]]);
-        /* t1 = x1 > x2 */
-        const b8 t1 = x2 < x1;
-        /* t2 = x1 < x2 */
-        const b8 t2 = x1 < x2;
-        total = ops_total_add(T_calc, total, grad_dx1_1 * (T_calc)(t1 ? 1.0 : (t2 ? 0.0 : 0.5)));
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts[part * element_count + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    if (team.leads()) {
-      grad_dy_data[target.of[3]] = ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop2));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, x1_view), ops_read(T, x2_view),
+                  ops_read(T, grad_dx1_view_1), ops_add_new(T_calc, grad_dy_view)));
   /* grad_dy += broadcast_to(grad_dx2, broadcast(grad_dx2.shape, x1.shape, x2.shape, dy.shape)) *
    * where(t2, 1, where(t1, 0, 0.5)) */
   const ops_dims shape_3_ = ops_broadcast(&x2_shape_dims, &x1_shape_dims);
@@ -207,115 +146,29 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const ops_view grad_dx2_view_1 =
       ops_view_of(grad_dx2, OPS_TYPE(T), &shape_5_, &x2_shape_steps_dims);
-  const T *x1_data_1 = (T *)x1_view.data;
-  const T *x2_data_1 = (T *)x2_view.data;
-  const T *grad_dx2_data = (T *)grad_dx2_view_1.data;
-  T_calc *grad_dy_data_1 = (T_calc *)grad_dy_view.data;
-  const ops_sweep<4> sweep_1 = ops_sweep_of(3, 0, x1_view, x2_view, grad_dx2_view_1, grad_dy_view);
-  if (!sweep_1.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count_1 = sweep_1.elements.size;
-  const i64 parts_1 =
-      ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-  const i64 all_parts_1 = parts_1 == 1 ? 0 : parts_1 * element_count_1;
-  ops_memory total_parts_memory_1(kernel);
-  T_calc *total_parts_1 = total_parts_memory_1.take<T_calc>(all_parts_1);
-  const auto loop3 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count_1;
-    const i64 element = part_element % element_count_1;
-    const ops_offsets<4> target = sweep_1.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts_1, sweep_1.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts_1, sweep_1.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<4> place = sweep_1.terms.locate(term, target);
-      const T_calc x1 = ops_cast(T_calc, T, x1_data_1[place.of[0]]);
-      const T_calc x2 = ops_cast(T_calc, T, x2_data_1[place.of[1]]);
-      const T_calc grad_dx2_1 = ops_cast(T_calc, T, grad_dx2_data[place.of[2]]);
-      /* t1 = x1 > x2 */
-      const b8 t1 = x2 < x1;
-      /* t2 = x1 < x2 */
-      const b8 t2 = x1 < x2;
-      total = ops_total_add(T_calc, total, grad_dx2_1 * (T_calc)(t2 ? 1.0 : (t1 ? 0.0 : 0.5)));
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts_1[part * element_count_1 + element] = ops_total_value(T_calc, total);
-    }
+  const auto formula2 = [=] __device__(ops_team &, T x1_item, T x2_item, T grad_dx2_item,
+                                       T_calc &grad_dy_term) {
+    const T_calc x1 = ops_cast(T_calc, T, x1_item);
+    const T_calc x2 = ops_cast(T_calc, T, x2_item);
+    const T_calc grad_dx2_1 = ops_cast(T_calc, T, grad_dx2_item);
+    /* t1 = x1 > x2 */
+    const b8 t1 = x2 < x1;
+    /* t2 = x1 < x2 */
+    const b8 t2 = x1 < x2;
+    grad_dy_term = grad_dx2_1 * (T_calc)(t2 ? 1.0 : (t1 ? 0.0 : 0.5));
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts_1,
-                   ops_team_width(all_parts_1, sweep_1.terms.size / parts_1, sweep_1.is_strided),
-                   0),
-      loop3));
-  const auto loop4 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<4> target = sweep_1.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts_1 == 1) {
-      for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-        const ops_offsets<4> place = sweep_1.terms.locate(term, target);
-        const T_calc x1 = ops_cast(T_calc, T, x1_data_1[place.of[0]]);
-        const T_calc x2 = ops_cast(T_calc, T, x2_data_1[place.of[1]]);
-        const T_calc grad_dx2_1 = ops_cast(T_calc, T, grad_dx2_data[place.of[2]]);
-        /* t1 = x1 > x2 */
-        const b8 t1 = x2 < x1;
-        /* t2 = x1 < x2 */
-        const b8 t2 = x1 < x2;
-        total = ops_total_add(T_calc, total, grad_dx2_1 * (T_calc)(t2 ? 1.0 : (t1 ? 0.0 : 0.5)));
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts_1; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts_1[part * element_count_1 + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    total = ops_total_add(T_calc, total, grad_dy_data_1[target.of[3]]);
-    team.sync();
-    if (team.leads()) {
-      grad_dy_data_1[target.of[3]] = ops_total_value(T_calc, total);
-    }
-    team.sync();
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count_1,
-                   ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts_1),
-                                  sweep_1.is_strided),
-                   0),
-      loop4));
+  OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, x1_view), ops_read(T, x2_view),
+                  ops_read(T, grad_dx2_view_1), ops_add(T_calc, grad_dy_view)));
   /* grad_x1 = 0 */
-  T *grad_x1_data = (T *)grad_x1_view.data;
-  const ops_sweep<1> sweep_2 = ops_sweep_of(-1, 1, grad_x1_view);
-  if (!sweep_2.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_2.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_2 = sweep_2.elements.size;
-  const auto loop5 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<1> place = sweep_2.elements.locate(element);
-    grad_x1_data[place.of[0]] = ops_cast(T, i64, 0);
+  const auto formula3 = [=] __device__(ops_team &, T &grad_x1_item) {
+    grad_x1_item = ops_cast(T, i64, 0);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_2, 1, 0), loop5));
+  OPS_TRY(ops_map(kernel, false, formula3, ops_write(T, grad_x1_view)));
   /* grad_x2 = 0 */
-  T *grad_x2_data = (T *)grad_x2_view.data;
-  const ops_sweep<1> sweep_3 = ops_sweep_of(-1, 1, grad_x2_view);
-  if (!sweep_3.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_3.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_3 = sweep_3.elements.size;
-  const auto loop6 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<1> place = sweep_3.elements.locate(element);
-    grad_x2_data[place.of[0]] = ops_cast(T, i64, 0);
+  const auto formula4 = [=] __device__(ops_team &, T &grad_x2_item) {
+    grad_x2_item = ops_cast(T, i64, 0);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_3, 1, 0), loop6));
+  OPS_TRY(ops_map(kernel, false, formula4, ops_write(T, grad_x2_view)));
   return kernel->status;
 }
 

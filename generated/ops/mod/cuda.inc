@@ -7,30 +7,18 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view x_view = *ops_tensor_at(kernel, 0, 0);
   ops_view y_view = *ops_tensor_at(kernel, 1, 0);
   /* out = fmod(x, y) */
-  const X *x_data = (X *)x_view.data;
-  const X *y_data = (X *)y_view.data;
-  X *out_data = (X *)out_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(-1, 4, x_view, y_view, out_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<3> place = sweep.elements.locate(element);
-    const X_calc x = ops_cast(X_calc, X, x_data[place.of[0]]);
-    const X_calc y = ops_cast(X_calc, X, y_data[place.of[1]]);
+  const auto formula1 = [=] __device__(ops_team &team, X x_item, X y_item, X &out_item) {
+    const X_calc x = ops_cast(X_calc, X, x_item);
+    const X_calc y = ops_cast(X_calc, X, y_item);
     if (!(!OPS_IS_WHOLE(X_calc) || y != (X_calc)0)) {
       team.fail(OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       return;
     }
     const X_calc checked = ops_fmod(X_calc, x, y);
-    out_data[place.of[2]] = ops_cast(X, X_calc, checked);
+    out_item = ops_cast(X, X_calc, checked);
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, OPS_IS_WHOLE(X_calc), formula1, ops_read(X, x_view), ops_read(X, y_view),
+                  ops_write(X, out_view)));
   return kernel->status;
 }
 

@@ -9,134 +9,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view y_view = *ops_tensor_at(kernel, 1, 0);
   ops_view grad_out_view = *ops_tensor_at(kernel, 2, 0);
   /* grad_x += grad_out; grad_y += grad_out * -rint((x - fmod(x, y)) / y) */
-  const X *grad_out_data = (X *)grad_out_view.data;
-  X *grad_x_data = (X *)grad_x_view.data;
-  const X *x_data = (X *)x_view.data;
-  const X *y_data = (X *)y_view.data;
-  X *grad_y_data = (X *)grad_y_view.data;
-  const ops_sweep<5> sweep =
-      ops_sweep_of(1, 0, grad_out_view, grad_x_view, x_view, y_view, grad_y_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  X_calc *total_parts = total_parts_memory.take<X_calc>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<5> target = sweep.elements.locate(element);
-    ops_total(X_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<5> place = sweep.terms.locate(term, target);
-      const X_calc grad_out = ops_cast(X_calc, X, grad_out_data[place.of[0]]);
-      total = ops_total_add(X_calc, total, grad_out);
-    }
-    total = ops_team_total(X_calc, total, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(X_calc, total);
-    }
+  const auto formula1 = [=] __device__(ops_team &, X grad_out_item, X_calc &grad_x_term, X x_item,
+                                       X y_item, X_calc &grad_y_term) {
+    const X_calc grad_out = ops_cast(X_calc, X, grad_out_item);
+    const X_calc x = ops_cast(X_calc, X, x_item);
+    const X_calc y = ops_cast(X_calc, X, y_item);
+    grad_x_term = grad_out;
+    grad_y_term = grad_out * -ops_rint(X_calc, (x - ops_fmod(X_calc, x, y)) / y);
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<5> target = sweep.elements.locate(element);
-    ops_total(X_calc) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<5> place = sweep.terms.locate(term, target);
-        const X_calc grad_out = ops_cast(X_calc, X, grad_out_data[place.of[0]]);
-        total = ops_total_add(X_calc, total, grad_out);
-      }
-      total = ops_team_total(X_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(X_calc, total, total_parts[part * element_count + element]);
-      }
-      total = ops_team_total(X_calc, total, team);
-    }
-    if (team.leads()) {
-      grad_x_data[target.of[1]] = ops_cast(X, X_calc, ops_total_value(X_calc, total));
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop2));
-  const ops_sweep<5> sweep_1 =
-      ops_sweep_of(4, 0, grad_out_view, grad_x_view, x_view, y_view, grad_y_view);
-  const i64 element_count_1 = sweep_1.elements.size;
-  const i64 parts_1 =
-      ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-  const i64 all_parts_1 = parts_1 == 1 ? 0 : parts_1 * element_count_1;
-  ops_memory total_parts_memory_1(kernel);
-  X_calc *total_parts_1 = total_parts_memory_1.take<X_calc>(all_parts_1);
-  const auto loop3 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count_1;
-    const i64 element = part_element % element_count_1;
-    const ops_offsets<5> target = sweep_1.elements.locate(element);
-    ops_total(X_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts_1, sweep_1.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts_1, sweep_1.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<5> place = sweep_1.terms.locate(term, target);
-      const X_calc grad_out = ops_cast(X_calc, X, grad_out_data[place.of[0]]);
-      const X_calc x = ops_cast(X_calc, X, x_data[place.of[2]]);
-      const X_calc y = ops_cast(X_calc, X, y_data[place.of[3]]);
-      total = ops_total_add(X_calc, total,
-                            grad_out * -ops_rint(X_calc, (x - ops_fmod(X_calc, x, y)) / y));
-    }
-    total = ops_team_total(X_calc, total, team);
-    if (team.leads()) {
-      total_parts_1[part * element_count_1 + element] = ops_total_value(X_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts_1,
-                   ops_team_width(all_parts_1, sweep_1.terms.size / parts_1, sweep_1.is_strided),
-                   0),
-      loop3));
-  const auto loop4 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<5> target = sweep_1.elements.locate(element);
-    ops_total(X_calc) total = OPS_EMPTY;
-    if (parts_1 == 1) {
-      for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-        const ops_offsets<5> place = sweep_1.terms.locate(term, target);
-        const X_calc grad_out = ops_cast(X_calc, X, grad_out_data[place.of[0]]);
-        const X_calc x = ops_cast(X_calc, X, x_data[place.of[2]]);
-        const X_calc y = ops_cast(X_calc, X, y_data[place.of[3]]);
-        total = ops_total_add(X_calc, total,
-                              grad_out * -ops_rint(X_calc, (x - ops_fmod(X_calc, x, y)) / y));
-      }
-      total = ops_team_total(X_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts_1; part += team.width) {
-        total = ops_total_add(X_calc, total, total_parts_1[part * element_count_1 + element]);
-      }
-      total = ops_team_total(X_calc, total, team);
-    }
-    if (team.leads()) {
-      grad_y_data[target.of[4]] = ops_cast(X, X_calc, ops_total_value(X_calc, total));
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count_1,
-                   ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts_1),
-                                  sweep_1.is_strided),
-                   0),
-      loop4));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(X, grad_out_view), ops_add_new(X, grad_x_view),
+                  ops_read(X, x_view), ops_read(X, y_view), ops_add_new(X, grad_y_view)));
   return kernel->status;
 }
 

@@ -7,24 +7,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view X_view = *ops_tensor_at(kernel, 0, 0);
   ops_view grad_Y_view = *ops_tensor_at(kernel, 1, 0);
   /* grad_X = grad_Y * sign(X) */
-  const T *X_data = (T *)X_view.data;
-  const T *grad_Y_data = (T *)grad_Y_view.data;
-  T *grad_X_data = (T *)grad_X_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(-1, 4, X_view, grad_Y_view, grad_X_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep.elements.locate(element);
-    const T_calc X = ops_cast(T_calc, T, X_data[place.of[0]]);
-    const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_data[place.of[1]]);
-    grad_X_data[place.of[2]] = ops_cast(T, T_calc, grad_Y * ops_sign(T_calc, X));
+  const auto formula1 = [=] __device__(ops_team &, T X_item, T grad_Y_item, T &grad_X_item) {
+    const T_calc X = ops_cast(T_calc, T, X_item);
+    const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_item);
+    grad_X_item = ops_cast(T, T_calc, grad_Y * ops_sign(T_calc, X));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, X_view), ops_read(T, grad_Y_view),
+                  ops_write(T, grad_X_view)));
   return kernel->status;
 }
 

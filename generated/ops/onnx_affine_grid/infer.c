@@ -4,7 +4,7 @@
 #include "infer/rules.h"
 
 struct names {
-  opsi_value theta, size, align_corners, theta_shape, batch, r, size_shape;
+  opsi_value theta, size, align_corners, theta_shape, batch, r, size_shape, r_solved, batch_solved;
   opsi_let space;
 };
 
@@ -38,8 +38,8 @@ static void rules(ops_frame *f) {
   s->size_shape = opsi_ranked(f, s->size, opsi_int(1), true, "size", "(r + 2,)");
 
   /* theta: (batch, r, r + 1) */
-  opsi_unify(f, OPSI_PACK(f, s->batch, s->r, opsi_add(f, s->r, opsi_int(1))), s->theta_shape,
-             "theta", "shape (batch, r, r + 1)");
+  s->theta_shape = opsi_unify(f, OPSI_PACK(f, s->batch, s->r, opsi_add(f, s->r, opsi_int(1))),
+                              s->theta_shape, "theta", "shape (batch, r, r + 1)");
 
   /* size: (r + 2,) */
   s->size_shape = opsi_unify(f, OPSI_PACK(f, opsi_add(f, s->r, opsi_int(2))), s->size_shape, "size",
@@ -54,15 +54,23 @@ static void rules(ops_frame *f) {
       f,
       opsi_equal(f, opsi_at(f, opsi_values_of(f, s->size, s->size_shape), opsi_int(0)), s->batch),
       "size must start with the number of matrices in theta");
+  s->r_solved = opsi_sub(f, opsi_at(f, s->theta_shape, opsi_int(2)), opsi_int(1));
+  s->r_solved =
+      opsi_refine(f, s->r_solved, opsi_sub(f, opsi_at(f, s->size_shape, opsi_int(0)), opsi_int(2)));
+  s->batch_solved = opsi_at(f, opsi_values_of(f, s->size, s->size_shape), opsi_int(0));
 
-  /* grid: (batch, *space, r) */
-  opsi_output(f, 0, OPSI_JOIN(f, OPSI_PACK(f, s->batch), let_space(f, s), OPSI_PACK(f, s->r)));
+  /* grid: (batch, *size[2:], r) */
+  opsi_output(f, 0,
+              OPSI_JOIN(f, OPSI_PACK(f, opsi_refine(f, s->batch, s->batch_solved)),
+                        opsi_part(f, opsi_values_of(f, s->size, s->size_shape), opsi_int(2),
+                                  opsi_int(INT64_MAX), opsi_int(1)),
+                        OPSI_PACK(f, opsi_refine(f, s->r, s->r_solved))));
 
   if (!opsi_begin_exports(f, 4))
     return;
   opsi_export(f, 0, s->batch);         /* batch */
-  opsi_export(f, 1, let_space(f, s));  /* space */
-  opsi_export(f, 2, s->r);             /* r */
+  opsi_export(f, 1, s->r);             /* r */
+  opsi_export(f, 2, let_space(f, s));  /* space */
   opsi_export(f, 3, s->align_corners); /* align_corners */
 }
 

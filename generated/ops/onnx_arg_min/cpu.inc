@@ -115,10 +115,12 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc candidate_terms[1024];
+      _Alignas(64) T_calc data_room[1024];
+      const T_calc *data_tile = ops_read_tile(T, &data_[o * n + first], width, data_room);
+      ops_prefetch_tile(T, kernel, data_, o * n + first + n, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        candidate_terms[lane] = ops_cast(T_calc, T, data_[o * n + k]);
+        candidate_terms[lane] = data_tile[lane];
       }
       const i64 place = ops_argmin_of(T_calc, candidate_terms, width);
       const T_calc candidate = candidate_terms[place];

@@ -42,23 +42,35 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
     }
     const i64 iterations = ops_size_times(outer_size, inner_size);
+    const ops_divisor inner_size_divisor = ops_divisor_of(inner_size);
     const auto loop1 = [=] __device__(ops_team &team, i64 o_i) {
-      const i64 o = o_i / inner_size;
-      const i64 i = o_i % inner_size;
+      const i64 o = inner_size_divisor.quotient(o_i);
+      const i64 i = inner_size_divisor.remainder(o_i);
       /* places[*o, *i] = n - 1 - argmin((data[*o, n - 1 - k, *i] for k in range(n))) */
       T_calc best = ops_highest(T_calc);
       i64 best_at = 0;
       const i64 seen = n;
-      for (i64 k = team.lane; k < n; k += team.width) {
-        const T_calc candidate = ops_cast(T_calc, T, data_[(o * n + (n - 1 - k)) * inner_size + i]);
-        best = ops_minimum(T_calc, best, candidate);
+      for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto data_items =
+            chunk.load(&data_[(o * n + (n - 1 - chunk.first)) * inner_size + i], 0 - inner_size);
+        ops_for_each(item, chunk) {
+          const T_calc candidate = ops_cast(T_calc, T, data_items[item]);
+          best = ops_minimum(T_calc, best, candidate);
+        }
       }
       best = ops_team_min(T_calc, best, team);
       best_at = seen;
-      for (i64 k = team.lane; k < n; k += team.width) {
-        const T_calc candidate = ops_cast(T_calc, T, data_[(o * n + (n - 1 - k)) * inner_size + i]);
-        if (!ops_beats_min(T_calc, best, candidate)) {
-          best_at = ops_minimum(i64, best_at, k);
+      for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto data_items =
+            chunk.load(&data_[(o * n + (n - 1 - chunk.first)) * inner_size + i], 0 - inner_size);
+        ops_for_each(item, chunk) {
+          const i64 k = chunk.at(item);
+          const T_calc candidate = ops_cast(T_calc, T, data_items[item]);
+          if (!ops_beats_min(T_calc, best, candidate)) {
+            best_at = ops_minimum(i64, best_at, k);
+          }
         }
       }
       best_at = ops_team_min(i64, best_at, team);
@@ -66,8 +78,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         reduced[o * inner_size + i] = n - 1 - best_at;
       }
     };
-    OPS_TRY(ops_spawn(
-        kernel, ops_grid_for(iterations, ops_team_width(iterations, n, 1 < inner_size), 0), loop1));
+    OPS_TRY(ops_spawn(kernel,
+                      ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<32, T>>(
+                                                   iterations, n, 1 < inner_size)),
+                      loop1));
   } else {
     if (0 < outer_size && 0 < inner_size) {
       const i64 seen = n;
@@ -76,23 +90,35 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
     }
     const i64 iterations = ops_size_times(outer_size, inner_size);
+    const ops_divisor inner_size_divisor = ops_divisor_of(inner_size);
     const auto loop2 = [=] __device__(ops_team &team, i64 o_i) {
-      const i64 o = o_i / inner_size;
-      const i64 i = o_i % inner_size;
+      const i64 o = inner_size_divisor.quotient(o_i);
+      const i64 i = inner_size_divisor.remainder(o_i);
       /* places[*o, *i] = argmin((data[*o, k, *i] for k in range(n))) */
       T_calc best = ops_highest(T_calc);
       i64 best_at = 0;
       const i64 seen = n;
-      for (i64 k = team.lane; k < n; k += team.width) {
-        const T_calc candidate = ops_cast(T_calc, T, data_[(o * n + k) * inner_size + i]);
-        best = ops_minimum(T_calc, best, candidate);
+      for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto data_items =
+            chunk.load(&data_[(o * n + chunk.first) * inner_size + i], inner_size);
+        ops_for_each(item, chunk) {
+          const T_calc candidate = ops_cast(T_calc, T, data_items[item]);
+          best = ops_minimum(T_calc, best, candidate);
+        }
       }
       best = ops_team_min(T_calc, best, team);
       best_at = seen;
-      for (i64 k = team.lane; k < n; k += team.width) {
-        const T_calc candidate = ops_cast(T_calc, T, data_[(o * n + k) * inner_size + i]);
-        if (!ops_beats_min(T_calc, best, candidate)) {
-          best_at = ops_minimum(i64, best_at, k);
+      for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto data_items =
+            chunk.load(&data_[(o * n + chunk.first) * inner_size + i], inner_size);
+        ops_for_each(item, chunk) {
+          const i64 k = chunk.at(item);
+          const T_calc candidate = ops_cast(T_calc, T, data_items[item]);
+          if (!ops_beats_min(T_calc, best, candidate)) {
+            best_at = ops_minimum(i64, best_at, k);
+          }
         }
       }
       best_at = ops_team_min(i64, best_at, team);
@@ -100,8 +126,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         reduced[o * inner_size + i] = best_at;
       }
     };
-    OPS_TRY(ops_spawn(
-        kernel, ops_grid_for(iterations, ops_team_width(iterations, n, 1 < inner_size), 0), loop2));
+    OPS_TRY(ops_spawn(kernel,
+                      ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<32, T>>(
+                                                   iterations, n, 1 < inner_size)),
+                      loop2));
   }
   return kernel->status;
 }

@@ -129,83 +129,24 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (past_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`past` cannot be computed for these inputs", 0, 0);
     }
-    const T *past_key_data = (T *)past_key_view.data;
-    ops_memory keys_data_cell_memory(kernel);
-    T **keys_data_cell = keys_data_cell_memory.take<T *>(1);
-    ops_memory sweep_cell_memory(kernel);
-    ops_sweep<2> *sweep_cell = sweep_cell_memory.take<ops_sweep<2>>(1);
-    ops_memory element_count_cell_memory(kernel);
-    i64 *element_count_cell = element_count_cell_memory.take<i64>(1);
-    const auto step1 = [=] __device__(ops_team &team, i64) {
-      T *keys_part = &keys[0];
-      const ops_view keys_part_view =
-          ops_view_of(keys_part, OPS_TYPE(T), &batch_dims, &groups_dims);
-      T *keys_data = (T *)keys_part_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, past_key_view, keys_part_view);
-      if (!sweep.broadcasts) {
-        team.fail(OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-        return;
-      }
-      if (!sweep.fits) {
-        team.fail(OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-        return;
-      }
-      const i64 element_count = sweep.elements.size;
-      team.put(keys_data_cell, keys_data);
-      team.put(sweep_cell, sweep);
-      team.put(element_count_cell, element_count);
+    T *keys_part = &keys[0];
+    const ops_view keys_part_view = ops_view_of(keys_part, OPS_TYPE(T), &batch_dims, &groups_dims);
+    const auto formula1 = [=] __device__(ops_team &, T past_key_item, T &keys_item) {
+      const T past_key = past_key_item;
+      keys_item = past_key;
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
-    i64 element_count;
-    OPS_TRY(ops_fetch(kernel, &element_count, element_count_cell, sizeof element_count));
-    const auto loop2 = [=] __device__(ops_team &, i64 element) {
-      const ops_sweep<2> sweep = sweep_cell[0];
-      T *keys_data = keys_data_cell[0];
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T past_key = past_key_data[place.of[0]];
-      keys_data[place.of[1]] = past_key;
+    OPS_TRY(
+        ops_map(kernel, false, formula1, ops_read(T, past_key_view), ops_write(T, keys_part_view)));
+    /* values[:, :, :past] = past_value */
+    T *values_part = &values[0];
+    const ops_view values_part_view =
+        ops_view_of(values_part, OPS_TYPE(T), &batch_dims_1, &groups_dims_1);
+    const auto formula2 = [=] __device__(ops_team &, T past_value_item, T &values_item) {
+      const T past_value = past_value_item;
+      values_item = past_value;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
-    const T *past_value_data = (T *)past_value_view.data;
-    ops_memory values_data_cell_memory(kernel);
-    T **values_data_cell = values_data_cell_memory.take<T *>(1);
-    ops_memory sweep_cell_memory_1(kernel);
-    ops_sweep<2> *sweep_cell_1 = sweep_cell_memory_1.take<ops_sweep<2>>(1);
-    ops_memory element_count_cell_memory_1(kernel);
-    i64 *element_count_cell_1 = element_count_cell_memory_1.take<i64>(1);
-    const auto step3 = [=] __device__(ops_team &team, i64) {
-      /* values[:, :, :past] = past_value */
-      T *values_part = &values[0];
-      const ops_view values_part_view =
-          ops_view_of(values_part, OPS_TYPE(T), &batch_dims_1, &groups_dims_1);
-      T *values_data = (T *)values_part_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, past_value_view, values_part_view);
-      if (!sweep.broadcasts) {
-        team.fail(OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-        return;
-      }
-      if (!sweep.fits) {
-        team.fail(OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-        return;
-      }
-      const i64 element_count_1 = sweep.elements.size;
-      team.put(values_data_cell, values_data);
-      team.put(sweep_cell_1, sweep);
-      team.put(element_count_cell_1, element_count_1);
-    };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step3));
-    i64 element_count_1;
-    OPS_TRY(ops_fetch(kernel, &element_count_1, element_count_cell_1, sizeof element_count_1));
-    const auto loop4 = [=] __device__(ops_team &, i64 element) {
-      const ops_sweep<2> sweep = sweep_cell_1[0];
-      T *values_data = values_data_cell[0];
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T past_value = past_value_data[place.of[0]];
-      values_data[place.of[1]] = past_value;
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop4));
+    OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, past_value_view),
+                    ops_write(T, values_part_view)));
   }
   i64 k_heads_size = 1;
   for (i64 d = 0; d < q_heads.count; d++) {
@@ -262,44 +203,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (past_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`past` cannot be computed for these inputs", 0, 0);
     }
-    const T *K_data = (T *)K_view_1.data;
-    ops_memory keys_data_cell_memory(kernel);
-    T **keys_data_cell = keys_data_cell_memory.take<T *>(1);
-    ops_memory sweep_cell_memory(kernel);
-    ops_sweep<2> *sweep_cell = sweep_cell_memory.take<ops_sweep<2>>(1);
-    ops_memory element_count_cell_memory(kernel);
-    i64 *element_count_cell = element_count_cell_memory.take<i64>(1);
-    const auto step5 = [=] __device__(ops_team &team, i64) {
-      T *keys_part = &keys[batch_size_11 == 0 ? 0 : past_edge * ops_maximum(i64, size_, 0)];
-      const ops_view keys_part_view =
-          ops_view_of(keys_part, OPS_TYPE(T), &batch_dims_3, &groups_dims);
-      T *keys_data = (T *)keys_part_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, K_view_1, keys_part_view);
-      if (!sweep.broadcasts) {
-        team.fail(OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-        return;
-      }
-      if (!sweep.fits) {
-        team.fail(OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-        return;
-      }
-      const i64 element_count = sweep.elements.size;
-      team.put(keys_data_cell, keys_data);
-      team.put(sweep_cell, sweep);
-      team.put(element_count_cell, element_count);
+    T *keys_part = &keys[batch_size_11 == 0 ? 0 : past_edge * ops_maximum(i64, size_, 0)];
+    const ops_view keys_part_view =
+        ops_view_of(keys_part, OPS_TYPE(T), &batch_dims_3, &groups_dims);
+    const auto formula3 = [=] __device__(ops_team &, T K_item, T &keys_item) {
+      const T K_1 = K_item;
+      keys_item = K_1;
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step5));
-    i64 element_count;
-    OPS_TRY(ops_fetch(kernel, &element_count, element_count_cell, sizeof element_count));
-    const auto loop6 = [=] __device__(ops_team &, i64 element) {
-      const ops_sweep<2> sweep = sweep_cell[0];
-      T *keys_data = keys_data_cell[0];
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T K_1 = K_data[place.of[0]];
-      keys_data[place.of[1]] = K_1;
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop6));
+    OPS_TRY(ops_map(kernel, false, formula3, ops_read(T, K_view_1), ops_write(T, keys_part_view)));
   } else {
     /* cache[:, :, past:] = reshape(tokens, (batch, groups, fresh, width)) */
     if (batch_size_6 != batch_size_13) {
@@ -309,44 +220,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (past_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`past` cannot be computed for these inputs", 0, 0);
     }
-    const T *K_data = (T *)K_view_2.data;
-    ops_memory keys_data_cell_memory(kernel);
-    T **keys_data_cell = keys_data_cell_memory.take<T *>(1);
-    ops_memory sweep_cell_memory(kernel);
-    ops_sweep<2> *sweep_cell = sweep_cell_memory.take<ops_sweep<2>>(1);
-    ops_memory element_count_cell_memory(kernel);
-    i64 *element_count_cell = element_count_cell_memory.take<i64>(1);
-    const auto step7 = [=] __device__(ops_team &team, i64) {
-      T *keys_part = &keys[batch_size_11 == 0 ? 0 : past_edge * ops_maximum(i64, size_, 0)];
-      const ops_view keys_part_view =
-          ops_view_of(keys_part, OPS_TYPE(T), &batch_dims_3, &groups_dims);
-      T *keys_data = (T *)keys_part_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, K_view_2, keys_part_view);
-      if (!sweep.broadcasts) {
-        team.fail(OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-        return;
-      }
-      if (!sweep.fits) {
-        team.fail(OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-        return;
-      }
-      const i64 element_count = sweep.elements.size;
-      team.put(keys_data_cell, keys_data);
-      team.put(sweep_cell, sweep);
-      team.put(element_count_cell, element_count);
+    T *keys_part = &keys[batch_size_11 == 0 ? 0 : past_edge * ops_maximum(i64, size_, 0)];
+    const ops_view keys_part_view =
+        ops_view_of(keys_part, OPS_TYPE(T), &batch_dims_3, &groups_dims);
+    const auto formula4 = [=] __device__(ops_team &, T K_item, T &keys_item) {
+      const T K_1 = K_item;
+      keys_item = K_1;
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step7));
-    i64 element_count;
-    OPS_TRY(ops_fetch(kernel, &element_count, element_count_cell, sizeof element_count));
-    const auto loop8 = [=] __device__(ops_team &, i64 element) {
-      const ops_sweep<2> sweep = sweep_cell[0];
-      T *keys_data = keys_data_cell[0];
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T K_1 = K_data[place.of[0]];
-      keys_data[place.of[1]] = K_1;
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop8));
+    OPS_TRY(ops_map(kernel, false, formula4, ops_read(T, K_view_2), ops_write(T, keys_part_view)));
   }
   const i64 batch_size_14 = ops_size_times(batch_size_5, v_width);
   const i64 batch_size_15 = ops_size_times(batch_size_8, ops_maximum(i64, v_size, 0));
@@ -387,44 +268,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (past_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`past` cannot be computed for these inputs", 0, 0);
     }
-    const T *V_data = (T *)V_view_1.data;
-    ops_memory values_data_cell_memory(kernel);
-    T **values_data_cell = values_data_cell_memory.take<T *>(1);
-    ops_memory sweep_cell_memory(kernel);
-    ops_sweep<2> *sweep_cell = sweep_cell_memory.take<ops_sweep<2>>(1);
-    ops_memory element_count_cell_memory(kernel);
-    i64 *element_count_cell = element_count_cell_memory.take<i64>(1);
-    const auto step9 = [=] __device__(ops_team &team, i64) {
-      T *values_part = &values[batch_size_16 == 0 ? 0 : past_edge * ops_maximum(i64, v_size, 0)];
-      const ops_view values_part_view =
-          ops_view_of(values_part, OPS_TYPE(T), &batch_dims_5, &groups_dims_1);
-      T *values_data = (T *)values_part_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, V_view_1, values_part_view);
-      if (!sweep.broadcasts) {
-        team.fail(OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-        return;
-      }
-      if (!sweep.fits) {
-        team.fail(OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-        return;
-      }
-      const i64 element_count = sweep.elements.size;
-      team.put(values_data_cell, values_data);
-      team.put(sweep_cell, sweep);
-      team.put(element_count_cell, element_count);
+    T *values_part = &values[batch_size_16 == 0 ? 0 : past_edge * ops_maximum(i64, v_size, 0)];
+    const ops_view values_part_view =
+        ops_view_of(values_part, OPS_TYPE(T), &batch_dims_5, &groups_dims_1);
+    const auto formula5 = [=] __device__(ops_team &, T V_item, T &values_item) {
+      const T V_1 = V_item;
+      values_item = V_1;
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step9));
-    i64 element_count;
-    OPS_TRY(ops_fetch(kernel, &element_count, element_count_cell, sizeof element_count));
-    const auto loop10 = [=] __device__(ops_team &, i64 element) {
-      const ops_sweep<2> sweep = sweep_cell[0];
-      T *values_data = values_data_cell[0];
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T V_1 = V_data[place.of[0]];
-      values_data[place.of[1]] = V_1;
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop10));
+    OPS_TRY(
+        ops_map(kernel, false, formula5, ops_read(T, V_view_1), ops_write(T, values_part_view)));
   } else {
     /* cache[:, :, past:] = reshape(tokens, (batch, groups, fresh, width)) */
     if (batch_size_14 != batch_size_17) {
@@ -434,44 +286,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (past_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`past` cannot be computed for these inputs", 0, 0);
     }
-    const T *V_data = (T *)V_view_2.data;
-    ops_memory values_data_cell_memory(kernel);
-    T **values_data_cell = values_data_cell_memory.take<T *>(1);
-    ops_memory sweep_cell_memory(kernel);
-    ops_sweep<2> *sweep_cell = sweep_cell_memory.take<ops_sweep<2>>(1);
-    ops_memory element_count_cell_memory(kernel);
-    i64 *element_count_cell = element_count_cell_memory.take<i64>(1);
-    const auto step11 = [=] __device__(ops_team &team, i64) {
-      T *values_part = &values[batch_size_16 == 0 ? 0 : past_edge * ops_maximum(i64, v_size, 0)];
-      const ops_view values_part_view =
-          ops_view_of(values_part, OPS_TYPE(T), &batch_dims_5, &groups_dims_1);
-      T *values_data = (T *)values_part_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, V_view_2, values_part_view);
-      if (!sweep.broadcasts) {
-        team.fail(OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-        return;
-      }
-      if (!sweep.fits) {
-        team.fail(OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-        return;
-      }
-      const i64 element_count = sweep.elements.size;
-      team.put(values_data_cell, values_data);
-      team.put(sweep_cell, sweep);
-      team.put(element_count_cell, element_count);
+    T *values_part = &values[batch_size_16 == 0 ? 0 : past_edge * ops_maximum(i64, v_size, 0)];
+    const ops_view values_part_view =
+        ops_view_of(values_part, OPS_TYPE(T), &batch_dims_5, &groups_dims_1);
+    const auto formula6 = [=] __device__(ops_team &, T V_item, T &values_item) {
+      const T V_1 = V_item;
+      values_item = V_1;
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step11));
-    i64 element_count;
-    OPS_TRY(ops_fetch(kernel, &element_count, element_count_cell, sizeof element_count));
-    const auto loop12 = [=] __device__(ops_team &, i64 element) {
-      const ops_sweep<2> sweep = sweep_cell[0];
-      T *values_data = values_data_cell[0];
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T V_1 = V_data[place.of[0]];
-      values_data[place.of[1]] = V_1;
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop12));
+    OPS_TRY(
+        ops_map(kernel, false, formula6, ops_read(T, V_view_2), ops_write(T, values_part_view)));
   }
   ops_dims batch_dims_6 = ops_dims_of_count(4);
   for (i64 d = 0; d < batch_dims_6.count; d++) {
@@ -481,22 +304,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view keys_view = ops_view_of(keys, OPS_TYPE(T), &batch_dims_6, &batch_strides_2);
   if (has_present_key) {
     /* present_key = keys */
-    T *keys_data = (T *)keys_view.data;
-    T *present_key_data = (T *)present_key_view.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, keys_view, present_key_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop13 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const Score keys_1 = ops_cast(Score, T, keys_data[place.of[0]]);
-      present_key_data[place.of[1]] = ops_cast(T, Score, keys_1);
+    const auto formula7 = [=] __device__(ops_team &, T keys_item, T &present_key_item) {
+      const Score keys_1 = ops_cast(Score, T, keys_item);
+      present_key_item = ops_cast(T, Score, keys_1);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop13));
+    OPS_TRY(
+        ops_map(kernel, false, formula7, ops_read(T, keys_view), ops_write(T, present_key_view)));
   } else {
     OPS_TRY(ops_zero(kernel, present_key, present_key_view.size, sizeof *present_key));
   }
@@ -508,22 +321,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view values_view = ops_view_of(values, OPS_TYPE(T), &batch_dims_7, &batch_strides_3);
   if (has_present_value) {
     /* present_value = values */
-    T *values_data = (T *)values_view.data;
-    T *present_value_data = (T *)present_value_view.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, values_view, present_value_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop14 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const Score values_1 = ops_cast(Score, T, values_data[place.of[0]]);
-      present_value_data[place.of[1]] = ops_cast(T, Score, values_1);
+    const auto formula8 = [=] __device__(ops_team &, T values_item, T &present_value_item) {
+      const Score values_1 = ops_cast(Score, T, values_item);
+      present_value_item = ops_cast(T, Score, values_1);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop14));
+    OPS_TRY(ops_map(kernel, false, formula8, ops_read(T, values_view),
+                    ops_write(T, present_value_view)));
   } else {
     OPS_TRY(ops_zero(kernel, present_value, present_value_view.size, sizeof *present_value));
   }
@@ -544,14 +347,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `Q` into {}",
                     batch_size_20, batch_size_22);
   }
-  /* y = reshape(Y, (batch, heads * queries, v_size)) */
-  const i64 batch_size_23 =
-      ops_size_times(batch_size_19, ops_maximum(i64, packed ? heads * v_size : v_size, 0));
-  const i64 batch_size_24 = ops_size_times(batch_size_21, ops_maximum(i64, v_size, 0));
-  if (batch_size_23 != batch_size_24) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `Y` into {}",
-                    batch_size_23, batch_size_24);
+  /* mixed = zeros((batch, heads, queries, v_size), T) */
+  if (!(0 <= heads && 0 <= v_size)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
   }
+  const i64 batch_size_23 = ops_size_times(batch, ops_maximum(i64, heads, 0));
+  const i64 batch_size_24 = ops_size_times(batch_size_23, queries);
+  const i64 batch_size_25 = ops_size_times(batch_size_24, ops_maximum(i64, v_size, 0));
+  ops_memory mixed_memory(kernel);
+  T *mixed = mixed_memory.take<T>(batch_size_25);
   /* factor = cast(1 / sqrt(size) if scale is None else scale, Score) */
   const Score factor = (Score)(!has_scale ? 1.0 / ops_sqrt(f64, (f64)size_) : scale);
   const i64 heads_quotient = ops_floor_div(i64, heads, groups);
@@ -584,7 +388,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 reach = is_causal ? 0 : right_window_size;
   const i64 total_range_length = ops_range_length(0, total, 1);
   OPS_TRY(ops_zero(kernel, qk_matmul_output, qk_matmul_output_view.size, sizeof *qk_matmul_output));
-  OPS_TRY(ops_zero(kernel, Y, Y_view.size, sizeof *Y));
   if (has_softmax_precision && softmax_precision == 11) {
     if (0 < batch && 0 < heads) {
       if (groups == 0) {
@@ -604,9 +407,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       if (0 < batch) {
         if (0 < heads && 0 < queries) {
           if (has_attn_mask) {
-            if (!(0 <= heads)) {
-              return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-            }
             if (!mask_lead_broadcasts_to) {
               return ops_fail(kernel, OPS_VALUE_ERROR,
                               "`attn_mask` does not broadcast to that shape", 0, 0);
@@ -644,81 +444,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
               }
             }
-            if (0 < v_size) {
-              if (0 < heads) {
-                if (!ops_is_short_walk(step, queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-              }
-              for (i64 h = 0; h < heads; h++) {
-                const i64 g = ops_floor_div(i64, h, heads_quotient);
-                const i64 first = packed ? h : h * queries;
-                if (!ops_in_range(first, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Q` of size {}",
-                                  first, heads * queries);
-                }
-                if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Q` of size {}",
-                                  first + (queries - 1) * step, heads * queries);
-                }
-                if (!ops_in_range(g, groups)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `keys` of size {}",
-                                  g, groups);
-                }
-                if (!ops_in_range(first, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Y` of size {}",
-                                  first, heads * queries);
-                }
-                if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Y` of size {}",
-                                  first + (queries - 1) * step, heads * queries);
-                }
-              }
-            } else {
-              for (i64 h = 0; h < heads; h++) {
-                const i64 g = ops_floor_div(i64, h, heads_quotient);
-                const i64 first = packed ? h : h * queries;
-                if (!ops_in_range(first, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Q` of size {}",
-                                  first, heads * queries);
-                }
-                if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Q` of size {}",
-                                  first + (queries - 1) * step, heads * queries);
-                }
-                if (!ops_in_range(g, groups)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `keys` of size {}",
-                                  g, groups);
-                }
-              }
-            }
-          }
-        } else if (0 < v_size) {
-          if (0 < queries) {
-            if (0 < heads) {
-              if (!ops_is_short_walk(step, queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-            }
             for (i64 h = 0; h < heads; h++) {
+              const i64 g = ops_floor_div(i64, h, heads_quotient);
               const i64 first = packed ? h : h * queries;
               if (!ops_in_range(first, heads * queries)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Y` of size {}", first,
+                                "index {} is out of range for a dimension of `Q` of size {}", first,
                                 heads * queries);
               }
               if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Y` of size {}",
+                                "index {} is out of range for a dimension of `Q` of size {}",
                                 first + (queries - 1) * step, heads * queries);
+              }
+              if (!ops_in_range(g, groups)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `keys` of size {}", g,
+                                groups);
               }
             }
           }
@@ -727,9 +469,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     } else if (0 < batch) {
       if (0 < heads && 0 < queries) {
         if (has_attn_mask) {
-          if (!(0 <= heads)) {
-            return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-          }
           if (!mask_lead_broadcasts_to) {
             return ops_fail(kernel, OPS_VALUE_ERROR, "`attn_mask` does not broadcast to that shape",
                             0, 0);
@@ -767,337 +506,370 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
             }
           }
-          if (0 < v_size) {
-            if (0 < heads) {
-              if (!ops_is_short_walk(step, queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-            }
-            for (i64 h = 0; h < heads; h++) {
-              const i64 g = ops_floor_div(i64, h, heads_quotient);
-              const i64 first = packed ? h : h * queries;
-              if (!ops_in_range(first, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Q` of size {}", first,
-                                heads * queries);
-              }
-              if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Q` of size {}",
-                                first + (queries - 1) * step, heads * queries);
-              }
-              if (!ops_in_range(g, groups)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `keys` of size {}", g,
-                                groups);
-              }
-              if (!ops_in_range(first, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Y` of size {}", first,
-                                heads * queries);
-              }
-              if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Y` of size {}",
-                                first + (queries - 1) * step, heads * queries);
-              }
-            }
-          } else {
-            for (i64 h = 0; h < heads; h++) {
-              const i64 g = ops_floor_div(i64, h, heads_quotient);
-              const i64 first = packed ? h : h * queries;
-              if (!ops_in_range(first, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Q` of size {}", first,
-                                heads * queries);
-              }
-              if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Q` of size {}",
-                                first + (queries - 1) * step, heads * queries);
-              }
-              if (!ops_in_range(g, groups)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `keys` of size {}", g,
-                                groups);
-              }
-            }
-          }
-        }
-      } else if (0 < v_size) {
-        if (0 < queries) {
-          if (0 < heads) {
-            if (!ops_is_short_walk(step, queries)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-            }
-          }
           for (i64 h = 0; h < heads; h++) {
+            const i64 g = ops_floor_div(i64, h, heads_quotient);
             const i64 first = packed ? h : h * queries;
             if (!ops_in_range(first, heads * queries)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `Y` of size {}", first,
+                              "index {} is out of range for a dimension of `Q` of size {}", first,
                               heads * queries);
             }
             if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `Y` of size {}",
+                              "index {} is out of range for a dimension of `Q` of size {}",
                               first + (queries - 1) * step, heads * queries);
+            }
+            if (!ops_in_range(g, groups)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `keys` of size {}", g,
+                              groups);
             }
           }
         }
       }
     }
-    const ops_grid grid = ops_grid_for(
-        batch,
-        ops_team_width(
-            batch,
-            ops_maximum(i64,
-                        ops_maximum(i64,
-                                    ops_maximum(i64,
-                                                ops_maximum(i64, ops_maximum(i64, size_, 0),
-                                                            ops_maximum(i64, total, 0)),
-                                                mask_width),
-                                    ops_maximum(i64, total_range_length, 0)),
-                        64),
-            false),
-        ops_maximum(i64, queries_size, 0) + ops_maximum(i64, total_range_length, 0));
-    ops_memory scores_of_teams_memory(kernel);
-    Score *scores_of_teams = scores_of_teams_memory.take<Score>(
-        ops_size_times(grid.teams, ops_maximum(i64, queries_size, 0)));
-    ops_memory weights_of_teams_memory(kernel);
-    f64 *weights_of_teams = weights_of_teams_memory.take<f64>(
-        ops_size_times(grid.teams, ops_maximum(i64, total_range_length, 0)));
-    const auto loop15 = [=] __device__(ops_team &team, i64 b) {
-      for (i64 h = 0; h < heads; h++) {
-        /* g = h // (heads // groups) */
-        const i64 g = ops_floor_div(i64, h, heads_quotient);
-        /* real = total if nonpad_kv_seqlen is None else nonpad_kv_seqlen[b] */
-        const i64 real = !has_nonpad_kv_seqlen ? total : nonpad_kv_seqlen[b];
-        /* offset = past if nonpad_kv_seqlen is None else real - queries */
-        const i64 choice = !has_nonpad_kv_seqlen ? past : (i64)(ops_ring(i64, real) - queries);
-        const i64 offset = choice;
-        /* first, step = (h, heads) if packed else (h * queries, 1) */
-        const i64 first = packed ? h : h * queries;
-        /* scores = zeros((queries, total), Score) */
-        Score *scores = &scores_of_teams[team.number * ops_maximum(i64, queries_size, 0)];
-        for (i64 i_j = 0; i_j < ops_size_times(queries, ops_maximum(i64, total, 0)); i_j++) {
-          const i64 i = i_j / ops_maximum(i64, total, 0);
-          const i64 j = i_j % ops_maximum(i64, total, 0);
-          if (0 < total && 0 < size_) {
-            /* scores[i, j] = factor * sum((q[b, first + i * step, d] * keys[b, g, j, d] for d in
-             * range(size))) */
-            ops_total(Score) total_1 = OPS_EMPTY;
-            for (i64 d = team.lane; d < size_; d += team.width) {
-              total_1 = ops_total_add(
-                  Score, total_1,
-                  ops_cast(Score, T, Q[(b * (heads * queries) + (first + i * step)) * size_ + d]) *
-                      ops_cast(Score, T, keys[((b * groups + g) * total + j) * size_ + d]));
+    const i64 iterations = ops_size_times(batch, ops_maximum(i64, heads, 0));
+    const ops_divisor heads_divisor = ops_divisor_of(ops_maximum(i64, heads, 0));
+    const ops_divisor total_divisor = ops_divisor_of(ops_maximum(i64, total, 0));
+    const ops_divisor v_size_divisor = ops_divisor_of(ops_maximum(i64, v_size, 0));
+    const auto loop9 = [=] __device__(ops_team &team, i64 b_h) {
+      Score *scores = team.take<Score>(ops_maximum(i64, queries_size, 0));
+      f64 *weights = team.take<f64>(ops_maximum(i64, total_range_length, 0));
+      const i64 b = heads_divisor.quotient(b_h);
+      const i64 h = heads_divisor.remainder(b_h);
+      /* g = h // (heads // groups) */
+      const i64 g = ops_floor_div(i64, h, heads_quotient);
+      /* real = total if nonpad_kv_seqlen is None else nonpad_kv_seqlen[b] */
+      const i64 real = !has_nonpad_kv_seqlen ? total : nonpad_kv_seqlen[b];
+      /* offset = past if nonpad_kv_seqlen is None else real - queries */
+      const i64 choice = !has_nonpad_kv_seqlen ? past : (i64)(ops_ring(i64, real) - queries);
+      const i64 offset = choice;
+      /* first, step = (h, heads) if packed else (h * queries, 1) */
+      const i64 first = packed ? h : h * queries;
+      /* scores = zeros((queries, total), Score) */
+      for (i64 i_j = 0; i_j < ops_size_times(queries, ops_maximum(i64, total, 0)); i_j++) {
+        const i64 i = total_divisor.quotient(i_j);
+        const i64 j = total_divisor.remainder(i_j);
+        if (0 < total && 0 < size_) {
+          /* scores[i, j] = factor * sum((q[b, first + i * step, d] * keys[b, g, j, d] for d in
+           * range(size))) */
+          ops_total(Score) total_1 = OPS_EMPTY;
+          for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, size_); chunk.present;
+               chunk.advance(team, size_)) {
+            const auto Q_items = chunk.load(
+                &Q[(b * (heads * queries) + (first + i * step)) * size_ + chunk.first], 1);
+            const auto keys_items =
+                chunk.load(&keys[((b * groups + g) * total + j) * size_ + chunk.first], 1);
+            Score total_of_chunk = (Score)0;
+            ops_for_each(item, chunk) {
+              total_of_chunk +=
+                  ops_cast(Score, T, Q_items[item]) * ops_cast(Score, T, keys_items[item]);
             }
-            total_1 = ops_team_total(Score, total_1, team);
-            team.sync();
-            if (team.leads()) {
-              scores[i * total + j] = factor * ops_total_value(Score, total_1);
-            }
-            team.sync();
+            total_1 = ops_total_add(Score, total_1, total_of_chunk);
           }
+          total_1 = ops_team_total(Score, total_1, team);
+          team.sync();
+          if (team.leads()) {
+            scores[i * total + j] = factor * ops_total_value(Score, total_1);
+          }
+          team.sync();
         }
-        for (i64 i = 0; i < queries; i++) {
-          if (has_qk_matmul_output && qk_matmul_output_mode == 0) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
+      }
+      for (i64 i = 0; i < queries; i++) {
+        if (has_qk_matmul_output && qk_matmul_output_mode == 0) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<16, Score, T>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            T new_qk_matmul_output[chunk.size] = {};
+            ops_for_each(item, chunk) {
               /* qk_matmul_output[b, h, i, j] = scores[i, j] */
-              qk_matmul_output[((b * heads + h) * queries + i) * total + j] =
-                  ops_cast(T, Score, scores[i * total + j]);
+              new_qk_matmul_output[item] = ops_cast(T, Score, scores_items[item]);
             }
-            team.sync();
+            chunk.store(&qk_matmul_output[((b * heads + h) * queries + i) * total + chunk.first], 1,
+                        new_qk_matmul_output);
           }
-          if (0.0 < softcap) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
+          team.sync();
+        }
+        if (0.0 < softcap) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<16, Score>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            Score new_scores[chunk.size] = {};
+            ops_for_each(item, chunk) {
               /* scores[i, j] = softcap * tanh(scores[i, j] / softcap) */
-              scores[i * total + j] =
-                  (Score)softcap * ops_tanh(Score, scores[i * total + j] / (Score)softcap);
+              new_scores[item] =
+                  (Score)softcap * ops_tanh(Score, scores_items[item] / (Score)softcap);
             }
-            team.sync();
+            chunk.store(&scores[i * total + chunk.first], 1, new_scores);
           }
-          if (has_qk_matmul_output && qk_matmul_output_mode == 1) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
+          team.sync();
+        }
+        if (has_qk_matmul_output && qk_matmul_output_mode == 1) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<16, Score, T>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            T new_qk_matmul_output[chunk.size] = {};
+            ops_for_each(item, chunk) {
               /* qk_matmul_output[b, h, i, j] = scores[i, j] */
-              qk_matmul_output[((b * heads + h) * queries + i) * total + j] =
-                  ops_cast(T, Score, scores[i * total + j]);
+              new_qk_matmul_output[item] = ops_cast(T, Score, scores_items[item]);
             }
-            team.sync();
+            chunk.store(&qk_matmul_output[((b * heads + h) * queries + i) * total + chunk.first], 1,
+                        new_qk_matmul_output);
           }
-          if (has_attn_mask) {
-            /* mask = broadcast_to(attn_mask, (*grid, mask_width)) */
-            if (mask_is_bool) {
-              team.sync();
-              for (i64 j = team.lane; j < mask_width; j += team.width) {
+          team.sync();
+        }
+        if (has_attn_mask) {
+          /* mask = broadcast_to(attn_mask, (*grid, mask_width)) */
+          if (mask_is_bool) {
+            team.sync();
+            for (auto chunk = ops_row_chunk<8, Mask>::of_lane(team, 0, mask_width); chunk.present;
+                 chunk.advance(team, mask_width)) {
+              const auto attn_mask_items =
+                  chunk.load(&attn_mask[b * mask_lead_steps_0 + h * mask_lead_steps_1 +
+                                        i * mask_lead_steps_2 + chunk.first * mask_lead_steps_3],
+                             mask_lead_steps_3);
+              const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+              Score new_scores[chunk.size] = {};
+              ops_for_each(item, chunk) {
                 /* bias = where(mask[b, h, i, j], 0, -inf) if mask_is_bool else mask[b, h, i, j] */
                 Mask_real choice_1 = (Mask_real)0;
-                const Mask_calc value =
-                    ops_cast(Mask_calc, Mask,
-                             attn_mask[b * mask_lead_steps_0 + h * mask_lead_steps_1 +
-                                       i * mask_lead_steps_2 + j * mask_lead_steps_3]);
+                const Mask_calc value = ops_cast(Mask_calc, Mask, attn_mask_items[item]);
                 choice_1 = (Mask_real)(value != (Mask_calc)0 ? 0.0 : (f64)-INFINITY);
                 const Mask_real bias = choice_1;
                 /* scores[i, j] = where(bias == -inf, -inf, scores[i, j] + bias) */
-                const Mask_real value_1 = (Mask_real)scores[i * total + j] + bias;
-                scores[i * total + j] =
+                const Mask_real value_1 = (Mask_real)scores_items[item] + bias;
+                new_scores[item] =
                     (Score)(bias == (Mask_real)-INFINITY ? (Mask_real)-INFINITY : value_1);
               }
-              team.sync();
-            } else {
-              team.sync();
-              for (i64 j = team.lane; j < mask_width; j += team.width) {
-                /* bias = where(mask[b, h, i, j], 0, -inf) if mask_is_bool else mask[b, h, i, j] */
-                Mask_real choice_1 = (Mask_real)0;
-                choice_1 = ops_cast(Mask_real, Mask,
-                                    attn_mask[b * mask_lead_steps_0 + h * mask_lead_steps_1 +
-                                              i * mask_lead_steps_2 + j * mask_lead_steps_3]);
-                const Mask_real bias = choice_1;
-                /* scores[i, j] = where(bias == -inf, -inf, scores[i, j] + bias) */
-                const Mask_real value = (Mask_real)scores[i * total + j] + bias;
-                scores[i * total + j] =
-                    (Score)(bias == (Mask_real)-INFINITY ? (Mask_real)-INFINITY : value);
-              }
-              team.sync();
-            }
-          }
-          /* start, stop = visible(offset + i, real) */
-          const i64 position = (i64)(ops_ring(i64, offset) + i);
-          /* start = 0 if left_window_size < 0 else position - min(left_window_size, total +
-           * queries) */
-          const i64 start = left_window_size < 0
-                                ? 0
-                                : (i64)(ops_ring(i64, position) -
-                                        ops_minimum(i64, left_window_size, total + queries));
-          /* stop = real if reach < 0 else min(real, position + min(reach, total + queries) + 1) */
-          const i64 stop =
-              reach < 0 ? real
-                        : ops_minimum(
-                              i64, real,
-                              (i64)(ops_ring(i64, (i64)(ops_ring(i64, position) +
-                                                        ops_minimum(i64, reach, total + queries))) +
-                                    1));
-          const i64 stop_1 = !has_attn_mask ? stop : ops_minimum(i64, stop, mask_width);
-          team.sync();
-          for (i64 j = team.lane; j < total; j += team.width) {
-            /* scores[i, j] = where(start <= j < stop, scores[i, j], -inf) */
-            const Score value = scores[i * total + j];
-            scores[i * total + j] = start <= j && j < stop_1 ? value : (Score)-INFINITY;
-          }
-          team.sync();
-          if (has_qk_matmul_output && qk_matmul_output_mode == 2) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
-              /* qk_matmul_output[b, h, i, j] = scores[i, j] */
-              qk_matmul_output[((b * heads + h) * queries + i) * total + j] =
-                  ops_cast(T, Score, scores[i * total + j]);
-            }
-            team.sync();
-          }
-          /* peak = max((scores[i, j] for j in range(total))) */
-          Score largest = ops_lowest(Score);
-          for (i64 j = team.lane; j < total; j += team.width) {
-            largest = ops_maximum(Score, largest, scores[i * total + j]);
-          }
-          largest = ops_team_max(Score, largest, team);
-          const Score peak = largest;
-          /* weights = [exp(cast(scores[i, j], precision) - peak) for j in range(total)] */
-          f64 *weights = &weights_of_teams[team.number * ops_maximum(i64, total_range_length, 0)];
-          team.sync();
-          for (i64 j = team.lane; j < total_range_length; j += team.width) {
-            weights[j] = ops_exp(f64, (f64)scores[i * total + j] - (f64)peak);
-          }
-          team.sync();
-          /* mass = sum(weights) */
-          ops_total(f64) total_1 = OPS_EMPTY;
-          for (i64 k = team.lane; k < total_range_length; k += team.width) {
-            total_1 = ops_total_add(f64, total_1, weights[k]);
-          }
-          total_1 = ops_team_total(f64, total_1, team);
-          const f64 mass = ops_total_value(f64, total_1);
-          if (peak == (Score)-INFINITY) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
-              /* scores[i, j] = 0 if peak == -inf else weights[j] / mass */
-              f64 choice_1 = (f64)0;
-              choice_1 = 0.0;
-              scores[i * total + j] = (Score)choice_1;
+              chunk.store(&scores[i * total + chunk.first], 1, new_scores);
             }
             team.sync();
           } else {
             team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
-              /* scores[i, j] = 0 if peak == -inf else weights[j] / mass */
-              f64 choice_1 = (f64)0;
-              if (!ops_in_range(j, total_range_length)) {
-                team.fail(OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `weights` of size {}", j,
-                          total_range_length);
-                break;
+            for (auto chunk = ops_row_chunk<8, Mask>::of_lane(team, 0, mask_width); chunk.present;
+                 chunk.advance(team, mask_width)) {
+              const auto attn_mask_items =
+                  chunk.load(&attn_mask[b * mask_lead_steps_0 + h * mask_lead_steps_1 +
+                                        i * mask_lead_steps_2 + chunk.first * mask_lead_steps_3],
+                             mask_lead_steps_3);
+              const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+              Score new_scores[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                /* bias = where(mask[b, h, i, j], 0, -inf) if mask_is_bool else mask[b, h, i, j] */
+                Mask_real choice_1 = (Mask_real)0;
+                choice_1 = ops_cast(Mask_real, Mask, attn_mask_items[item]);
+                const Mask_real bias = choice_1;
+                /* scores[i, j] = where(bias == -inf, -inf, scores[i, j] + bias) */
+                const Mask_real value = (Mask_real)scores_items[item] + bias;
+                new_scores[item] =
+                    (Score)(bias == (Mask_real)-INFINITY ? (Mask_real)-INFINITY : value);
               }
-              choice_1 = weights[j] / mass;
-              scores[i * total + j] = (Score)choice_1;
-            }
-            if (team.has_failed())
-              return;
-            team.sync();
-          }
-          if (has_qk_matmul_output && qk_matmul_output_mode == 3) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
-              /* qk_matmul_output[b, h, i, j] = scores[i, j] */
-              qk_matmul_output[((b * heads + h) * queries + i) * total + j] =
-                  ops_cast(T, Score, scores[i * total + j]);
+              chunk.store(&scores[i * total + chunk.first], 1, new_scores);
             }
             team.sync();
           }
         }
-        for (i64 d = 0; d < ops_maximum(i64, v_size, 1); d++) {
-          for (i64 i = 0; i < queries; i++) {
-            if (0 < v_size) {
-              if (0 < real) {
-                if (!ops_in_range(g, groups)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `values` of size {}", g,
-                            groups);
-                  return;
-                }
-              }
+        /* start, stop = visible(offset + i, real) */
+        const i64 position = (i64)(ops_ring(i64, offset) + i);
+        /* start = 0 if left_window_size < 0 else position - min(left_window_size, total + queries)
+         */
+        const i64 start = left_window_size < 0
+                              ? 0
+                              : (i64)(ops_ring(i64, position) -
+                                      ops_minimum(i64, left_window_size, total + queries));
+        /* stop = real if reach < 0 else min(real, position + min(reach, total + queries) + 1) */
+        const i64 stop =
+            reach < 0
+                ? real
+                : ops_minimum(i64, real,
+                              (i64)(ops_ring(i64, (i64)(ops_ring(i64, position) +
+                                                        ops_minimum(i64, reach, total + queries))) +
+                                    1));
+        const i64 stop_1 = !has_attn_mask ? stop : ops_minimum(i64, stop, mask_width);
+        team.sync();
+        for (auto chunk = ops_row_chunk<16, Score>::of_lane(team, 0, total); chunk.present;
+             chunk.advance(team, total)) {
+          const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+          Score new_scores[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            const i64 j = chunk.at(item);
+            /* scores[i, j] = where(start <= j < stop, scores[i, j], -inf) */
+            const Score value = scores_items[item];
+            new_scores[item] = start <= j && j < stop_1 ? value : (Score)-INFINITY;
+          }
+          chunk.store(&scores[i * total + chunk.first], 1, new_scores);
+        }
+        team.sync();
+        if (has_qk_matmul_output && qk_matmul_output_mode == 2) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<16, Score, T>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            T new_qk_matmul_output[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              /* qk_matmul_output[b, h, i, j] = scores[i, j] */
+              new_qk_matmul_output[item] = ops_cast(T, Score, scores_items[item]);
             }
-            if (0 < v_size) {
-              /* y[b, first + i * step, d] = sum((scores[i, j] * values[b, g, j, d] for j in
-               * range(real))) */
-              ops_total(Score) total_1 = OPS_EMPTY;
-              for (i64 j = team.lane; j < real; j += team.width) {
-                if (!ops_in_range(j, total)) {
+            chunk.store(&qk_matmul_output[((b * heads + h) * queries + i) * total + chunk.first], 1,
+                        new_qk_matmul_output);
+          }
+          team.sync();
+        }
+        /* peak = max((scores[i, j] for j in range(total))) */
+        Score largest = ops_lowest(Score);
+        for (auto chunk = ops_row_chunk<32, Score>::of_lane(team, 0, total); chunk.present;
+             chunk.advance(team, total)) {
+          const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+          ops_for_each(item, chunk) { largest = ops_maximum(Score, largest, scores_items[item]); }
+        }
+        largest = ops_team_max(Score, largest, team);
+        const Score peak = largest;
+        /* mass = sum(weights) */
+        ops_total(f64) total_1 = OPS_EMPTY;
+        team.sync();
+        for (auto chunk = ops_row_chunk<16, Score, f64>::of_lane(team, 0, total_range_length);
+             chunk.present; chunk.advance(team, total_range_length)) {
+          const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+          f64 new_weights[chunk.size] = {};
+          f64 total_of_chunk = 0.0;
+          ops_for_each(item, chunk) {
+            const f64 weights_item = ops_exp(f64, (f64)scores_items[item] - (f64)peak);
+            new_weights[item] = weights_item;
+            total_of_chunk += weights_item;
+          }
+          chunk.store(&weights[chunk.first], 1, new_weights);
+          total_1 = ops_total_add(f64, total_1, total_of_chunk);
+        }
+        team.sync();
+        total_1 = ops_team_total(f64, total_1, team);
+        const f64 mass = ops_total_value(f64, total_1);
+        if (peak == (Score)-INFINITY) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<32, Score>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            Score new_scores[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              /* scores[i, j] = 0 if peak == -inf else weights[j] / mass */
+              f64 choice_1 = (f64)0;
+              choice_1 = 0.0;
+              new_scores[item] = (Score)choice_1;
+            }
+            chunk.store(&scores[i * total + chunk.first], 1, new_scores);
+          }
+          team.sync();
+        } else {
+          team.sync();
+          {
+            for (auto chunk = ops_row_chunk<16, f64, Score>::of_lane(team, 0, total); chunk.present;
+                 chunk.advance(team, total)) {
+              f64 choice_1[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                const i64 j = chunk.at(item);
+                /* scores[i, j] = 0 if peak == -inf else weights[j] / mass */
+                choice_1[item] = (f64)0;
+                if (!ops_in_range(j, total_range_length)) {
                   team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `scores` of size {}", j,
-                            total);
-                  break;
+                            "index {} is out of range for a dimension of `weights` of size {}", j,
+                            total_range_length);
+                  goto after_lanes_1;
                 }
-                total_1 = ops_total_add(
-                    Score, total_1,
-                    scores[i * total + j] *
-                        ops_cast(Score, T, values[((b * groups + g) * total + j) * v_size + d]));
               }
-              if (team.has_failed())
-                return;
-              total_1 = ops_team_total(Score, total_1, team);
-              if (team.leads()) {
-                Y[(b * (heads * queries) + (first + i * step)) * v_size + d] =
-                    ops_cast(T, Score, ops_total_value(Score, total_1));
+              const auto weights_items = chunk.load(&weights[chunk.first], 1);
+              Score new_scores[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                choice_1[item] = weights_items[item] / mass;
+                new_scores[item] = (Score)choice_1[item];
               }
+              chunk.store(&scores[i * total + chunk.first], 1, new_scores);
             }
           }
+        after_lanes_1:;
+          if (team.has_failed())
+            return;
+          team.sync();
+        }
+        if (has_qk_matmul_output && qk_matmul_output_mode == 3) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<16, Score, T>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            T new_qk_matmul_output[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              /* qk_matmul_output[b, h, i, j] = scores[i, j] */
+              new_qk_matmul_output[item] = ops_cast(T, Score, scores_items[item]);
+            }
+            chunk.store(&qk_matmul_output[((b * heads + h) * queries + i) * total + chunk.first], 1,
+                        new_qk_matmul_output);
+          }
+          team.sync();
+        }
+      }
+      if (0 < queries && (0 < v_size && 0 < real)) {
+        if (!ops_in_range(g, groups)) {
+          team.fail(OPS_INDEX_ERROR,
+                    "index {} is out of range for a dimension of `values` of size {}", g, groups);
+          return;
+        }
+      }
+      for (i64 i_d = 0; i_d < ops_size_times(queries, ops_maximum(i64, v_size, 0)); i_d++) {
+        const i64 i = v_size_divisor.quotient(i_d);
+        const i64 d = v_size_divisor.remainder(i_d);
+        /* mixed[b, h, i, d] = sum((scores[i, j] * values[b, g, j, d] for j in range(real))) */
+        ops_total(Score) total_1 = OPS_EMPTY;
+        {
+          for (auto chunk = ops_row_chunk<16, Score, T>::of_lane(team, 0, real); chunk.present;
+               chunk.advance(team, real)) {
+            ops_for_each(item, chunk) {
+              const i64 j = chunk.at(item);
+              if (!ops_in_range(j, total)) {
+                team.fail(OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `scores` of size {}", j,
+                          total);
+                goto after_lanes_2;
+              }
+            }
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            const auto values_items =
+                chunk.load(&values[((b * groups + g) * total + chunk.first) * v_size + d], v_size);
+            Score total_of_chunk = (Score)0;
+            ops_for_each(item, chunk) {
+              total_of_chunk += scores_items[item] * ops_cast(Score, T, values_items[item]);
+            }
+            total_1 = ops_total_add(Score, total_1, total_of_chunk);
+          }
+        }
+      after_lanes_2:;
+        if (team.has_failed())
+          return;
+        total_1 = ops_team_total(Score, total_1, team);
+        if (team.leads()) {
+          mixed[((b * heads + h) * queries + i) * v_size + d] =
+              ops_cast(T, Score, ops_total_value(Score, total_1));
         }
       }
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, grid, loop15));
+    OPS_TRY(ops_watch(kernel, true));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(
+            iterations,
+            ops_chunked_width<ops_row_chunk<16, T>>(
+                iterations,
+                ops_maximum(i64,
+                            ops_maximum(i64,
+                                        ops_maximum(i64,
+                                                    ops_maximum(i64, ops_maximum(i64, size_, 0),
+                                                                ops_maximum(i64, total, 0)),
+                                                    mask_width),
+                                        ops_maximum(i64, total_range_length, 0)),
+                            64),
+                false),
+            ops_room_for<Score>(ops_maximum(i64, queries_size, 0)) +
+                ops_room_for<f64>(ops_maximum(i64, total_range_length, 0))),
+        loop9));
   } else {
     if (0 < batch && 0 < heads) {
       if (groups == 0) {
@@ -1117,9 +889,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       if (0 < batch) {
         if (0 < heads && 0 < queries) {
           if (has_attn_mask) {
-            if (!(0 <= heads)) {
-              return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-            }
             if (!mask_lead_broadcasts_to) {
               return ops_fail(kernel, OPS_VALUE_ERROR,
                               "`attn_mask` does not broadcast to that shape", 0, 0);
@@ -1157,81 +926,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
               }
             }
-            if (0 < v_size) {
-              if (0 < heads) {
-                if (!ops_is_short_walk(step, queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-              }
-              for (i64 h = 0; h < heads; h++) {
-                const i64 g = ops_floor_div(i64, h, heads_quotient);
-                const i64 first = packed ? h : h * queries;
-                if (!ops_in_range(first, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Q` of size {}",
-                                  first, heads * queries);
-                }
-                if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Q` of size {}",
-                                  first + (queries - 1) * step, heads * queries);
-                }
-                if (!ops_in_range(g, groups)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `keys` of size {}",
-                                  g, groups);
-                }
-                if (!ops_in_range(first, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Y` of size {}",
-                                  first, heads * queries);
-                }
-                if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Y` of size {}",
-                                  first + (queries - 1) * step, heads * queries);
-                }
-              }
-            } else {
-              for (i64 h = 0; h < heads; h++) {
-                const i64 g = ops_floor_div(i64, h, heads_quotient);
-                const i64 first = packed ? h : h * queries;
-                if (!ops_in_range(first, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Q` of size {}",
-                                  first, heads * queries);
-                }
-                if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `Q` of size {}",
-                                  first + (queries - 1) * step, heads * queries);
-                }
-                if (!ops_in_range(g, groups)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `keys` of size {}",
-                                  g, groups);
-                }
-              }
-            }
-          }
-        } else if (0 < v_size) {
-          if (0 < queries) {
-            if (0 < heads) {
-              if (!ops_is_short_walk(step, queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-            }
             for (i64 h = 0; h < heads; h++) {
+              const i64 g = ops_floor_div(i64, h, heads_quotient);
               const i64 first = packed ? h : h * queries;
               if (!ops_in_range(first, heads * queries)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Y` of size {}", first,
+                                "index {} is out of range for a dimension of `Q` of size {}", first,
                                 heads * queries);
               }
               if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Y` of size {}",
+                                "index {} is out of range for a dimension of `Q` of size {}",
                                 first + (queries - 1) * step, heads * queries);
+              }
+              if (!ops_in_range(g, groups)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `keys` of size {}", g,
+                                groups);
               }
             }
           }
@@ -1240,9 +951,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     } else if (0 < batch) {
       if (0 < heads && 0 < queries) {
         if (has_attn_mask) {
-          if (!(0 <= heads)) {
-            return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-          }
           if (!mask_lead_broadcasts_to) {
             return ops_fail(kernel, OPS_VALUE_ERROR, "`attn_mask` does not broadcast to that shape",
                             0, 0);
@@ -1280,337 +988,425 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
             }
           }
-          if (0 < v_size) {
-            if (0 < heads) {
-              if (!ops_is_short_walk(step, queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-            }
-            for (i64 h = 0; h < heads; h++) {
-              const i64 g = ops_floor_div(i64, h, heads_quotient);
-              const i64 first = packed ? h : h * queries;
-              if (!ops_in_range(first, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Q` of size {}", first,
-                                heads * queries);
-              }
-              if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Q` of size {}",
-                                first + (queries - 1) * step, heads * queries);
-              }
-              if (!ops_in_range(g, groups)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `keys` of size {}", g,
-                                groups);
-              }
-              if (!ops_in_range(first, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Y` of size {}", first,
-                                heads * queries);
-              }
-              if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Y` of size {}",
-                                first + (queries - 1) * step, heads * queries);
-              }
-            }
-          } else {
-            for (i64 h = 0; h < heads; h++) {
-              const i64 g = ops_floor_div(i64, h, heads_quotient);
-              const i64 first = packed ? h : h * queries;
-              if (!ops_in_range(first, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Q` of size {}", first,
-                                heads * queries);
-              }
-              if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `Q` of size {}",
-                                first + (queries - 1) * step, heads * queries);
-              }
-              if (!ops_in_range(g, groups)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `keys` of size {}", g,
-                                groups);
-              }
-            }
-          }
-        }
-      } else if (0 < v_size) {
-        if (0 < queries) {
-          if (0 < heads) {
-            if (!ops_is_short_walk(step, queries)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-            }
-          }
           for (i64 h = 0; h < heads; h++) {
+            const i64 g = ops_floor_div(i64, h, heads_quotient);
             const i64 first = packed ? h : h * queries;
             if (!ops_in_range(first, heads * queries)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `Y` of size {}", first,
+                              "index {} is out of range for a dimension of `Q` of size {}", first,
                               heads * queries);
             }
             if (!ops_in_range(first + (queries - 1) * step, heads * queries)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `Y` of size {}",
+                              "index {} is out of range for a dimension of `Q` of size {}",
                               first + (queries - 1) * step, heads * queries);
+            }
+            if (!ops_in_range(g, groups)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `keys` of size {}", g,
+                              groups);
             }
           }
         }
       }
     }
-    const ops_grid grid = ops_grid_for(
-        batch,
-        ops_team_width(
-            batch,
-            ops_maximum(i64,
-                        ops_maximum(i64,
-                                    ops_maximum(i64,
-                                                ops_maximum(i64, ops_maximum(i64, size_, 0),
-                                                            ops_maximum(i64, total, 0)),
-                                                mask_width),
-                                    ops_maximum(i64, total_range_length, 0)),
-                        64),
-            false),
-        ops_maximum(i64, queries_size, 0) + ops_maximum(i64, total_range_length, 0));
-    ops_memory scores_of_teams_memory(kernel);
-    Score *scores_of_teams = scores_of_teams_memory.take<Score>(
-        ops_size_times(grid.teams, ops_maximum(i64, queries_size, 0)));
-    ops_memory weights_of_teams_memory(kernel);
-    Score *weights_of_teams = weights_of_teams_memory.take<Score>(
-        ops_size_times(grid.teams, ops_maximum(i64, total_range_length, 0)));
-    const auto loop16 = [=] __device__(ops_team &team, i64 b) {
-      for (i64 h = 0; h < heads; h++) {
-        /* g = h // (heads // groups) */
-        const i64 g = ops_floor_div(i64, h, heads_quotient);
-        /* real = total if nonpad_kv_seqlen is None else nonpad_kv_seqlen[b] */
-        const i64 real = !has_nonpad_kv_seqlen ? total : nonpad_kv_seqlen[b];
-        /* offset = past if nonpad_kv_seqlen is None else real - queries */
-        const i64 choice = !has_nonpad_kv_seqlen ? past : (i64)(ops_ring(i64, real) - queries);
-        const i64 offset = choice;
-        /* first, step = (h, heads) if packed else (h * queries, 1) */
-        const i64 first = packed ? h : h * queries;
-        /* scores = zeros((queries, total), Score) */
-        Score *scores = &scores_of_teams[team.number * ops_maximum(i64, queries_size, 0)];
-        for (i64 i_j = 0; i_j < ops_size_times(queries, ops_maximum(i64, total, 0)); i_j++) {
-          const i64 i = i_j / ops_maximum(i64, total, 0);
-          const i64 j = i_j % ops_maximum(i64, total, 0);
-          if (0 < total && 0 < size_) {
-            /* scores[i, j] = factor * sum((q[b, first + i * step, d] * keys[b, g, j, d] for d in
-             * range(size))) */
-            ops_total(Score) total_1 = OPS_EMPTY;
-            for (i64 d = team.lane; d < size_; d += team.width) {
-              total_1 = ops_total_add(
-                  Score, total_1,
-                  ops_cast(Score, T, Q[(b * (heads * queries) + (first + i * step)) * size_ + d]) *
-                      ops_cast(Score, T, keys[((b * groups + g) * total + j) * size_ + d]));
+    const i64 iterations = ops_size_times(batch, ops_maximum(i64, heads, 0));
+    const ops_divisor heads_divisor = ops_divisor_of(ops_maximum(i64, heads, 0));
+    const ops_divisor total_divisor = ops_divisor_of(ops_maximum(i64, total, 0));
+    const ops_divisor v_size_divisor = ops_divisor_of(ops_maximum(i64, v_size, 0));
+    const auto loop10 = [=] __device__(ops_team &team, i64 b_h) {
+      Score *scores = team.take<Score>(ops_maximum(i64, queries_size, 0));
+      Score *weights = team.take<Score>(ops_maximum(i64, total_range_length, 0));
+      const i64 b = heads_divisor.quotient(b_h);
+      const i64 h = heads_divisor.remainder(b_h);
+      /* g = h // (heads // groups) */
+      const i64 g = ops_floor_div(i64, h, heads_quotient);
+      /* real = total if nonpad_kv_seqlen is None else nonpad_kv_seqlen[b] */
+      const i64 real = !has_nonpad_kv_seqlen ? total : nonpad_kv_seqlen[b];
+      /* offset = past if nonpad_kv_seqlen is None else real - queries */
+      const i64 choice = !has_nonpad_kv_seqlen ? past : (i64)(ops_ring(i64, real) - queries);
+      const i64 offset = choice;
+      /* first, step = (h, heads) if packed else (h * queries, 1) */
+      const i64 first = packed ? h : h * queries;
+      /* scores = zeros((queries, total), Score) */
+      for (i64 i_j = 0; i_j < ops_size_times(queries, ops_maximum(i64, total, 0)); i_j++) {
+        const i64 i = total_divisor.quotient(i_j);
+        const i64 j = total_divisor.remainder(i_j);
+        if (0 < total && 0 < size_) {
+          /* scores[i, j] = factor * sum((q[b, first + i * step, d] * keys[b, g, j, d] for d in
+           * range(size))) */
+          ops_total(Score) total_1 = OPS_EMPTY;
+          for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, size_); chunk.present;
+               chunk.advance(team, size_)) {
+            const auto Q_items = chunk.load(
+                &Q[(b * (heads * queries) + (first + i * step)) * size_ + chunk.first], 1);
+            const auto keys_items =
+                chunk.load(&keys[((b * groups + g) * total + j) * size_ + chunk.first], 1);
+            Score total_of_chunk = (Score)0;
+            ops_for_each(item, chunk) {
+              total_of_chunk +=
+                  ops_cast(Score, T, Q_items[item]) * ops_cast(Score, T, keys_items[item]);
             }
-            total_1 = ops_team_total(Score, total_1, team);
-            team.sync();
-            if (team.leads()) {
-              scores[i * total + j] = factor * ops_total_value(Score, total_1);
-            }
-            team.sync();
+            total_1 = ops_total_add(Score, total_1, total_of_chunk);
           }
+          total_1 = ops_team_total(Score, total_1, team);
+          team.sync();
+          if (team.leads()) {
+            scores[i * total + j] = factor * ops_total_value(Score, total_1);
+          }
+          team.sync();
         }
-        for (i64 i = 0; i < queries; i++) {
-          if (has_qk_matmul_output && qk_matmul_output_mode == 0) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
+      }
+      for (i64 i = 0; i < queries; i++) {
+        if (has_qk_matmul_output && qk_matmul_output_mode == 0) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<16, Score, T>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            T new_qk_matmul_output[chunk.size] = {};
+            ops_for_each(item, chunk) {
               /* qk_matmul_output[b, h, i, j] = scores[i, j] */
-              qk_matmul_output[((b * heads + h) * queries + i) * total + j] =
-                  ops_cast(T, Score, scores[i * total + j]);
+              new_qk_matmul_output[item] = ops_cast(T, Score, scores_items[item]);
             }
-            team.sync();
+            chunk.store(&qk_matmul_output[((b * heads + h) * queries + i) * total + chunk.first], 1,
+                        new_qk_matmul_output);
           }
-          if (0.0 < softcap) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
+          team.sync();
+        }
+        if (0.0 < softcap) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<16, Score>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            Score new_scores[chunk.size] = {};
+            ops_for_each(item, chunk) {
               /* scores[i, j] = softcap * tanh(scores[i, j] / softcap) */
-              scores[i * total + j] =
-                  (Score)softcap * ops_tanh(Score, scores[i * total + j] / (Score)softcap);
+              new_scores[item] =
+                  (Score)softcap * ops_tanh(Score, scores_items[item] / (Score)softcap);
             }
-            team.sync();
+            chunk.store(&scores[i * total + chunk.first], 1, new_scores);
           }
-          if (has_qk_matmul_output && qk_matmul_output_mode == 1) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
+          team.sync();
+        }
+        if (has_qk_matmul_output && qk_matmul_output_mode == 1) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<16, Score, T>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            T new_qk_matmul_output[chunk.size] = {};
+            ops_for_each(item, chunk) {
               /* qk_matmul_output[b, h, i, j] = scores[i, j] */
-              qk_matmul_output[((b * heads + h) * queries + i) * total + j] =
-                  ops_cast(T, Score, scores[i * total + j]);
+              new_qk_matmul_output[item] = ops_cast(T, Score, scores_items[item]);
             }
-            team.sync();
+            chunk.store(&qk_matmul_output[((b * heads + h) * queries + i) * total + chunk.first], 1,
+                        new_qk_matmul_output);
           }
-          if (has_attn_mask) {
-            /* mask = broadcast_to(attn_mask, (*grid, mask_width)) */
-            if (mask_is_bool) {
-              team.sync();
-              for (i64 j = team.lane; j < mask_width; j += team.width) {
+          team.sync();
+        }
+        if (has_attn_mask) {
+          /* mask = broadcast_to(attn_mask, (*grid, mask_width)) */
+          if (mask_is_bool) {
+            team.sync();
+            for (auto chunk = ops_row_chunk<8, Mask>::of_lane(team, 0, mask_width); chunk.present;
+                 chunk.advance(team, mask_width)) {
+              const auto attn_mask_items =
+                  chunk.load(&attn_mask[b * mask_lead_steps_0 + h * mask_lead_steps_1 +
+                                        i * mask_lead_steps_2 + chunk.first * mask_lead_steps_3],
+                             mask_lead_steps_3);
+              const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+              Score new_scores[chunk.size] = {};
+              ops_for_each(item, chunk) {
                 /* bias = where(mask[b, h, i, j], 0, -inf) if mask_is_bool else mask[b, h, i, j] */
                 Mask_real choice_1 = (Mask_real)0;
-                const Mask_calc value =
-                    ops_cast(Mask_calc, Mask,
-                             attn_mask[b * mask_lead_steps_0 + h * mask_lead_steps_1 +
-                                       i * mask_lead_steps_2 + j * mask_lead_steps_3]);
+                const Mask_calc value = ops_cast(Mask_calc, Mask, attn_mask_items[item]);
                 choice_1 = (Mask_real)(value != (Mask_calc)0 ? 0.0 : (f64)-INFINITY);
                 const Mask_real bias = choice_1;
                 /* scores[i, j] = where(bias == -inf, -inf, scores[i, j] + bias) */
-                const Mask_real value_1 = (Mask_real)scores[i * total + j] + bias;
-                scores[i * total + j] =
+                const Mask_real value_1 = (Mask_real)scores_items[item] + bias;
+                new_scores[item] =
                     (Score)(bias == (Mask_real)-INFINITY ? (Mask_real)-INFINITY : value_1);
               }
-              team.sync();
-            } else {
-              team.sync();
-              for (i64 j = team.lane; j < mask_width; j += team.width) {
-                /* bias = where(mask[b, h, i, j], 0, -inf) if mask_is_bool else mask[b, h, i, j] */
-                Mask_real choice_1 = (Mask_real)0;
-                choice_1 = ops_cast(Mask_real, Mask,
-                                    attn_mask[b * mask_lead_steps_0 + h * mask_lead_steps_1 +
-                                              i * mask_lead_steps_2 + j * mask_lead_steps_3]);
-                const Mask_real bias = choice_1;
-                /* scores[i, j] = where(bias == -inf, -inf, scores[i, j] + bias) */
-                const Mask_real value = (Mask_real)scores[i * total + j] + bias;
-                scores[i * total + j] =
-                    (Score)(bias == (Mask_real)-INFINITY ? (Mask_real)-INFINITY : value);
-              }
-              team.sync();
-            }
-          }
-          /* start, stop = visible(offset + i, real) */
-          const i64 position = (i64)(ops_ring(i64, offset) + i);
-          /* start = 0 if left_window_size < 0 else position - min(left_window_size, total +
-           * queries) */
-          const i64 start = left_window_size < 0
-                                ? 0
-                                : (i64)(ops_ring(i64, position) -
-                                        ops_minimum(i64, left_window_size, total + queries));
-          /* stop = real if reach < 0 else min(real, position + min(reach, total + queries) + 1) */
-          const i64 stop =
-              reach < 0 ? real
-                        : ops_minimum(
-                              i64, real,
-                              (i64)(ops_ring(i64, (i64)(ops_ring(i64, position) +
-                                                        ops_minimum(i64, reach, total + queries))) +
-                                    1));
-          const i64 stop_1 = !has_attn_mask ? stop : ops_minimum(i64, stop, mask_width);
-          team.sync();
-          for (i64 j = team.lane; j < total; j += team.width) {
-            /* scores[i, j] = where(start <= j < stop, scores[i, j], -inf) */
-            const Score value = scores[i * total + j];
-            scores[i * total + j] = start <= j && j < stop_1 ? value : (Score)-INFINITY;
-          }
-          team.sync();
-          if (has_qk_matmul_output && qk_matmul_output_mode == 2) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
-              /* qk_matmul_output[b, h, i, j] = scores[i, j] */
-              qk_matmul_output[((b * heads + h) * queries + i) * total + j] =
-                  ops_cast(T, Score, scores[i * total + j]);
-            }
-            team.sync();
-          }
-          /* peak = max((scores[i, j] for j in range(total))) */
-          Score largest = ops_lowest(Score);
-          for (i64 j = team.lane; j < total; j += team.width) {
-            largest = ops_maximum(Score, largest, scores[i * total + j]);
-          }
-          largest = ops_team_max(Score, largest, team);
-          const Score peak = largest;
-          /* weights = [exp(cast(scores[i, j], precision) - peak) for j in range(total)] */
-          Score *weights = &weights_of_teams[team.number * ops_maximum(i64, total_range_length, 0)];
-          team.sync();
-          for (i64 j = team.lane; j < total_range_length; j += team.width) {
-            weights[j] = ops_exp(Score, scores[i * total + j] - peak);
-          }
-          team.sync();
-          /* mass = sum(weights) */
-          ops_total(Score) total_1 = OPS_EMPTY;
-          for (i64 k = team.lane; k < total_range_length; k += team.width) {
-            total_1 = ops_total_add(Score, total_1, weights[k]);
-          }
-          total_1 = ops_team_total(Score, total_1, team);
-          const Score mass = ops_total_value(Score, total_1);
-          if (peak == (Score)-INFINITY) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
-              /* scores[i, j] = 0 if peak == -inf else weights[j] / mass */
-              Score choice_1 = (Score)0;
-              choice_1 = (Score)0;
-              scores[i * total + j] = choice_1;
+              chunk.store(&scores[i * total + chunk.first], 1, new_scores);
             }
             team.sync();
           } else {
             team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
-              /* scores[i, j] = 0 if peak == -inf else weights[j] / mass */
-              Score choice_1 = (Score)0;
-              if (!ops_in_range(j, total_range_length)) {
-                team.fail(OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `weights` of size {}", j,
-                          total_range_length);
-                break;
+            for (auto chunk = ops_row_chunk<8, Mask>::of_lane(team, 0, mask_width); chunk.present;
+                 chunk.advance(team, mask_width)) {
+              const auto attn_mask_items =
+                  chunk.load(&attn_mask[b * mask_lead_steps_0 + h * mask_lead_steps_1 +
+                                        i * mask_lead_steps_2 + chunk.first * mask_lead_steps_3],
+                             mask_lead_steps_3);
+              const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+              Score new_scores[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                /* bias = where(mask[b, h, i, j], 0, -inf) if mask_is_bool else mask[b, h, i, j] */
+                Mask_real choice_1 = (Mask_real)0;
+                choice_1 = ops_cast(Mask_real, Mask, attn_mask_items[item]);
+                const Mask_real bias = choice_1;
+                /* scores[i, j] = where(bias == -inf, -inf, scores[i, j] + bias) */
+                const Mask_real value = (Mask_real)scores_items[item] + bias;
+                new_scores[item] =
+                    (Score)(bias == (Mask_real)-INFINITY ? (Mask_real)-INFINITY : value);
               }
-              choice_1 = weights[j] / mass;
-              scores[i * total + j] = choice_1;
-            }
-            if (team.has_failed())
-              return;
-            team.sync();
-          }
-          if (has_qk_matmul_output && qk_matmul_output_mode == 3) {
-            team.sync();
-            for (i64 j = team.lane; j < total; j += team.width) {
-              /* qk_matmul_output[b, h, i, j] = scores[i, j] */
-              qk_matmul_output[((b * heads + h) * queries + i) * total + j] =
-                  ops_cast(T, Score, scores[i * total + j]);
+              chunk.store(&scores[i * total + chunk.first], 1, new_scores);
             }
             team.sync();
           }
         }
-        for (i64 d = 0; d < ops_maximum(i64, v_size, 1); d++) {
-          for (i64 i = 0; i < queries; i++) {
-            if (0 < v_size) {
-              if (0 < real) {
-                if (!ops_in_range(g, groups)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `values` of size {}", g,
-                            groups);
-                  return;
-                }
-              }
+        /* start, stop = visible(offset + i, real) */
+        const i64 position = (i64)(ops_ring(i64, offset) + i);
+        /* start = 0 if left_window_size < 0 else position - min(left_window_size, total + queries)
+         */
+        const i64 start = left_window_size < 0
+                              ? 0
+                              : (i64)(ops_ring(i64, position) -
+                                      ops_minimum(i64, left_window_size, total + queries));
+        /* stop = real if reach < 0 else min(real, position + min(reach, total + queries) + 1) */
+        const i64 stop =
+            reach < 0
+                ? real
+                : ops_minimum(i64, real,
+                              (i64)(ops_ring(i64, (i64)(ops_ring(i64, position) +
+                                                        ops_minimum(i64, reach, total + queries))) +
+                                    1));
+        const i64 stop_1 = !has_attn_mask ? stop : ops_minimum(i64, stop, mask_width);
+        team.sync();
+        for (auto chunk = ops_row_chunk<16, Score>::of_lane(team, 0, total); chunk.present;
+             chunk.advance(team, total)) {
+          const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+          Score new_scores[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            const i64 j = chunk.at(item);
+            /* scores[i, j] = where(start <= j < stop, scores[i, j], -inf) */
+            const Score value = scores_items[item];
+            new_scores[item] = start <= j && j < stop_1 ? value : (Score)-INFINITY;
+          }
+          chunk.store(&scores[i * total + chunk.first], 1, new_scores);
+        }
+        team.sync();
+        if (has_qk_matmul_output && qk_matmul_output_mode == 2) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<16, Score, T>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            T new_qk_matmul_output[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              /* qk_matmul_output[b, h, i, j] = scores[i, j] */
+              new_qk_matmul_output[item] = ops_cast(T, Score, scores_items[item]);
             }
-            if (0 < v_size) {
-              /* y[b, first + i * step, d] = sum((scores[i, j] * values[b, g, j, d] for j in
-               * range(real))) */
-              ops_total(Score) total_1 = OPS_EMPTY;
-              for (i64 j = team.lane; j < real; j += team.width) {
-                if (!ops_in_range(j, total)) {
+            chunk.store(&qk_matmul_output[((b * heads + h) * queries + i) * total + chunk.first], 1,
+                        new_qk_matmul_output);
+          }
+          team.sync();
+        }
+        /* peak = max((scores[i, j] for j in range(total))) */
+        Score largest = ops_lowest(Score);
+        for (auto chunk = ops_row_chunk<32, Score>::of_lane(team, 0, total); chunk.present;
+             chunk.advance(team, total)) {
+          const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+          ops_for_each(item, chunk) { largest = ops_maximum(Score, largest, scores_items[item]); }
+        }
+        largest = ops_team_max(Score, largest, team);
+        const Score peak = largest;
+        /* mass = sum(weights) */
+        ops_total(Score) total_1 = OPS_EMPTY;
+        team.sync();
+        for (auto chunk = ops_row_chunk<16, Score>::of_lane(team, 0, total_range_length);
+             chunk.present; chunk.advance(team, total_range_length)) {
+          const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+          Score new_weights[chunk.size] = {};
+          Score total_of_chunk = (Score)0;
+          ops_for_each(item, chunk) {
+            const Score weights_item = ops_exp(Score, scores_items[item] - peak);
+            new_weights[item] = weights_item;
+            total_of_chunk += weights_item;
+          }
+          chunk.store(&weights[chunk.first], 1, new_weights);
+          total_1 = ops_total_add(Score, total_1, total_of_chunk);
+        }
+        team.sync();
+        total_1 = ops_team_total(Score, total_1, team);
+        const Score mass = ops_total_value(Score, total_1);
+        if (peak == (Score)-INFINITY) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<32, Score>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            Score new_scores[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              /* scores[i, j] = 0 if peak == -inf else weights[j] / mass */
+              Score choice_1 = (Score)0;
+              choice_1 = (Score)0;
+              new_scores[item] = choice_1;
+            }
+            chunk.store(&scores[i * total + chunk.first], 1, new_scores);
+          }
+          team.sync();
+        } else {
+          team.sync();
+          {
+            for (auto chunk = ops_row_chunk<16, Score>::of_lane(team, 0, total); chunk.present;
+                 chunk.advance(team, total)) {
+              Score choice_1[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                const i64 j = chunk.at(item);
+                /* scores[i, j] = 0 if peak == -inf else weights[j] / mass */
+                choice_1[item] = (Score)0;
+                if (!ops_in_range(j, total_range_length)) {
                   team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `scores` of size {}", j,
-                            total);
-                  break;
+                            "index {} is out of range for a dimension of `weights` of size {}", j,
+                            total_range_length);
+                  goto after_lanes_3;
                 }
-                total_1 = ops_total_add(
-                    Score, total_1,
-                    scores[i * total + j] *
-                        ops_cast(Score, T, values[((b * groups + g) * total + j) * v_size + d]));
               }
-              if (team.has_failed())
-                return;
-              total_1 = ops_team_total(Score, total_1, team);
-              if (team.leads()) {
-                Y[(b * (heads * queries) + (first + i * step)) * v_size + d] =
-                    ops_cast(T, Score, ops_total_value(Score, total_1));
+              const auto weights_items = chunk.load(&weights[chunk.first], 1);
+              Score new_scores[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                choice_1[item] = weights_items[item] / mass;
+                new_scores[item] = choice_1[item];
               }
+              chunk.store(&scores[i * total + chunk.first], 1, new_scores);
             }
           }
+        after_lanes_3:;
+          if (team.has_failed())
+            return;
+          team.sync();
+        }
+        if (has_qk_matmul_output && qk_matmul_output_mode == 3) {
+          team.sync();
+          for (auto chunk = ops_row_chunk<16, Score, T>::of_lane(team, 0, total); chunk.present;
+               chunk.advance(team, total)) {
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            T new_qk_matmul_output[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              /* qk_matmul_output[b, h, i, j] = scores[i, j] */
+              new_qk_matmul_output[item] = ops_cast(T, Score, scores_items[item]);
+            }
+            chunk.store(&qk_matmul_output[((b * heads + h) * queries + i) * total + chunk.first], 1,
+                        new_qk_matmul_output);
+          }
+          team.sync();
+        }
+      }
+      if (0 < queries && (0 < v_size && 0 < real)) {
+        if (!ops_in_range(g, groups)) {
+          team.fail(OPS_INDEX_ERROR,
+                    "index {} is out of range for a dimension of `values` of size {}", g, groups);
+          return;
+        }
+      }
+      for (i64 i_d = 0; i_d < ops_size_times(queries, ops_maximum(i64, v_size, 0)); i_d++) {
+        const i64 i = v_size_divisor.quotient(i_d);
+        const i64 d = v_size_divisor.remainder(i_d);
+        /* mixed[b, h, i, d] = sum((scores[i, j] * values[b, g, j, d] for j in range(real))) */
+        ops_total(Score) total_1 = OPS_EMPTY;
+        {
+          for (auto chunk = ops_row_chunk<16, Score, T>::of_lane(team, 0, real); chunk.present;
+               chunk.advance(team, real)) {
+            ops_for_each(item, chunk) {
+              const i64 j = chunk.at(item);
+              if (!ops_in_range(j, total)) {
+                team.fail(OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `scores` of size {}", j,
+                          total);
+                goto after_lanes_4;
+              }
+            }
+            const auto scores_items = chunk.load(&scores[i * total + chunk.first], 1);
+            const auto values_items =
+                chunk.load(&values[((b * groups + g) * total + chunk.first) * v_size + d], v_size);
+            Score total_of_chunk = (Score)0;
+            ops_for_each(item, chunk) {
+              total_of_chunk += scores_items[item] * ops_cast(Score, T, values_items[item]);
+            }
+            total_1 = ops_total_add(Score, total_1, total_of_chunk);
+          }
+        }
+      after_lanes_4:;
+        if (team.has_failed())
+          return;
+        total_1 = ops_team_total(Score, total_1, team);
+        if (team.leads()) {
+          mixed[((b * heads + h) * queries + i) * v_size + d] =
+              ops_cast(T, Score, ops_total_value(Score, total_1));
         }
       }
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, grid, loop16));
+    OPS_TRY(ops_watch(kernel, true));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(
+            iterations,
+            ops_chunked_width<ops_row_chunk<16, T>>(
+                iterations,
+                ops_maximum(i64,
+                            ops_maximum(i64,
+                                        ops_maximum(i64,
+                                                    ops_maximum(i64, ops_maximum(i64, size_, 0),
+                                                                ops_maximum(i64, total, 0)),
+                                                    mask_width),
+                                        ops_maximum(i64, total_range_length, 0)),
+                            64),
+                false),
+            ops_room_for<Score>(ops_maximum(i64, queries_size, 0)) +
+                ops_room_for<Score>(ops_maximum(i64, total_range_length, 0))),
+        loop10));
+  }
+  const i64 batch_size_26 = ops_size_times(batch_size_19, ops_maximum(i64, heads * v_size, 0));
+  const i64 batch_size_27 = ops_size_times(batch, queries);
+  const i64 batch_size_28 = ops_size_times(batch_size_27, ops_maximum(i64, heads, 0));
+  const i64 batch_size_29 = ops_size_times(batch_size_28, ops_maximum(i64, v_size, 0));
+  ops_dims batch_dims_9 = ops_dims_of_count(4);
+  for (i64 d = 0; d < batch_dims_9.count; d++) {
+    batch_dims_9.at[d] = d < 1 ? batch : (d - 1 < 1 ? queries : (d - 2 < 1 ? heads : v_size));
+  }
+  const i64 heads_size = ops_size_times(ops_maximum(i64, heads, 0), queries);
+  const i64 heads_size_1 = ops_size_times(heads_size, ops_maximum(i64, v_size, 0));
+  const i64 queries_size_1 = ops_size_times(queries, ops_maximum(i64, v_size, 0));
+  ops_dims heads_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < heads_dims.count; d++) {
+    heads_dims.at[d] =
+        d < 1 ? heads_size_1
+              : (d - 1 < 1 ? ops_maximum(i64, v_size, 0) : (d - 2 < 1 ? queries_size_1 : 1));
+  }
+  const ops_view mixed_view = ops_view_of(mixed, OPS_TYPE(T), &batch_dims_9, &heads_dims);
+  const ops_dims batch_strides_4 = ops_strides(&batch_dims_9);
+  const ops_view Y_view_1 = ops_view_of(Y, OPS_TYPE(T), &batch_dims_9, &batch_strides_4);
+  const i64 batch_size_30 = ops_size_times(batch_size_19, ops_maximum(i64, v_size, 0));
+  ops_dims batch_dims_10 = ops_dims_of_count(4);
+  for (i64 d = 0; d < batch_dims_10.count; d++) {
+    batch_dims_10.at[d] = d < 1 ? batch : (d - 1 < 1 ? heads : (d - 2 < 1 ? queries : v_size));
+  }
+  const ops_dims batch_strides_5 = ops_strides(&batch_dims_10);
+  const ops_view mixed_view_1 = ops_view_of(mixed, OPS_TYPE(T), &batch_dims_10, &batch_strides_5);
+  const ops_view Y_view_2 = ops_view_of(Y, OPS_TYPE(T), &batch_dims_10, &batch_strides_5);
+  if (packed) {
+    /* reshape(Y, (batch, queries, heads, v_size))[...] = transpose(mixed, (0, 2, 1, 3)) */
+    if (!tuple_is_permutation) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    if (batch_size_26 != batch_size_29) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `Y` into {}",
+                      batch_size_26, batch_size_29);
+    }
+    const auto formula11 = [=] __device__(ops_team &, T mixed_item, T &Y_item) {
+      const T mixed_1 = mixed_item;
+      Y_item = mixed_1;
+    };
+    OPS_TRY(ops_map(kernel, false, formula11, ops_read(T, mixed_view), ops_write(T, Y_view_1)));
+  } else {
+    /* reshape(Y, (batch, heads, queries, v_size))[...] = mixed */
+    if (batch_size_30 != batch_size_25) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `Y` into {}",
+                      batch_size_30, batch_size_25);
+    }
+    const auto formula12 = [=] __device__(ops_team &, T mixed_item, T &Y_item) {
+      const Score mixed_1 = ops_cast(Score, T, mixed_item);
+      Y_item = ops_cast(T, Score, mixed_1);
+    };
+    OPS_TRY(ops_map(kernel, false, formula12, ops_read(T, mixed_view_1), ops_write(T, Y_view_2)));
   }
   return kernel->status;
 }

@@ -8,7 +8,7 @@ struct names {
       kv_num_heads, scale, softcap, left_window_size, right_window_size, softmax_precision,
       qk_matmul_output_mode, Q_shape, batch, q_heads, queries, q_width, K_shape, k_heads, fresh,
       k_width, V_shape, v_width, mask_lead, mask_width, attn_mask_shape, past_key_shape,
-      past_value_shape, nonpad_kv_seqlen_shape;
+      past_value_shape, nonpad_kv_seqlen_shape, groups_solved, size_solved, v_size_solved;
   opsi_let groups, packed, heads, size, past, v_size, total, grid;
 };
 
@@ -197,8 +197,9 @@ static void rules(ops_frame *f) {
 
   /* past_value: (batch, groups, past, v_size) */
   if (!opsi_is_unknown(s->past_value)) {
-    opsi_unify(f, OPSI_PACK(f, s->batch, let_groups(f, s), let_past(f, s), let_v_size(f, s)),
-               s->past_value_shape, "past_value", "shape (batch, groups, past, v_size)");
+    s->past_value_shape =
+        opsi_unify(f, OPSI_PACK(f, s->batch, let_groups(f, s), let_past(f, s), let_v_size(f, s)),
+                   s->past_value_shape, "past_value", "shape (batch, groups, past, v_size)");
   }
   if (!opsi_is_unknown(s->nonpad_kv_seqlen)) {
     opsi_require_indices(f, s->nonpad_kv_seqlen, opsi_add(f, let_total(f, s), opsi_int(1)),
@@ -307,14 +308,32 @@ static void rules(ops_frame *f) {
                opsi_contains(f, OPSI_PACK(f, opsi_int(0), opsi_int(1), opsi_int(2), opsi_int(3)),
                              s->qk_matmul_output_mode),
                "expected qk_matmul_output_mode in (0, 1, 2, 3)");
+  s->groups_solved = opsi_unknown();
+  if (!opsi_is_unknown(s->past_key)) {
+    s->groups_solved = opsi_refine(f, s->groups_solved, opsi_at(f, s->past_key_shape, opsi_int(1)));
+  }
+  s->size_solved = opsi_unknown();
+  if (!opsi_is_unknown(s->past_key)) {
+    s->size_solved = opsi_refine(f, s->size_solved, opsi_at(f, s->past_key_shape, opsi_int(3)));
+  }
+  if (!opsi_is_unknown(s->past_value)) {
+    s->groups_solved =
+        opsi_refine(f, s->groups_solved, opsi_at(f, s->past_value_shape, opsi_int(1)));
+  }
+  s->v_size_solved = opsi_unknown();
+  if (!opsi_is_unknown(s->past_value)) {
+    s->v_size_solved =
+        opsi_refine(f, s->v_size_solved, opsi_at(f, s->past_value_shape, opsi_int(3)));
+  }
 
   /* Y: (batch, *q_heads, queries, heads * v_size if packed else v_size) */
   opsi_choice choice3 = opsi_choose(f, let_packed(f, s));
   if (choice3.then) {
-    opsi_branch(f, &choice3, opsi_mul(f, let_heads(f, s), let_v_size(f, s)));
+    opsi_branch(f, &choice3,
+                opsi_mul(f, let_heads(f, s), opsi_refine(f, let_v_size(f, s), s->v_size_solved)));
   }
   if (choice3.otherwise) {
-    opsi_branch(f, &choice3, let_v_size(f, s));
+    opsi_branch(f, &choice3, opsi_refine(f, let_v_size(f, s), s->v_size_solved));
   }
   opsi_output(
       f, 0,
@@ -323,13 +342,15 @@ static void rules(ops_frame *f) {
   /* present_key: (batch, groups, total, size) */
   opsi_output(f, 1,
               (opsi_true(opsi_int(ops_frame_wants(f, 1)))
-                   ? OPSI_PACK(f, s->batch, let_groups(f, s), let_total(f, s), let_size(f, s))
+                   ? OPSI_PACK(f, s->batch, opsi_refine(f, let_groups(f, s), s->groups_solved),
+                               let_total(f, s), opsi_refine(f, let_size(f, s), s->size_solved))
                    : opsi_unknown()));
 
   /* present_value: (batch, groups, total, v_size) */
   opsi_output(f, 2,
               (opsi_true(opsi_int(ops_frame_wants(f, 2)))
-                   ? OPSI_PACK(f, s->batch, let_groups(f, s), let_total(f, s), let_v_size(f, s))
+                   ? OPSI_PACK(f, s->batch, opsi_refine(f, let_groups(f, s), s->groups_solved),
+                               let_total(f, s), opsi_refine(f, let_v_size(f, s), s->v_size_solved))
                    : opsi_unknown()));
 
   /* qk_matmul_output: (batch, heads, queries, total) */

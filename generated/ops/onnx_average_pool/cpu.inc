@@ -52,8 +52,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 
 struct VARIANT(task3_shared) {
   i64 o_length;
-  i64 out_pieces;
-  i64 channels;
   ops_dims out_dims;
   ops_ints space;
   i64 last_dim;
@@ -66,22 +64,15 @@ struct VARIANT(task3_shared) {
   i64 before_last;
   i64 dilation_last;
   i64 kernel_shape_last;
-  ops_ints out;
-  ops_dims space_strides;
-  i64 space_strides_last;
-  const T *X;
-  i64 space_size;
-  T *Y;
-  i64 out_size;
   b8 count_include_pad;
   i64 kernel_shape_prod;
+  f64 *divisors;
 };
 
 static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  (void)kernel;
   const struct VARIANT(task3_shared) *captured = shared;
   const i64 o_length = captured->o_length;
-  const i64 out_pieces = captured->out_pieces;
-  const i64 channels = captured->channels;
   ops_dims out_dims = captured->out_dims;
   const ops_ints space = captured->space;
   const i64 last_dim = captured->last_dim;
@@ -94,6 +85,250 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 before_last = captured->before_last;
   const i64 dilation_last = captured->dilation_last;
   const i64 kernel_shape_last = captured->kernel_shape_last;
+  const b8 count_include_pad = captured->count_include_pad;
+  i64 kernel_shape_prod = captured->kernel_shape_prod;
+  f64 *divisors = captured->divisors;
+  for (i64 o_row = begin; o_row < end; o_row++) {
+    const i64 o_first = o_row * o_length;
+    const ops_dims o_at = ops_unravel(o_first, &out_dims);
+    i64 space_prod = 1;
+    for (i64 d = 0; d < space.count; d++) {
+      space_prod =
+          space_prod *
+          (d != last_dim
+               ? ops_maximum(
+                     i64,
+                     ops_minimum(i64,
+                                 ops_ceil_div(i64,
+                                              ops_item(space, d) -
+                                                  (ops_item(o_at, d) * ops_item(stride, d) -
+                                                   ops_item(before, d)),
+                                              ops_item(dilation, d)),
+                                 ops_item(kernel_shape, d)) -
+                         ops_maximum(i64,
+                                     ops_ceil_div(i64,
+                                                  -(ops_item(o_at, d) * ops_item(stride, d) -
+                                                    ops_item(before, d)),
+                                                  ops_item(dilation, d)),
+                                     0),
+                     0)
+               : 1);
+    }
+#pragma omp simd
+    for (i64 o_last = 0; o_last < o_length; o_last++) {
+      /* divisors[*o,] = prod(kernel) if count_include_pad else prod(window(o)[1]) */
+      const i64 space_ceil_div =
+          ops_ceil_div(i64, space_last - (o_last * stride_last - before_last), dilation_last);
+      const i64 o_ceil_div =
+          ops_ceil_div(i64, -(o_last * stride_last - before_last), dilation_last);
+      const i64 space_prod_1 =
+          space_prod * (ops_in_range(last_dim, space.count)
+                            ? ops_maximum(i64,
+                                          ops_minimum(i64, space_ceil_div, kernel_shape_last) -
+                                              ops_maximum(i64, o_ceil_div, 0),
+                                          0)
+                            : 1);
+      const i64 choice = count_include_pad ? kernel_shape_prod : space_prod_1;
+      divisors[o_first + o_last] = (f64)choice;
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task4_shared) {
+  i64 out_pieces_1;
+  i64 channels;
+  i64 out_tile;
+  i64 out_size;
+  i64 kernel_shape_size;
+  const T *X;
+  const ops_view *X_view;
+  i64 space_size;
+  ops_dims out_dims;
+  ops_dims kernel_shape_dims;
+  ops_dims before_dims;
+  ops_dims stride_dims;
+  ops_dims dilation_dims;
+  ops_dims space_dims_1;
+  ops_dims space_strides_dims;
+  ops_ints out;
+  ops_ints space;
+  T *Y;
+  f64 *divisors;
+};
+
+static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task4_shared) *captured = shared;
+  const i64 out_pieces = captured->out_pieces_1;
+  const i64 channels = captured->channels;
+  const i64 out_tile = captured->out_tile;
+  i64 out_size = captured->out_size;
+  i64 kernel_shape_size = captured->kernel_shape_size;
+  const T *X = captured->X;
+  const ops_view *X_view = captured->X_view;
+  i64 space_size = captured->space_size;
+  ops_dims out_dims = captured->out_dims;
+  ops_dims kernel_shape_dims = captured->kernel_shape_dims;
+  ops_dims before_dims = captured->before_dims;
+  ops_dims stride_dims = captured->stride_dims;
+  ops_dims dilation_dims = captured->dilation_dims;
+  ops_dims space_dims = captured->space_dims_1;
+  ops_dims space_strides_dims = captured->space_strides_dims;
+  const ops_ints out = captured->out;
+  const ops_ints space = captured->space;
+  T *Y = captured->Y;
+  f64 *divisors = captured->divisors;
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 flat_1 = flat / out_pieces;
+    const i64 b = flat_1 / channels;
+    const i64 c = flat_1 % channels;
+    const i64 place_tile = flat % out_pieces;
+    const i64 first_place = place_tile * out_tile;
+    const i64 places = ops_minimum(i64, out_tile, out_size - first_place);
+    const i64 kernel_shape_size_1 = ops_size_times(kernel_shape_size, places);
+    T *panel = ops_reserve(kernel, 0, kernel_shape_size_1, sizeof *panel);
+    if (!panel)
+      return OPS_MEMORY_ERROR;
+    i64 *starts = ops_reserve(kernel, 1, kernel_shape_size, sizeof *starts);
+    if (!starts)
+      return OPS_MEMORY_ERROR;
+    _Alignas(64) b8 reached[1];
+    *reached = ops_unfold(
+        kernel, panel, starts, first_place, places, &(T){ops_cast(T, T_calc, (T_calc)0)},
+        (ops_channels){X, OPS_TYPE(T), X_view->size, (b * channels + c) * space_size, 1, 0},
+        (ops_window){&out_dims, &kernel_shape_dims, &before_dims, &stride_dims, &dilation_dims,
+                     &space_dims, &space_strides_dims});
+    if (reached[0]) {
+      if (out.count + 2 != space.count + 2) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "`X` has {} dimensions, but was given {} subscripts", space.count + 2,
+                        out.count + 2);
+      }
+    }
+    const i64 places_pieces = ops_pieces(places, 256);
+    for (i64 strip = 0; strip < places_pieces; strip++) {
+      const i64 first = first_place + strip * 256;
+      const i64 width = ops_minimum(i64, 256, first_place + places - first);
+      _Alignas(64) ops_total(T_calc) total[256];
+#pragma omp simd
+      for (i64 lane = 0; lane < width; lane++) {
+        /* total = sum((X[b, c, *cell(o, k)] for k in ndindex(kernel) if is_inside(cell(o, k)))) */
+        total[lane] = ops_no_total(T_calc);
+      }
+      for (i64 k = 0; k < kernel_shape_size; k++) {
+        if (0 < width) {
+          const i64 start = starts[k];
+#pragma omp simd
+          for (i64 lane = 0; lane < width; lane++) {
+            total[lane] =
+                ops_total_add(T_calc, total[lane],
+                              ops_cast(T_calc, T, panel[start + (first + lane - first_place)]));
+          }
+        }
+      }
+#pragma omp simd
+      for (i64 lane = 0; lane < width; lane++) {
+        const T_calc total_1 = ops_total_value(T_calc, total[lane]);
+        /* Y[b, c, *o] = total / divisors[*o,] */
+        Y[(b * channels + c) * out_size + (first + lane)] =
+            ops_cast(T, f64, (f64)total_1 / divisors[first + lane]);
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task5_shared) {
+  ops_ints dilation;
+};
+
+static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task5_shared) *captured = shared;
+  const ops_ints dilation = captured->dilation;
+  i32 trouble = (i32)0;
+#pragma omp simd reduction(| : trouble)
+  for (i64 d = begin; d < end; d++) {
+    const i64 dilation_item = ops_item(dilation, d);
+    trouble |= dilation_item == 0;
+  }
+  if (trouble) {
+    for (i64 d = begin; d < end; d++) {
+      const i64 dilation_item = ops_item(dilation, d);
+      if (dilation_item == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task6_shared) {
+  ops_ints dilation;
+};
+
+static ops_status VARIANT(task6)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task6_shared) *captured = shared;
+  const ops_ints dilation = captured->dilation;
+  i32 trouble = (i32)0;
+#pragma omp simd reduction(| : trouble)
+  for (i64 d = begin; d < end; d++) {
+    const i64 dilation_item = ops_item(dilation, d);
+    trouble |= dilation_item == 0;
+  }
+  if (trouble) {
+    for (i64 d = begin; d < end; d++) {
+      const i64 dilation_item = ops_item(dilation, d);
+      if (dilation_item == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task7_shared) {
+  i64 o_length_1;
+  i64 out_pieces_2;
+  i64 channels;
+  ops_dims out_dims;
+  ops_ints space;
+  i64 last_dim_1;
+  ops_ints stride;
+  ops_ints before;
+  ops_ints dilation;
+  ops_ints kernel_shape;
+  i64 space_last_1;
+  i64 stride_last_1;
+  i64 before_last_1;
+  i64 dilation_last_1;
+  i64 kernel_shape_last_1;
+  ops_ints out;
+  ops_dims space_strides;
+  i64 space_strides_last;
+  const T *X;
+  i64 space_size;
+  T *Y;
+  i64 out_size;
+  f64 *divisors;
+};
+
+static ops_status VARIANT(task7)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task7_shared) *captured = shared;
+  const i64 o_length = captured->o_length_1;
+  const i64 out_pieces = captured->out_pieces_2;
+  const i64 channels = captured->channels;
+  ops_dims out_dims = captured->out_dims;
+  const ops_ints space = captured->space;
+  const i64 last_dim = captured->last_dim_1;
+  const ops_ints stride = captured->stride;
+  const ops_ints before = captured->before;
+  const ops_ints dilation = captured->dilation;
+  const ops_ints kernel_shape = captured->kernel_shape;
+  const i64 space_last = captured->space_last_1;
+  const i64 stride_last = captured->stride_last_1;
+  const i64 before_last = captured->before_last_1;
+  const i64 dilation_last = captured->dilation_last_1;
+  const i64 kernel_shape_last = captured->kernel_shape_last_1;
   const ops_ints out = captured->out;
   const ops_dims space_strides = captured->space_strides;
   const i64 space_strides_last = captured->space_strides_last;
@@ -101,8 +336,7 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
   i64 space_size = captured->space_size;
   T *Y = captured->Y;
   i64 out_size = captured->out_size;
-  const b8 count_include_pad = captured->count_include_pad;
-  i64 kernel_shape_prod = captured->kernel_shape_prod;
+  f64 *divisors = captured->divisors;
   for (i64 flat = begin; flat < end; flat++) {
     const i64 flat_1 = flat / o_length;
     const i64 flat_2 = flat_1 / out_pieces;
@@ -136,29 +370,6 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
                         0),
                     0)
               : 1);
-    }
-    i64 space_prod = 1;
-    for (i64 d = 0; d < space.count; d++) {
-      space_prod =
-          space_prod *
-          (d != last_dim
-               ? ops_maximum(
-                     i64,
-                     ops_minimum(i64,
-                                 ops_ceil_div(i64,
-                                              ops_item(space, d) -
-                                                  (ops_item(o_at, d) * ops_item(stride, d) -
-                                                   ops_item(before, d)),
-                                              ops_item(dilation, d)),
-                                 ops_item(kernel_shape, d)) -
-                         ops_maximum(i64,
-                                     ops_ceil_div(i64,
-                                                  -(ops_item(o_at, d) * ops_item(stride, d) -
-                                                    ops_item(before, d)),
-                                                  ops_item(dilation, d)),
-                                     0),
-                     0)
-               : 1);
     }
     const i64 o_last = flat % o_length;
     /* total = sum((X[b, c, *first + k * dilation] for k in ndindex(cells))) */
@@ -256,16 +467,9 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
                             ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum_1]));
     }
     const T_calc total_1 = ops_total_value(T_calc, total);
-    /* Y[b, c, *o] = total / (prod(kernel) if count_include_pad else prod(cells)) */
-    const i64 space_prod_1 =
-        space_prod * (ops_in_range(last_dim, space.count)
-                          ? ops_maximum(i64,
-                                        ops_minimum(i64, space_ceil_div, kernel_shape_last) -
-                                            ops_maximum(i64, o_ceil_div, 0),
-                                        0)
-                          : 1);
-    Y[(b * channels + c) * out_size + (o_first + o_last)] = ops_cast(
-        T, T_calc, total_1 / (T_calc)(count_include_pad ? kernel_shape_prod : space_prod_1));
+    /* Y[b, c, *o] = total / divisors[*o,] */
+    Y[(b * channels + c) * out_size + (o_first + o_last)] =
+        ops_cast(T, f64, (f64)total_1 / divisors[o_first + o_last]);
   }
   return OPS_OK;
 }
@@ -276,42 +480,49 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch = ops_int_export(kernel, 0);
   const i64 channels = ops_int_export(kernel, 1);
   const ops_ints out = ops_ints_export(kernel, 2);
-  const ops_ints stride = ops_ints_export(kernel, 3);
-  const ops_ints space = ops_ints_export(kernel, 4);
-  const b8 before_failed = ops_export_failed(kernel, 5);
-  const ops_ints before = ops_ints_export(kernel, 5);
-  const ops_ints dilation = ops_ints_export(kernel, 6);
-  const ops_ints kernel_shape = ops_ints_export(kernel, 7);
+  const b8 count_include_pad = ops_int_export(kernel, 3);
+  const ops_ints kernel_shape = ops_ints_export(kernel, 4);
+  const ops_ints space = ops_ints_export(kernel, 5);
+  const ops_ints stride = ops_ints_export(kernel, 6);
+  const b8 before_failed = ops_export_failed(kernel, 7);
+  const ops_ints before = ops_ints_export(kernel, 7);
+  const ops_ints dilation = ops_ints_export(kernel, 8);
   const ops_view *X_view = ops_tensor_at(kernel, 0, 0);
   const T *X = (T *)X_view->data;
-  const b8 count_include_pad = ops_int_export(kernel, 8);
+  /* divisors = zeros(out, float64) */
+  if (!(out.count <= 8)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}", out.count,
+                    0);
+  }
+  b8 out_all = true;
+  for (i64 d = 0; d < out.count; d++) {
+    out_all = out_all && 0 <= ops_item(out, d);
+  }
+  if (!out_all) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
   i64 out_size = 1;
   for (i64 d = 0; d < out.count; d++) {
     out_size = ops_size_times(out_size, ops_maximum(i64, ops_item(out, d), 0));
+  }
+  f64 *divisors = ops_reserve(kernel, 0, out_size, sizeof *divisors);
+  if (!divisors)
+    return OPS_MEMORY_ERROR;
+  if (!(out.count <= 16)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                    out.count, 0);
   }
   ops_dims out_dims = ops_dims_of_count(out.count);
   for (i64 d = 0; d < out_dims.count; d++) {
     out_dims.at[d] = ops_item(out, d);
   }
-  i64 space_size = 1;
-  for (i64 d = 0; d < out.count; d++) {
-    space_size = ops_size_times(space_size, ops_item(space, d));
-  }
-  ops_dims space_dims = ops_dims_of_count(out.count);
-  for (i64 d = 0; d < space_dims.count; d++) {
-    space_dims.at[d] = ops_item(space, d);
-  }
-  const ops_dims space_strides = ops_strides(&space_dims);
   i64 kernel_shape_prod = 1;
   for (i64 d = 0; d < space.count; d++) {
     kernel_shape_prod = kernel_shape_prod * ops_item(kernel_shape, d);
   }
-  if (0 < batch && 0 < channels) {
-    if (!(out.count <= 16)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                      out.count, 0);
-    }
-    if (0 < out_size) {
+  if (0 < out_size) {
+    if (!count_include_pad) {
+      /* corner = o * stride - before */
       if (out.count != space.count) {
         return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
                         out.count, space.count);
@@ -324,8 +535,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
                         out.count, before.count);
       }
+      /* skipped = maximum(ceil_div(-corner, dilation), 0) */
       OPS_TRY(ops_parallel(kernel, out.count, 1.0, VARIANT(task1),
                            &(struct VARIANT(task1_shared)){dilation}));
+      /* reached = minimum(ceil_div(space - corner, dilation), kernel) */
       if (space.count != out.count) {
         return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
                         space.count, out.count);
@@ -343,35 +556,149 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 before_last = ops_item(before, last_dim);
   const i64 dilation_last = ops_item(dilation, last_dim);
   const i64 kernel_shape_last = ops_item(kernel_shape, last_dim);
-  const i64 space_strides_last = ops_item(space_strides, last_dim);
+  OPS_TRY(ops_parallel(kernel, out_pieces, 41.0 + 18.0 * (f64)o_length, VARIANT(task3),
+                       &(struct VARIANT(task3_shared)){
+                           o_length, out_dims, space, last_dim, stride, before, dilation,
+                           kernel_shape, space_last, stride_last, before_last, dilation_last,
+                           kernel_shape_last, count_include_pad, kernel_shape_prod, divisors}));
+  i64 kernel_shape_size = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    kernel_shape_size =
+        ops_size_times(kernel_shape_size, ops_maximum(i64, ops_item(kernel_shape, d), 0));
+  }
+  ops_dims kernel_shape_dims = ops_dims_of_count(space.count);
+  for (i64 d = 0; d < kernel_shape_dims.count; d++) {
+    kernel_shape_dims.at[d] = ops_item(kernel_shape, d);
+  }
+  i64 space_size = 1;
+  for (i64 d = 0; d < out.count; d++) {
+    space_size = ops_size_times(space_size, ops_item(space, d));
+  }
+  ops_dims space_dims = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < space_dims.count; d++) {
+    space_dims.at[d] = ops_item(space, d);
+  }
+  const ops_dims space_strides = ops_strides(&space_dims);
+  const i64 out_tile = ops_window_tile(out_size, kernel_shape_size);
+  const i64 out_pieces_1 = ops_pieces(out_size, out_tile);
+  ops_dims before_dims = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < before_dims.count; d++) {
+    before_dims.at[d] = 0 - ops_item(before, d);
+  }
+  ops_dims stride_dims = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < stride_dims.count; d++) {
+    stride_dims.at[d] = ops_item(stride, d);
+  }
+  ops_dims dilation_dims = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < dilation_dims.count; d++) {
+    dilation_dims.at[d] = ops_item(dilation, d);
+  }
+  ops_dims space_dims_1 = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < space_dims_1.count; d++) {
+    space_dims_1.at[d] = ops_item(space, d);
+  }
+  ops_dims space_strides_dims = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < space_strides_dims.count; d++) {
+    space_strides_dims.at[d] = ops_item(space_strides, d);
+  }
+  const i64 last_dim_1 = out_dims.count - 1;
+  const i64 out_last_1 = ops_item(out_dims, last_dim_1);
+  const i64 o_length_1 = ops_maximum(i64, out_last_1, 1);
+  const i64 out_pieces_2 = ops_pieces(out_size, o_length_1);
+  const i64 space_last_1 = ops_item(space, last_dim_1);
+  const i64 stride_last_1 = ops_item(stride, last_dim_1);
+  const i64 before_last_1 = ops_item(before, last_dim_1);
+  const i64 dilation_last_1 = ops_item(dilation, last_dim_1);
+  const i64 kernel_shape_last_1 = ops_item(kernel_shape, last_dim_1);
+  const i64 space_strides_last = ops_item(space_strides, last_dim_1);
   const i64 batch_size = ops_size_times(batch, channels);
-  const i64 batch_size_1 = ops_size_times(batch_size, out_pieces);
-  const i64 batch_size_2 = ops_size_times(batch_size_1, o_length);
-  OPS_TRY(ops_parallel(kernel, batch_size_2, 1442.0, VARIANT(task3),
-                       &(struct VARIANT(task3_shared)){o_length,
-                                                       out_pieces,
-                                                       channels,
-                                                       out_dims,
-                                                       space,
-                                                       last_dim,
-                                                       stride,
-                                                       before,
-                                                       dilation,
-                                                       kernel_shape,
-                                                       space_last,
-                                                       stride_last,
-                                                       before_last,
-                                                       dilation_last,
-                                                       kernel_shape_last,
-                                                       out,
-                                                       space_strides,
-                                                       space_strides_last,
-                                                       X,
-                                                       space_size,
-                                                       Y,
-                                                       out_size,
-                                                       count_include_pad,
-                                                       kernel_shape_prod}));
+  const i64 batch_size_1 = ops_size_times(batch_size, out_pieces_1);
+  const i64 out_pieces_3 = ops_pieces(out_tile, 256);
+  const i64 batch_size_2 = ops_size_times(batch_size, out_pieces_2);
+  const i64 batch_size_3 = ops_size_times(batch_size_2, o_length_1);
+  if (kernel_shape_prod <= 256) {
+    if (0 < batch && 0 < channels) {
+      if (!(out.count <= 16)) {
+        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                        out.count, 0);
+      }
+      if (0 < out_size && 0 < kernel_shape_size) {
+        if (out.count != space.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, space.count);
+        }
+        if (before_failed) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "`before` cannot be computed for these inputs",
+                          0, 0);
+        }
+        if (out.count != before.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, before.count);
+        }
+      }
+    }
+    OPS_TRY(ops_parallel(
+        kernel, batch_size_1,
+        70.0 + 802.0 * (f64)out_pieces_3 + 112.0 * (f64)out_pieces_3 * (f64)kernel_shape_size,
+        VARIANT(task4),
+        &(struct VARIANT(task4_shared)){
+            out_pieces_1, channels, out_tile, out_size, kernel_shape_size, X, X_view, space_size,
+            out_dims, kernel_shape_dims, before_dims, stride_dims, dilation_dims, space_dims_1,
+            space_strides_dims, out, space, Y, divisors}));
+  } else {
+    if (0 < batch && 0 < channels) {
+      if (!(out.count <= 16)) {
+        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                        out.count, 0);
+      }
+      if (0 < out_size) {
+        if (out.count != space.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, space.count);
+        }
+        if (before_failed) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "`before` cannot be computed for these inputs",
+                          0, 0);
+        }
+        if (out.count != before.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, before.count);
+        }
+        OPS_TRY(ops_parallel(kernel, out.count, 1.0, VARIANT(task5),
+                             &(struct VARIANT(task5_shared)){dilation}));
+        if (space.count != out.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          space.count, out.count);
+        }
+        OPS_TRY(ops_parallel(kernel, space.count, 1.0, VARIANT(task6),
+                             &(struct VARIANT(task6_shared)){dilation}));
+      }
+    }
+    OPS_TRY(ops_parallel(kernel, batch_size_3, 1422.0, VARIANT(task7),
+                         &(struct VARIANT(task7_shared)){o_length_1,
+                                                         out_pieces_2,
+                                                         channels,
+                                                         out_dims,
+                                                         space,
+                                                         last_dim_1,
+                                                         stride,
+                                                         before,
+                                                         dilation,
+                                                         kernel_shape,
+                                                         space_last_1,
+                                                         stride_last_1,
+                                                         before_last_1,
+                                                         dilation_last_1,
+                                                         kernel_shape_last_1,
+                                                         out,
+                                                         space_strides,
+                                                         space_strides_last,
+                                                         X,
+                                                         space_size,
+                                                         Y,
+                                                         out_size,
+                                                         divisors}));
+  }
   return OPS_OK;
 }
 

@@ -8,42 +8,48 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch = ops_int_export(kernel, 0);
   const i64 channels = ops_int_export(kernel, 1);
   const ops_ints out = ops_ints_export(kernel, 2);
-  const ops_ints stride = ops_ints_export(kernel, 3);
-  const ops_ints space = ops_ints_export(kernel, 4);
-  const b8 before_failed = ops_export_failed(kernel, 5);
-  const ops_ints before = ops_ints_export(kernel, 5);
-  const ops_ints dilation = ops_ints_export(kernel, 6);
-  const ops_ints kernel_shape = ops_ints_export(kernel, 7);
+  const b8 count_include_pad = ops_int_export(kernel, 3);
+  const ops_ints kernel_shape = ops_ints_export(kernel, 4);
+  const ops_ints space = ops_ints_export(kernel, 5);
+  const ops_ints stride = ops_ints_export(kernel, 6);
+  const b8 before_failed = ops_export_failed(kernel, 7);
+  const ops_ints before = ops_ints_export(kernel, 7);
+  const ops_ints dilation = ops_ints_export(kernel, 8);
   ops_view X_view = *ops_tensor_at(kernel, 0, 0);
   const T *X = (T *)X_view.data;
-  const b8 count_include_pad = ops_int_export(kernel, 8);
+  /* divisors = zeros(out, float64) */
+  if (!(out.count <= 8)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}", out.count,
+                    0);
+  }
+  b8 out_all = true;
+  for (i64 d = 0; d < out.count; d++) {
+    out_all = out_all && 0 <= ops_item(out, d);
+  }
+  if (!out_all) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
   i64 out_size = 1;
   for (i64 d = 0; d < out.count; d++) {
     out_size = ops_size_times(out_size, ops_maximum(i64, ops_item(out, d), 0));
+  }
+  ops_memory divisors_memory(kernel);
+  f64 *divisors = divisors_memory.take<f64>(out_size);
+  if (!(out.count <= 16)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                    out.count, 0);
   }
   ops_dims out_dims = ops_dims_of_count(out.count);
   for (i64 d = 0; d < out_dims.count; d++) {
     out_dims.at[d] = ops_item(out, d);
   }
-  i64 space_size = 1;
-  for (i64 d = 0; d < out.count; d++) {
-    space_size = ops_size_times(space_size, ops_item(space, d));
-  }
-  ops_dims space_dims = ops_dims_of_count(out.count);
-  for (i64 d = 0; d < space_dims.count; d++) {
-    space_dims.at[d] = ops_item(space, d);
-  }
-  const ops_dims space_strides = ops_strides(&space_dims);
   i64 kernel_shape_prod = 1;
   for (i64 d = 0; d < space.count; d++) {
     kernel_shape_prod = kernel_shape_prod * ops_item(kernel_shape, d);
   }
-  if (0 < batch && 0 < channels) {
-    if (!(out.count <= 16)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                      out.count, 0);
-    }
-    if (0 < out_size) {
+  if (0 < out_size) {
+    if (!count_include_pad) {
+      /* corner = o * stride - before */
       if (out.count != space.count) {
         return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
                         out.count, space.count);
@@ -56,12 +62,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
                         out.count, before.count);
       }
+      /* skipped = maximum(ceil_div(-corner, dilation), 0) */
       for (i64 d = 0; d < out.count; d++) {
         const i64 dilation_item = ops_item(dilation, d);
         if (dilation_item == 0) {
           return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         }
       }
+      /* reached = minimum(ceil_div(space - corner, dilation), kernel) */
       if (space.count != out.count) {
         return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
                         space.count, out.count);
@@ -74,108 +82,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
     }
   }
-  const i64 iterations =
-      ops_size_times(ops_size_times(batch, channels), ops_maximum(i64, out_size, 0));
-  const auto loop1 = [=] __device__(ops_team &team, i64 b_c_o) {
-    const i64 b_c = b_c_o / ops_maximum(i64, out_size, 0);
-    const i64 o = b_c_o % ops_maximum(i64, out_size, 0);
-    const i64 b = b_c / channels;
-    const i64 c = b_c % channels;
-    const ops_dims o_at = ops_unravel(o, &out_dims);
-    /* total = sum((X[b, c, *first + k * dilation] for k in ndindex(cells))) */
-    ops_total(T_calc) total = OPS_EMPTY;
-    i64 space_size_1 = 1;
-    for (i64 d = 0; d < space.count; d++) {
-      space_size_1 = ops_size_times(
-          space_size_1,
-          ops_maximum(
-              i64,
-              ops_maximum(i64,
-                          ops_minimum(i64,
-                                      ops_ceil_div(i64,
-                                                   ops_item(space, d) -
-                                                       (ops_item(o_at, d) * ops_item(stride, d) -
-                                                        ops_item(before, d)),
-                                                   ops_item(dilation, d)),
-                                      ops_item(kernel_shape, d)) -
-                              ops_maximum(i64,
-                                          ops_ceil_div(i64,
-                                                       -(ops_item(o_at, d) * ops_item(stride, d) -
-                                                         ops_item(before, d)),
-                                                       ops_item(dilation, d)),
-                                          0),
-                          0),
-              0));
-    }
-    ops_dims space_dims_1 = ops_dims_of_count(space.count);
-    for (i64 d = 0; d < space_dims_1.count; d++) {
-      space_dims_1.at[d] = ops_maximum(
-          i64,
-          ops_minimum(i64,
-                      ops_ceil_div(i64,
-                                   ops_item(space, d) - (ops_item(o_at, d) * ops_item(stride, d) -
-                                                         ops_item(before, d)),
-                                   ops_item(dilation, d)),
-                      ops_item(kernel_shape, d)) -
-              ops_maximum(i64,
-                          ops_ceil_div(
-                              i64, -(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d)),
-                              ops_item(dilation, d)),
-                          0),
-          0);
-    }
-    if (0 < space_size_1) {
-      if (out.count + 2 != space.count + 2) {
-        team.fail(OPS_INDEX_ERROR, "`X` has {} dimensions, but was given {} subscripts",
-                  space.count + 2, out.count + 2);
-        return;
-      }
-    }
-    for (i64 k = team.lane; k < space_size_1; k += team.width) {
-      const ops_dims k_at = ops_unravel(k, &space_dims_1);
-      b8 o_all = true;
-      for (i64 d = 0; d < out.count; d++) {
-        o_all =
-            o_all &&
-            ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                             ops_maximum(i64,
-                                         ops_ceil_div(i64,
-                                                      -(ops_item(o_at, d) * ops_item(stride, d) -
-                                                        ops_item(before, d)),
-                                                      ops_item(dilation, d)),
-                                         0) *
-                                 ops_item(dilation, d) +
-                             ops_item(k_at, d) * ops_item(dilation, d),
-                         ops_item(space, d));
-      }
-      if (!o_all) {
-        team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-        break;
-      }
-      i64 o_sum = 0;
-      for (i64 d = 0; d < out.count; d++) {
-        o_sum =
-            o_sum +
-            (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-             ops_maximum(
-                 i64,
-                 ops_ceil_div(i64, -(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d)),
-                              ops_item(dilation, d)),
-                 0) *
-                 ops_item(dilation, d) +
-             ops_item(k_at, d) * ops_item(dilation, d)) *
-                ops_item(space_strides, d);
-      }
-      total = ops_total_add(T_calc, total,
-                            ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]));
-    }
-    if (team.has_failed())
-      return;
-    total = ops_team_total(T_calc, total, team);
-    const T_calc total_1 = ops_total_value(T_calc, total);
-    /* Y[b, c, *o] = total / (prod(kernel) if count_include_pad else prod(cells)) */
+  const i64 iterations = ops_maximum(i64, out_size, 0);
+  const ops_radices out_dims_radices = ops_radices_of(out_dims);
+  const auto loop1 = [=] __device__(ops_team &team, i64 o) {
+    const ops_dims o_at = team.unravel(o, out_dims_radices);
+    /* divisors[*o,] = prod(kernel) if count_include_pad else prod(window(o)[1]) */
     i64 space_prod = 1;
-    for (i64 d = 0; d < space.count; d++) {
+    team.each_position(space.count, [&](i64 d) {
       space_prod =
           space_prod *
           ops_maximum(i64,
@@ -193,15 +106,357 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                                    ops_item(dilation, d)),
                                       0),
                       0);
-    }
-    if (team.leads()) {
-      Y[(b * channels + c) * out_size + o] = ops_cast(
-          T, T_calc, total_1 / (T_calc)(count_include_pad ? kernel_shape_prod : space_prod));
-    }
+    });
+    const i64 choice = count_include_pad ? kernel_shape_prod : space_prod;
+    divisors[o] = (f64)choice;
   };
-  OPS_TRY(ops_watch(kernel));
   OPS_TRY(
-      ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, false), 0), loop1));
+      ops_spawn(kernel, ops_grid_for(iterations), loop1, {out_dims_radices.count, space.count}));
+  i64 kernel_shape_size = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    kernel_shape_size =
+        ops_size_times(kernel_shape_size, ops_maximum(i64, ops_item(kernel_shape, d), 0));
+  }
+  ops_dims kernel_shape_dims = ops_dims_of_count(space.count);
+  for (i64 d = 0; d < kernel_shape_dims.count; d++) {
+    kernel_shape_dims.at[d] = ops_item(kernel_shape, d);
+  }
+  i64 space_size = 1;
+  for (i64 d = 0; d < out.count; d++) {
+    space_size = ops_size_times(space_size, ops_item(space, d));
+  }
+  ops_dims space_dims = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < space_dims.count; d++) {
+    space_dims.at[d] = ops_item(space, d);
+  }
+  const ops_dims space_strides = ops_strides(&space_dims);
+  if (kernel_shape_prod <= 256) {
+    if (0 < batch && 0 < channels) {
+      if (!(out.count <= 16)) {
+        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                        out.count, 0);
+      }
+      if (0 < out_size && 0 < kernel_shape_size) {
+        if (out.count != space.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, space.count);
+        }
+        if (before_failed) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "`before` cannot be computed for these inputs",
+                          0, 0);
+        }
+        if (out.count != before.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, before.count);
+        }
+      }
+    }
+    const i64 rows = ops_size_times(ops_size_times(batch, channels), ops_maximum(i64, out_size, 0));
+    const i64 parts = ops_parts_for(rows, ops_maximum(i64, kernel_shape_size, 0), 32);
+    const i64 all_parts = parts == 1 ? 0 : parts * rows;
+    ops_memory total_parts_memory(kernel);
+    T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
+    const ops_divisor rows_divisor = ops_divisor_of(rows);
+    const ops_divisor out_size_divisor = ops_divisor_of(ops_maximum(i64, out_size, 0));
+    const ops_divisor channels_divisor = ops_divisor_of(channels);
+    const ops_radices out_dims_radices_1 = ops_radices_of(out_dims);
+    const ops_radices kernel_shape_dims_radices = ops_radices_of(kernel_shape_dims);
+    const auto loop2 = [=] __device__(ops_team &team, i64 part_b_c_o) {
+      const i64 part = rows_divisor.quotient(part_b_c_o);
+      const i64 b_c_o = rows_divisor.remainder(part_b_c_o);
+      const i64 b_c = out_size_divisor.quotient(b_c_o);
+      const i64 o = out_size_divisor.remainder(b_c_o);
+      const i64 b = channels_divisor.quotient(b_c);
+      const i64 c = channels_divisor.remainder(b_c);
+      const ops_dims o_at = team.unravel(o, out_dims_radices_1);
+      /* total = sum((X[b, c, *cell(o, k)] for k in ndindex(kernel) if is_inside(cell(o, k)))) */
+      ops_total(T_calc) total = OPS_EMPTY;
+      const i64 begin = ops_part_edge(part, parts, kernel_shape_size);
+      const i64 end = ops_part_edge(part + 1, parts, kernel_shape_size);
+      for (i64 k = begin + team.lane; k < end; k += team.width) {
+        const ops_dims k_at = team.unravel(k, kernel_shape_dims_radices);
+        b8 o_all = true;
+        team.each_position(out.count, [&](i64 d) {
+          o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                    ops_item(k_at, d) * ops_item(dilation, d);
+        });
+        b8 o_all_1 = true;
+        team.each_position(out.count, [&](i64 d) {
+          o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                       ops_item(k_at, d) * ops_item(dilation, d) <
+                                   ops_item(space, d);
+        });
+        b8 o_all_2 = true;
+        team.each_position(out.count, [&](i64 d) {
+          o_all_2 = o_all_2 &&
+                    ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                     ops_item(k_at, d) * ops_item(dilation, d),
+                                 ops_item(space, d));
+        });
+        i64 o_sum = 0;
+        team.each_position(out.count, [&](i64 d) {
+          o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                           ops_item(k_at, d) * ops_item(dilation, d)) *
+                              ops_item(space_strides, d);
+        });
+        if (o_all && o_all_1) {
+          if (out.count + 2 != space.count + 2) {
+            team.fail(OPS_INDEX_ERROR, "`X` has {} dimensions, but was given {} subscripts",
+                      space.count + 2, out.count + 2);
+            break;
+          }
+          if (!o_all_2) {
+            team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+            break;
+          }
+          total = ops_total_add(T_calc, total,
+                                ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]));
+        }
+      }
+      if (team.has_failed())
+        return;
+      total = ops_team_total(T_calc, total, team);
+      if (team.leads()) {
+        total_parts[part * rows + b_c_o] = ops_total_value(T_calc, total);
+      }
+    };
+    OPS_TRY(ops_watch_shapes(kernel, true));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(
+            all_parts,
+            ops_team_width(all_parts, ops_maximum(i64, kernel_shape_size, 0) / parts, true)),
+        loop2, {out_dims_radices_1.count, kernel_shape_dims_radices.count, out.count}));
+    const i64 iterations_1 =
+        ops_size_times(ops_size_times(batch, channels), ops_maximum(i64, out_size, 0));
+    const ops_divisor out_size_divisor_1 = ops_divisor_of(ops_maximum(i64, out_size, 0));
+    const ops_divisor channels_divisor_1 = ops_divisor_of(channels);
+    const ops_radices out_dims_radices_2 = ops_radices_of(out_dims);
+    const ops_radices kernel_shape_dims_radices_1 = ops_radices_of(kernel_shape_dims);
+    const auto loop3 = [=] __device__(ops_team &team, i64 b_c_o) {
+      const i64 b_c = out_size_divisor_1.quotient(b_c_o);
+      const i64 o = out_size_divisor_1.remainder(b_c_o);
+      const i64 b = channels_divisor_1.quotient(b_c);
+      const i64 c = channels_divisor_1.remainder(b_c);
+      const ops_dims o_at = team.unravel(o, out_dims_radices_2);
+      /* total = sum((X[b, c, *cell(o, k)] for k in ndindex(kernel) if is_inside(cell(o, k)))) */
+      ops_total(T_calc) total = OPS_EMPTY;
+      if (parts == 1) {
+        for (i64 k = team.lane; k < kernel_shape_size; k += team.width) {
+          const ops_dims k_at = team.unravel(k, kernel_shape_dims_radices_1);
+          b8 o_all = true;
+          team.each_position(out.count, [&](i64 d) {
+            o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                      ops_item(k_at, d) * ops_item(dilation, d);
+          });
+          b8 o_all_1 = true;
+          team.each_position(out.count, [&](i64 d) {
+            o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                         ops_item(k_at, d) * ops_item(dilation, d) <
+                                     ops_item(space, d);
+          });
+          b8 o_all_2 = true;
+          team.each_position(out.count, [&](i64 d) {
+            o_all_2 = o_all_2 &&
+                      ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                       ops_item(k_at, d) * ops_item(dilation, d),
+                                   ops_item(space, d));
+          });
+          i64 o_sum = 0;
+          team.each_position(out.count, [&](i64 d) {
+            o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                             ops_item(k_at, d) * ops_item(dilation, d)) *
+                                ops_item(space_strides, d);
+          });
+          if (o_all && o_all_1) {
+            if (out.count + 2 != space.count + 2) {
+              team.fail(OPS_INDEX_ERROR, "`X` has {} dimensions, but was given {} subscripts",
+                        space.count + 2, out.count + 2);
+              break;
+            }
+            if (!o_all_2) {
+              team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+              break;
+            }
+            total = ops_total_add(T_calc, total,
+                                  ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]));
+          }
+        }
+        if (team.has_failed())
+          return;
+        total = ops_team_total(T_calc, total, team);
+      } else {
+        for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, parts); chunk.present;
+             chunk.advance(team, parts)) {
+          const auto total_parts_items = chunk.load(&total_parts[chunk.first * rows + b_c_o], rows);
+          T_calc total_of_chunk = (T_calc)0;
+          ops_for_each(item, chunk) { total_of_chunk += total_parts_items[item]; }
+          total = ops_total_add(T_calc, total, total_of_chunk);
+        }
+        total = ops_team_total(T_calc, total, team);
+      }
+      const T_calc total_1 = ops_total_value(T_calc, total);
+      /* Y[b, c, *o] = total / divisors[*o,] */
+      if (team.leads()) {
+        Y[(b * channels + c) * out_size + o] = ops_cast(T, f64, (f64)total_1 / divisors[o]);
+      }
+    };
+    OPS_TRY(ops_watch_shapes(kernel, parts == 1));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(iterations_1,
+                     ops_chunked_width<ops_row_chunk<32, T_calc>>(
+                         iterations_1,
+                         ops_maximum(i64, ops_maximum(i64, kernel_shape_size, 0), parts), true)),
+        loop3, {out_dims_radices_2.count, kernel_shape_dims_radices_1.count, out.count}));
+  } else {
+    if (0 < batch && 0 < channels) {
+      if (!(out.count <= 16)) {
+        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                        out.count, 0);
+      }
+      if (0 < out_size) {
+        if (out.count != space.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, space.count);
+        }
+        if (before_failed) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "`before` cannot be computed for these inputs",
+                          0, 0);
+        }
+        if (out.count != before.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, before.count);
+        }
+        for (i64 d = 0; d < out.count; d++) {
+          const i64 dilation_item = ops_item(dilation, d);
+          if (dilation_item == 0) {
+            return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+          }
+        }
+        if (space.count != out.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          space.count, out.count);
+        }
+        for (i64 d = 0; d < space.count; d++) {
+          const i64 dilation_item = ops_item(dilation, d);
+          if (dilation_item == 0) {
+            return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+          }
+        }
+      }
+    }
+    const i64 iterations_1 =
+        ops_size_times(ops_size_times(batch, channels), ops_maximum(i64, out_size, 0));
+    const ops_divisor out_size_divisor = ops_divisor_of(ops_maximum(i64, out_size, 0));
+    const ops_divisor channels_divisor = ops_divisor_of(channels);
+    const ops_radices out_dims_radices_1 = ops_radices_of(out_dims);
+    const auto loop4 = [=] __device__(ops_team &team, i64 b_c_o) {
+      const i64 b_c = out_size_divisor.quotient(b_c_o);
+      const i64 o = out_size_divisor.remainder(b_c_o);
+      const i64 b = channels_divisor.quotient(b_c);
+      const i64 c = channels_divisor.remainder(b_c);
+      const ops_dims o_at = team.unravel(o, out_dims_radices_1);
+      /* total = sum((X[b, c, *first + k * dilation] for k in ndindex(cells))) */
+      ops_total(T_calc) total = OPS_EMPTY;
+      i64 space_size_1 = 1;
+      team.each_position(space.count, [&](i64 d) {
+        space_size_1 = ops_size_times(
+            space_size_1,
+            ops_maximum(
+                i64,
+                ops_maximum(i64,
+                            ops_minimum(i64,
+                                        ops_ceil_div(i64,
+                                                     ops_item(space, d) -
+                                                         (ops_item(o_at, d) * ops_item(stride, d) -
+                                                          ops_item(before, d)),
+                                                     ops_item(dilation, d)),
+                                        ops_item(kernel_shape, d)) -
+                                ops_maximum(i64,
+                                            ops_ceil_div(i64,
+                                                         -(ops_item(o_at, d) * ops_item(stride, d) -
+                                                           ops_item(before, d)),
+                                                         ops_item(dilation, d)),
+                                            0),
+                            0),
+                0));
+      });
+      ops_dims space_dims_1 = ops_dims_of_count(space.count);
+      for (i64 d = 0; d < space_dims_1.count; d++) {
+        space_dims_1.at[d] = ops_maximum(
+            i64,
+            ops_minimum(i64,
+                        ops_ceil_div(i64,
+                                     ops_item(space, d) - (ops_item(o_at, d) * ops_item(stride, d) -
+                                                           ops_item(before, d)),
+                                     ops_item(dilation, d)),
+                        ops_item(kernel_shape, d)) -
+                ops_maximum(
+                    i64,
+                    ops_ceil_div(i64,
+                                 -(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d)),
+                                 ops_item(dilation, d)),
+                    0),
+            0);
+      }
+      if (0 < space_size_1) {
+        if (out.count + 2 != space.count + 2) {
+          team.fail(OPS_INDEX_ERROR, "`X` has {} dimensions, but was given {} subscripts",
+                    space.count + 2, out.count + 2);
+          return;
+        }
+      }
+      for (i64 k = team.lane; k < space_size_1; k += team.width) {
+        const ops_dims k_at = ops_unravel(k, &space_dims_1);
+        b8 o_all = true;
+        team.each_position(out.count, [&](i64 d) {
+          o_all =
+              o_all &&
+              ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                               ops_maximum(i64,
+                                           ops_ceil_div(i64,
+                                                        -(ops_item(o_at, d) * ops_item(stride, d) -
+                                                          ops_item(before, d)),
+                                                        ops_item(dilation, d)),
+                                           0) *
+                                   ops_item(dilation, d) +
+                               ops_item(k_at, d) * ops_item(dilation, d),
+                           ops_item(space, d));
+        });
+        if (!o_all) {
+          team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+          break;
+        }
+        i64 o_sum = 0;
+        team.each_position(out.count, [&](i64 d) {
+          o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                           ops_maximum(i64,
+                                       ops_ceil_div(i64,
+                                                    -(ops_item(o_at, d) * ops_item(stride, d) -
+                                                      ops_item(before, d)),
+                                                    ops_item(dilation, d)),
+                                       0) *
+                               ops_item(dilation, d) +
+                           ops_item(k_at, d) * ops_item(dilation, d)) *
+                              ops_item(space_strides, d);
+        });
+        total = ops_total_add(T_calc, total,
+                              ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]));
+      }
+      if (team.has_failed())
+        return;
+      total = ops_team_total(T_calc, total, team);
+      const T_calc total_1 = ops_total_value(T_calc, total);
+      /* Y[b, c, *o] = total / divisors[*o,] */
+      if (team.leads()) {
+        Y[(b * channels + c) * out_size + o] = ops_cast(T, f64, (f64)total_1 / divisors[o]);
+      }
+    };
+    OPS_TRY(ops_watch_shapes(kernel, true));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1, ops_team_width(iterations_1, 64, true)),
+                      loop4, {out_dims_radices_1.count, space.count, out.count}));
+  }
   return kernel->status;
 }
 

@@ -266,12 +266,12 @@ static void rules(ops_frame *f) {
   opsi_export(f, 0, s->batch);             /* batch */
   opsi_export(f, 1, s->channels);          /* channels */
   opsi_export(f, 2, let_out(f, s));        /* out */
-  opsi_export(f, 3, let_stride(f, s));     /* stride */
-  opsi_export(f, 4, s->space);             /* space */
-  opsi_export(f, 5, let_before(f, s));     /* before */
-  opsi_export(f, 6, let_dilation(f, s));   /* dilation */
-  opsi_export(f, 7, s->kernel_shape);      /* kernel_shape */
-  opsi_export(f, 8, s->count_include_pad); /* count_include_pad */
+  opsi_export(f, 3, s->count_include_pad); /* count_include_pad */
+  opsi_export(f, 4, s->kernel_shape);      /* kernel_shape */
+  opsi_export(f, 5, s->space);             /* space */
+  opsi_export(f, 6, let_stride(f, s));     /* stride */
+  opsi_export(f, 7, let_before(f, s));     /* before */
+  opsi_export(f, 8, let_dilation(f, s));   /* dilation */
 }
 
 static const ops_tensor_spec inputs[] = {

@@ -111,10 +111,14 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             const i64 first = tile * 1024;
             const i64 width = ops_minimum(i64, 1024, cells - first);
             _Alignas(64) T_calc total_terms[1024];
+            _Alignas(64) T_calc X_room[1024];
+            const T_calc *X_tile =
+                ops_read_tile(T, &X[(b * channels + c) * cells + first], width, X_room);
+            ops_prefetch_tile(T, kernel, X, (b * channels + c) * cells + first + channels * cells,
+                              width);
 #pragma omp simd
             for (i64 lane = 0; lane < width; lane++) {
-              const i64 i = first + lane;
-              const T_calc base = ops_cast(T_calc, T, X[(b * channels + c) * cells + i]) - mean;
+              const T_calc base = X_tile[lane] - mean;
               total_terms[lane] = base * base;
             }
             total = ops_total_add(T_calc, total, ops_sum_over(T_calc, total_terms, width));
@@ -130,13 +134,23 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     const T_calc gain =
         ops_cast(T_calc, T1, scale[c]) / ops_sqrt(T_calc, variance + (T_calc)epsilon);
     for (i64 b = 0; b < batch; b++) {
+      for (i64 tile = 0; tile < ops_pieces(cells, 1024); tile++) {
+        const i64 first = tile * 1024;
+        const i64 width = ops_minimum(i64, 1024, cells - first);
+        _Alignas(64) T_calc X_room[1024];
+        const T_calc *X_tile =
+            ops_read_tile(T, &X[(b * channels + c) * cells + first], width, X_room);
+        ops_prefetch_tile(T, kernel, X, (b * channels + c) * cells + first + channels * cells,
+                          width);
+        _Alignas(64) T_calc Y_room[1024];
+        T_calc *Y_tile =
+            ops_open_tile(T, kernel, &Y[(b * channels + c) * cells + first], width, Y_room);
 #pragma omp simd
-      for (i64 i = 0; i < cells; i++) {
-        /* y[b, c, i] = (x[b, c, i] - mean) * gain + B[c] */
-        Y[(b * channels + c) * cells + i] =
-            ops_cast(T, T_calc,
-                     (ops_cast(T_calc, T, X[(b * channels + c) * cells + i]) - mean) * gain +
-                         ops_cast(T_calc, T1, B[c]));
+        for (i64 lane = 0; lane < width; lane++) {
+          /* y[b, c, i] = (x[b, c, i] - mean) * gain + B[c] */
+          Y_tile[lane] = (X_tile[lane] - mean) * gain + ops_cast(T_calc, T1, B[c]);
+        }
+        ops_write_tile(T, &Y[(b * channels + c) * cells + first], width, Y_tile);
       }
     }
     if (has_running_mean) {

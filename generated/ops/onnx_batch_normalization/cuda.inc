@@ -52,6 +52,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   OPS_TRY(ops_zero(kernel, running_var, running_var_view.size, sizeof *running_var));
   OPS_TRY(ops_zero(kernel, running_mean, running_mean_view.size, sizeof *running_mean));
+  const ops_divisor cells_divisor = ops_divisor_of(cells);
   const auto loop1 = [=] __device__(ops_team &team, i64 c) {
     /* mean = sum((x[b, c, i] for b in range(batch) for i in range(cells))) / n if training_mode
      * else input_mean[c] */
@@ -59,8 +60,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (training_mode) {
       ops_total(T_calc) total = OPS_EMPTY;
       for (i64 b_i = team.lane; b_i < ops_size_times(batch, cells); b_i += team.width) {
-        const i64 b = b_i / cells;
-        const i64 i = b_i % cells;
+        const i64 b = cells_divisor.quotient(b_i);
+        const i64 i = cells_divisor.remainder(b_i);
         total =
             ops_total_add(T_calc, total, ops_cast(T_calc, T, X[(b * channels + c) * cells + i]));
       }
@@ -76,8 +77,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (training_mode) {
       ops_total(T_calc) total = OPS_EMPTY;
       for (i64 b_i = team.lane; b_i < ops_size_times(batch, cells); b_i += team.width) {
-        const i64 b = b_i / cells;
-        const i64 i = b_i % cells;
+        const i64 b = cells_divisor.quotient(b_i);
+        const i64 i = cells_divisor.remainder(b_i);
         const T_calc base = ops_cast(T_calc, T, X[(b * channels + c) * cells + i]) - mean;
         total = ops_total_add(T_calc, total, base * base);
       }
@@ -91,8 +92,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const T_calc gain =
         ops_cast(T_calc, T1, scale[c]) / ops_sqrt(T_calc, variance + (T_calc)epsilon);
     for (i64 b_i = team.lane; b_i < ops_size_times(batch, cells); b_i += team.width) {
-      const i64 b = b_i / cells;
-      const i64 i = b_i % cells;
+      const i64 b = cells_divisor.quotient(b_i);
+      const i64 i = cells_divisor.remainder(b_i);
       /* y[b, c, i] = (x[b, c, i] - mean) * gain + B[c] */
       Y[(b * channels + c) * cells + i] =
           ops_cast(T, T_calc,
@@ -119,8 +120,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   };
   OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(channels, ops_team_width(channels, ops_size_times(batch, cells), false), 0),
+      kernel, ops_grid_for(channels, ops_team_width(channels, ops_size_times(batch, cells), false)),
       loop1));
   return kernel->status;
 }

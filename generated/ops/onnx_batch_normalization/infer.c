@@ -5,7 +5,7 @@
 
 struct names {
   opsi_value X, scale, B, input_mean, input_var, epsilon, momentum, training_mode, X_shape, batch,
-      rest, scale_shape, channels, B_shape, input_mean_shape, input_var_shape;
+      rest, scale_shape, channels, B_shape, input_mean_shape, input_var_shape, channels_solved;
 };
 
 static void rules(ops_frame *f) {
@@ -49,19 +49,22 @@ static void rules(ops_frame *f) {
       opsi_equal(f, s->channels,
                  opsi_at(f, OPSI_JOIN(f, s->rest, OPSI_PACK(f, opsi_int(1))), opsi_int(0))),
       "the second dimension of X must be the number of channels");
+  s->channels_solved = opsi_at(f, OPSI_JOIN(f, s->rest, OPSI_PACK(f, opsi_int(1))), opsi_int(0));
 
   /* Y: X.shape */
   opsi_output(f, 0, s->X_shape);
 
   /* running_mean: (channels,) */
-  opsi_output(
-      f, 1,
-      (opsi_true(opsi_int(ops_frame_wants(f, 1))) ? OPSI_PACK(f, s->channels) : opsi_unknown()));
+  opsi_output(f, 1,
+              (opsi_true(opsi_int(ops_frame_wants(f, 1)))
+                   ? OPSI_PACK(f, opsi_refine(f, s->channels, s->channels_solved))
+                   : opsi_unknown()));
 
   /* running_var: (channels,) */
-  opsi_output(
-      f, 2,
-      (opsi_true(opsi_int(ops_frame_wants(f, 2))) ? OPSI_PACK(f, s->channels) : opsi_unknown()));
+  opsi_output(f, 2,
+              (opsi_true(opsi_int(ops_frame_wants(f, 2)))
+                   ? OPSI_PACK(f, opsi_refine(f, s->channels, s->channels_solved))
+                   : opsi_unknown()));
 
   if (!opsi_begin_exports(f, 6))
     return;

@@ -13,22 +13,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_dims input_shape_strides = ops_strides(&input_shape_dims);
   const ops_view input_bits_view =
       ops_view_of(input_bits, OPS_TYPE(T1), &input_shape_dims, &input_shape_strides);
-  const T1 *input_data = (T1 *)input_bits_view.data;
-  T1 *output_data = (T1 *)output_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_bits_view, output_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T1 input = input_data[place.of[0]];
-    output_data[place.of[1]] = input;
+  const auto formula1 = [=] __device__(ops_team &, T1 input_item, T1 &output_item) {
+    const T1 input = input_item;
+    output_item = input;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(
+      ops_map(kernel, false, formula1, ops_read(T1, input_bits_view), ops_write(T1, output_view)));
   return kernel->status;
 }
 

@@ -7,46 +7,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const b8 direction_is_LEFT = ops_int_export(kernel, 0);
   if (direction_is_LEFT) {
     /* Z = X << Y if direction == 'LEFT' else X >> Y */
-    const T *X_data = (T *)X_view.data;
-    const T *Y_data = (T *)Y_view.data;
-    T *Z_data = (T *)Z_view.data;
-    const ops_sweep<3> sweep = ops_sweep_of(-1, 4, X_view, Y_view, Z_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop1 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<3> place = sweep.elements.locate(element);
-      const T X = X_data[place.of[0]];
-      const T Y = Y_data[place.of[1]];
-      Z_data[place.of[2]] =
-          ops_shift_left(T, X, (Mixed1)INT64_MAX < (Mixed1)Y ? INT64_MAX : (i64)Y);
+    const auto formula1 = [=] __device__(ops_team &, T X_item, T Y_item, T &Z_item) {
+      const T X = X_item;
+      const T Y = Y_item;
+      Z_item = ops_shift_left(T, X, (Mixed1)INT64_MAX < (Mixed1)Y ? INT64_MAX : (i64)Y);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+    OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, X_view), ops_read(T, Y_view),
+                    ops_write(T, Z_view)));
   } else {
     /* Z = X << Y if direction == 'LEFT' else X >> Y */
-    const T *X_data = (T *)X_view.data;
-    const T *Y_data = (T *)Y_view.data;
-    T *Z_data = (T *)Z_view.data;
-    const ops_sweep<3> sweep = ops_sweep_of(-1, 4, X_view, Y_view, Z_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop2 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<3> place = sweep.elements.locate(element);
-      const T X = X_data[place.of[0]];
-      const T Y = Y_data[place.of[1]];
-      Z_data[place.of[2]] =
-          ops_shift_right(T, X, (Mixed1)INT64_MAX < (Mixed1)Y ? INT64_MAX : (i64)Y);
+    const auto formula2 = [=] __device__(ops_team &, T X_item, T Y_item, T &Z_item) {
+      const T X = X_item;
+      const T Y = Y_item;
+      Z_item = ops_shift_right(T, X, (Mixed1)INT64_MAX < (Mixed1)Y ? INT64_MAX : (i64)Y);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
+    OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, X_view), ops_read(T, Y_view),
+                    ops_write(T, Z_view)));
   }
   return kernel->status;
 }

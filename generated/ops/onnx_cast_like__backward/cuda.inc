@@ -7,37 +7,17 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view grad_target_type_view = *ops_tensor_at(kernel, 4, 0);
   ops_view grad_output_view = *ops_tensor_at(kernel, 2, 0);
   /* grad_input = grad_output */
-  const T2 *grad_output_data = (T2 *)grad_output_view.data;
-  T1 *grad_input_data = (T1 *)grad_input_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, grad_output_view, grad_input_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T2_calc grad_output = ops_cast(T2_calc, T2, grad_output_data[place.of[0]]);
-    grad_input_data[place.of[1]] = ops_cast(T1, Mixed1, ops_cast(Mixed1, T2_calc, grad_output));
+  const auto formula1 = [=] __device__(ops_team &, T2 grad_output_item, T1 &grad_input_item) {
+    const T2_calc grad_output = ops_cast(T2_calc, T2, grad_output_item);
+    grad_input_item = ops_cast(T1, Mixed1, ops_cast(Mixed1, T2_calc, grad_output));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T2, grad_output_view),
+                  ops_write(T1, grad_input_view)));
   /* grad_target_type = 0 */
-  T2 *grad_target_type_data = (T2 *)grad_target_type_view.data;
-  const ops_sweep<1> sweep_1 = ops_sweep_of(-1, 1, grad_target_type_view);
-  if (!sweep_1.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_1.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_1 = sweep_1.elements.size;
-  const auto loop2 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<1> place = sweep_1.elements.locate(element);
-    grad_target_type_data[place.of[0]] = ops_cast(T2, i64, 0);
+  const auto formula2 = [=] __device__(ops_team &, T2 &grad_target_type_item) {
+    grad_target_type_item = ops_cast(T2, i64, 0);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop2));
+  OPS_TRY(ops_map(kernel, false, formula2, ops_write(T2, grad_target_type_view)));
   return kernel->status;
 }
 

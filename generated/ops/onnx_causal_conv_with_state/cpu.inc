@@ -56,16 +56,32 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       return OPS_MEMORY_ERROR;
     ops_zero(kernel, samples, ops_maximum(i64, history + length, 0), sizeof *samples);
     if (has_past_state) {
+      for (i64 tile = 0; tile < ops_pieces(history, 1024); tile++) {
+        const i64 first = tile * 1024;
+        const i64 width = ops_minimum(i64, 1024, history - first);
+        _Alignas(64) f32 past_state_room[1024];
+        const f32 *past_state_tile = ops_read_tile(
+            T, &past_state[(b * channels + c) * history + first], width, past_state_room);
 #pragma omp simd
-      for (i64 t = 0; t < history; t++) {
-        /* samples[t] = past_state[b, c, t] */
-        samples[t] = ops_cast(f32, T, past_state[(b * channels + c) * history + t]);
+        for (i64 lane = 0; lane < width; lane++) {
+          const i64 t = first + lane;
+          /* samples[t] = past_state[b, c, t] */
+          samples[t] = past_state_tile[lane];
+        }
       }
     }
+    for (i64 tile = 0; tile < ops_pieces(length, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, length - first);
+      _Alignas(64) f32 input_room[1024];
+      const f32 *input_tile =
+          ops_read_tile(T, &input[(b * channels + c) * length + first], width, input_room);
 #pragma omp simd
-    for (i64 t = 0; t < length; t++) {
-      /* samples[history + t] = input[b, c, t] */
-      samples[history + t] = ops_cast(f32, T, input[(b * channels + c) * length + t]);
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 t = first + lane;
+        /* samples[history + t] = input[b, c, t] */
+        samples[history + t] = input_tile[lane];
+      }
     }
     /* shift = 0 if bias is None else bias[c] */
     const f32 shift = !has_bias ? (f32)0 : ops_cast(f32, T, bias[c]);
@@ -78,19 +94,35 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         /* z = sum((weight[c, 0, k] * samples[t + k * dilation] for k in range(taps))) + shift */
         total[lane] = ops_no_total(f32);
       }
-      for (i64 k = 0; k < taps; k++) {
-        if (0 < width) {
-          if (!ops_in_range(first + k * dilation, history + length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `samples` of size {}",
-                            first + k * dilation, history + length);
-          }
-          if (!ops_in_range(first + (width - 1) + k * dilation, history + length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `samples` of size {}",
-                            first + (width - 1) + k * dilation, history + length);
-          }
+      if (0 < taps && 0 < width) {
+        if (!ops_in_range(first, history + length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `samples` of size {}", first,
+                          history + length);
         }
+        if (!ops_in_range(first + (taps - 1) * dilation, history + length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `samples` of size {}",
+                          first + (taps - 1) * dilation, history + length);
+        }
+        if (!ops_is_short_walk(dilation, taps)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+        if (!ops_in_range(first + (width - 1), history + length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `samples` of size {}",
+                          first + (width - 1), history + length);
+        }
+        if (!ops_in_range(first + (width - 1) + (taps - 1) * dilation, history + length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `samples` of size {}",
+                          first + (width - 1) + (taps - 1) * dilation, history + length);
+        }
+        if (!ops_is_short_walk(dilation, taps)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+      }
+      for (i64 k = 0; k < taps; k++) {
 #pragma omp simd
         for (i64 lane = 0; lane < width; lane++) {
           total[lane] = ops_total_add(f32, total[lane],
@@ -103,13 +135,24 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         const f32 z = ops_total_value(f32, total[lane]) + shift;
         /* output[b, c, t] = z if activation == 'none' else z * sigmoid(z) */
         output[(b * channels + c) * length + (first + lane)] =
-            ops_cast(T, f32, activation_is_none ? z : z * ops_sigmoid(f32, z));
+            ops_cast(T, f32, ops_blend(f32, z, z * ops_sigmoid(f32, z), activation_is_none));
       }
     }
+    for (i64 tile = 0; tile < ops_pieces(history, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, history - first);
+      _Alignas(64) f32 present_state_room[1024];
+      f32 *present_state_tile =
+          ops_open_tile(T, kernel, &present_state[(b * channels + c) * history + first], width,
+                        present_state_room);
 #pragma omp simd
-    for (i64 t = 0; t < history; t++) {
-      /* present_state[b, c, t] = samples[length + t] */
-      present_state[(b * channels + c) * history + t] = ops_cast(T, f32, samples[length + t]);
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 t = first + lane;
+        /* present_state[b, c, t] = samples[length + t] */
+        present_state_tile[lane] = samples[length + t];
+      }
+      ops_write_tile(T, &present_state[(b * channels + c) * history + first], width,
+                     present_state_tile);
     }
   }
   return OPS_OK;

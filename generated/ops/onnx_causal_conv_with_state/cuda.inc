@@ -42,72 +42,76 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                         history + (length - 1), history + length);
       }
     }
-    if (0 < taps) {
-      if (0 < length) {
-        if (!ops_in_range(0, history + length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `samples` of size {}", 0,
-                          history + length);
-        }
-        if (!ops_in_range(length - 1, history + length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `samples` of size {}",
-                          length - 1, history + length);
-        }
-        if (!ops_in_range((taps - 1) * dilation, history + length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `samples` of size {}",
-                          (taps - 1) * dilation, history + length);
-        }
-        if (!ops_in_range(length - 1 + (taps - 1) * dilation, history + length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `samples` of size {}",
-                          length - 1 + (taps - 1) * dilation, history + length);
-        }
-        if (!ops_is_short_walk(dilation, taps)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
+    if (0 < length && 0 < taps) {
+      if (!ops_in_range(0, history + length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `samples` of size {}", 0,
+                        history + length);
+      }
+      if (!ops_in_range(length - 1, history + length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `samples` of size {}",
+                        length - 1, history + length);
+      }
+      if (!ops_in_range((taps - 1) * dilation, history + length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `samples` of size {}",
+                        (taps - 1) * dilation, history + length);
+      }
+      if (!ops_in_range(length - 1 + (taps - 1) * dilation, history + length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `samples` of size {}",
+                        length - 1 + (taps - 1) * dilation, history + length);
+      }
+      if (!ops_is_short_walk(dilation, taps)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
+      if (!ops_is_short_walk(dilation, taps)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
       }
     }
   }
   const i64 iterations = ops_size_times(batch, channels);
-  const ops_grid grid = ops_grid_for(
-      iterations,
-      ops_team_width(iterations,
-                     ops_maximum(i64,
-                                 ops_maximum(i64,
-                                             ops_maximum(i64, ops_maximum(i64, history + length, 0),
-                                                         ops_maximum(i64, history, 0)),
-                                             length),
-                                 taps),
-                     false),
-      ops_maximum(i64, history + length, 0));
-  ops_memory samples_of_teams_memory(kernel);
-  f32 *samples_of_teams = samples_of_teams_memory.take<f32>(
-      ops_size_times(grid.teams, ops_maximum(i64, history + length, 0)));
+  const ops_divisor channels_divisor = ops_divisor_of(channels);
   const auto loop1 = [=] __device__(ops_team &team, i64 b_c) {
-    const i64 b = b_c / channels;
-    const i64 c = b_c % channels;
+    f32 *samples = team.take<f32>(ops_maximum(i64, history + length, 0));
+    const i64 b = channels_divisor.quotient(b_c);
+    const i64 c = channels_divisor.remainder(b_c);
     /* samples = zeros((history + length,), float32) */
-    f32 *samples = &samples_of_teams[team.number * ops_maximum(i64, history + length, 0)];
     team.sync();
-    for (i64 element = team.lane; element < ops_maximum(i64, history + length, 0);
-         element += team.width) {
-      samples[element] = (f32)0;
+    for (auto chunk =
+             ops_row_chunk<32, f32>::of_lane(team, 0, ops_maximum(i64, history + length, 0));
+         chunk.present; chunk.advance(team, ops_maximum(i64, history + length, 0))) {
+      f32 new_samples[chunk.size] = {};
+      ops_for_each(item, chunk) { new_samples[item] = (f32)0; }
+      chunk.store(&samples[chunk.first], 1, new_samples);
     }
     team.sync();
     if (has_past_state) {
       team.sync();
-      for (i64 t = team.lane; t < history; t += team.width) {
-        /* samples[t] = past_state[b, c, t] */
-        samples[t] = ops_cast(f32, T, past_state[(b * channels + c) * history + t]);
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, history); chunk.present;
+           chunk.advance(team, history)) {
+        const auto past_state_items =
+            chunk.load(&past_state[(b * channels + c) * history + chunk.first], 1);
+        f32 new_samples[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          /* samples[t] = past_state[b, c, t] */
+          new_samples[item] = ops_cast(f32, T, past_state_items[item]);
+        }
+        chunk.store(&samples[chunk.first], 1, new_samples);
       }
       team.sync();
     }
     team.sync();
-    for (i64 t = team.lane; t < length; t += team.width) {
-      /* samples[history + t] = input[b, c, t] */
-      samples[history + t] = ops_cast(f32, T, input[(b * channels + c) * length + t]);
+    for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, length); chunk.present;
+         chunk.advance(team, length)) {
+      const auto input_items = chunk.load(&input[(b * channels + c) * length + chunk.first], 1);
+      f32 new_samples[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* samples[history + t] = input[b, c, t] */
+        new_samples[item] = ops_cast(f32, T, input_items[item]);
+      }
+      chunk.store(&samples[history + chunk.first], 1, new_samples);
     }
     team.sync();
     /* shift = 0 if bias is None else bias[c] */
@@ -115,9 +119,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     for (i64 t = 0; t < length; t++) {
       /* z = sum((weight[c, 0, k] * samples[t + k * dilation] for k in range(taps))) + shift */
       ops_total(f32) total = OPS_EMPTY;
-      for (i64 k = team.lane; k < taps; k += team.width) {
-        total = ops_total_add(f32, total,
-                              ops_cast(f32, T, weight[c * taps + k]) * samples[t + k * dilation]);
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, taps); chunk.present;
+           chunk.advance(team, taps)) {
+        const auto weight_items = chunk.load(&weight[c * taps + chunk.first], 1);
+        const auto samples_items = chunk.load(&samples[t + chunk.first * dilation], dilation);
+        f32 total_of_chunk = (f32)0;
+        ops_for_each(item, chunk) {
+          total_of_chunk += ops_cast(f32, T, weight_items[item]) * samples_items[item];
+        }
+        total = ops_total_add(f32, total, total_of_chunk);
       }
       total = ops_team_total(f32, total, team);
       const f32 z = ops_total_value(f32, total) + shift;
@@ -127,12 +137,32 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             ops_cast(T, f32, activation_is_none ? z : z * ops_sigmoid(f32, z));
       }
     }
-    for (i64 t = team.lane; t < history; t += team.width) {
-      /* present_state[b, c, t] = samples[length + t] */
-      present_state[(b * channels + c) * history + t] = ops_cast(T, f32, samples[length + t]);
+    for (auto chunk = ops_row_chunk<16, f32, T>::of_lane(team, 0, history); chunk.present;
+         chunk.advance(team, history)) {
+      const auto samples_items = chunk.load(&samples[length + chunk.first], 1);
+      T new_present_state[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* present_state[b, c, t] = samples[length + t] */
+        new_present_state[item] = ops_cast(T, f32, samples_items[item]);
+      }
+      chunk.store(&present_state[(b * channels + c) * history + chunk.first], 1, new_present_state);
     }
   };
-  OPS_TRY(ops_spawn(kernel, grid, loop1));
+  OPS_TRY(ops_spawn(
+      kernel,
+      ops_grid_for(
+          iterations,
+          ops_chunked_width<ops_row_chunk<32, f32>>(
+              iterations,
+              ops_maximum(i64,
+                          ops_maximum(i64,
+                                      ops_maximum(i64, ops_maximum(i64, history + length, 0),
+                                                  ops_maximum(i64, history, 0)),
+                                      length),
+                          taps),
+              false),
+          ops_room_for<f32>(ops_maximum(i64, history + length, 0))),
+      loop1));
   return kernel->status;
 }
 

@@ -5,7 +5,7 @@
 
 struct names {
   opsi_value input, weight, bias, past_state, activation, dilation, input_shape, batch, channels,
-      length, weight_shape, taps, bias_shape, past_state_shape;
+      length, weight_shape, taps, bias_shape, past_state_shape, history_solved;
   opsi_let history;
 };
 
@@ -61,19 +61,27 @@ static void rules(ops_frame *f) {
 
   /* past_state: (batch, channels, history) */
   if (!opsi_is_unknown(s->past_state)) {
-    opsi_unify(f, OPSI_PACK(f, s->batch, s->channels, let_history(f, s)), s->past_state_shape,
-               "past_state", "shape (batch, channels, history)");
+    s->past_state_shape =
+        opsi_unify(f, OPSI_PACK(f, s->batch, s->channels, let_history(f, s)), s->past_state_shape,
+                   "past_state", "shape (batch, channels, history)");
   }
 
   /* taps > 0 and dilation > 0 */
   opsi_require(f, opsi_gt(f, s->taps, opsi_int(0)), "expected taps > 0 and dilation > 0");
   opsi_require(f, opsi_gt(f, s->dilation, opsi_int(0)), "expected taps > 0 and dilation > 0");
+  s->history_solved = opsi_unknown();
+  if (!opsi_is_unknown(s->past_state)) {
+    s->history_solved =
+        opsi_refine(f, s->history_solved, opsi_at(f, s->past_state_shape, opsi_int(2)));
+  }
 
   /* output: (batch, channels, length) */
   opsi_output(f, 0, OPSI_PACK(f, s->batch, s->channels, s->length));
 
   /* present_state: (batch, channels, history) */
-  opsi_output(f, 1, OPSI_PACK(f, s->batch, s->channels, let_history(f, s)));
+  opsi_output(
+      f, 1,
+      OPSI_PACK(f, s->batch, s->channels, opsi_refine(f, let_history(f, s), s->history_solved)));
 
   if (!opsi_begin_exports(f, 7))
     return;

@@ -62,13 +62,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < input_data_shape.count; d++) {
     first_sum = first_sum + ops_item(first, d) * ops_item(input_data_shape_strides, d);
   }
-  ops_memory input_data_part_cell_memory(kernel);
-  const T **input_data_part_cell = input_data_part_cell_memory.take<const T *>(1);
-  const auto step1 = [=] __device__(ops_team &team, i64) {
-    const T *input_data_part = &input_data[kept_size == 0 ? 0 : first_sum];
-    team.put(input_data_part_cell, input_data_part);
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
+  const T *input_data_part = &input_data[kept_size == 0 ? 0 : first_sum];
   if (margin_failed) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "`margin` cannot be computed for these inputs", 0, 0);
   }
@@ -95,6 +89,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     margin_sum = margin_sum + ops_item(margin, d) * ops_item(resized_strides, d);
   }
   OPS_TRY(ops_zero(kernel, output_data, output_data_view.size, sizeof *output_data));
+  T *output_data_part = &output_data[kept_size == 0 ? 0 : margin_sum];
   ops_dims kept_dims = ops_dims_of_count(kept.count);
   for (i64 d = 0; d < kept_dims.count; d++) {
     kept_dims.at[d] = ops_item(kept, d);
@@ -103,55 +98,20 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < input_data_shape_strides_dims.count; d++) {
     input_data_shape_strides_dims.at[d] = ops_item(input_data_shape_strides, d);
   }
+  const ops_view input_data_part_view =
+      ops_view_of(input_data_part, OPS_TYPE(T), &kept_dims, &input_data_shape_strides_dims);
   ops_dims resized_strides_dims = ops_dims_of_count(input_data_shape.count);
   for (i64 d = 0; d < resized_strides_dims.count; d++) {
     resized_strides_dims.at[d] = ops_item(resized_strides, d);
   }
-  ops_memory input_data_data_cell_memory(kernel);
-  const T **input_data_data_cell = input_data_data_cell_memory.take<const T *>(1);
-  ops_memory output_data_data_cell_memory(kernel);
-  T **output_data_data_cell = output_data_data_cell_memory.take<T *>(1);
-  ops_memory sweep_cell_memory(kernel);
-  ops_sweep<2> *sweep_cell = sweep_cell_memory.take<ops_sweep<2>>(1);
-  ops_memory element_count_cell_memory(kernel);
-  i64 *element_count_cell = element_count_cell_memory.take<i64>(1);
-  const auto step2 = [=] __device__(ops_team &team, i64) {
-    const T *input_data_part = input_data_part_cell[0];
-    T *output_data_part = &output_data[kept_size == 0 ? 0 : margin_sum];
-    const ops_view input_data_part_view =
-        ops_view_of(input_data_part, OPS_TYPE(T), &kept_dims, &input_data_shape_strides_dims);
-    const ops_view output_data_part_view =
-        ops_view_of(output_data_part, OPS_TYPE(T), &kept_dims, &resized_strides_dims);
-    const T *input_data_data = (T *)input_data_part_view.data;
-    T *output_data_data = (T *)output_data_part_view.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_data_part_view, output_data_part_view);
-    if (!sweep.broadcasts) {
-      team.fail(OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      return;
-    }
-    if (!sweep.fits) {
-      team.fail(OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-      return;
-    }
-    const i64 element_count = sweep.elements.size;
-    team.put(input_data_data_cell, input_data_data);
-    team.put(output_data_data_cell, output_data_data);
-    team.put(sweep_cell, sweep);
-    team.put(element_count_cell, element_count);
+  const ops_view output_data_part_view =
+      ops_view_of(output_data_part, OPS_TYPE(T), &kept_dims, &resized_strides_dims);
+  const auto formula1 = [=] __device__(ops_team &, T input_data_item, T &output_data_item) {
+    const T input_data_1 = input_data_item;
+    output_data_item = input_data_1;
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step2));
-  i64 element_count;
-  OPS_TRY(ops_fetch(kernel, &element_count, element_count_cell, sizeof element_count));
-  const auto loop3 = [=] __device__(ops_team &, i64 element) {
-    const ops_sweep<2> sweep = sweep_cell[0];
-    const T *input_data_data = input_data_data_cell[0];
-    T *output_data_data = output_data_data_cell[0];
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T input_data_1 = input_data_data[place.of[0]];
-    output_data_data[place.of[1]] = input_data_1;
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop3));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, input_data_part_view),
+                  ops_write(T, output_data_part_view)));
   return kernel->status;
 }
 

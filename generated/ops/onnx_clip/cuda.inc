@@ -16,107 +16,37 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   if (!has_min) {
     if (!has_max) {
       /* output = raised if max is None else minimum(raised, max) */
-      const T *input_data = (T *)input_view.data;
-      T *output_data = (T *)output_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_view, output_view);
-      if (!sweep.broadcasts) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      }
-      if (!sweep.fits) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-      }
-      const i64 element_count = sweep.elements.size;
-      const auto loop1 = [=] __device__(ops_team &, i64 element) {
-        const ops_offsets<2> place = sweep.elements.locate(element);
-        const T input = input_data[place.of[0]];
-        output_data[place.of[1]] = input;
+      const auto formula1 = [=] __device__(ops_team &, T input_item, T &output_item) {
+        const T input = input_item;
+        output_item = input;
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+      OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, input_view), ops_write(T, output_view)));
     } else {
-      const T *input_data = (T *)input_view.data;
-      T *output_data = (T *)output_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_view, output_view);
-      ops_memory factor_cell_memory(kernel);
-      T_calc *factor_cell = factor_cell_memory.take<T_calc>(1);
-      const auto step2 = [=] __device__(ops_team &team, i64) {
-        /* output = raised if max is None else minimum(raised, max) */
+      const auto formula2 = [=] __device__(ops_team &, T input_item, T &output_item) {
         const T_calc factor = ops_cast(T_calc, T, max[0]);
-        team.put(factor_cell, factor);
+        const T_calc input = ops_cast(T_calc, T, input_item);
+        output_item = ops_cast(T, T_calc, ops_minimum(T_calc, input, factor));
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step2));
-      if (!sweep.broadcasts) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      }
-      if (!sweep.fits) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-      }
-      const i64 element_count = sweep.elements.size;
-      const auto loop3 = [=] __device__(ops_team &, i64 element) {
-        const T_calc factor = factor_cell[0];
-        const ops_offsets<2> place = sweep.elements.locate(element);
-        const T_calc input = ops_cast(T_calc, T, input_data[place.of[0]]);
-        output_data[place.of[1]] = ops_cast(T, T_calc, ops_minimum(T_calc, input, factor));
-      };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop3));
+      OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, input_view), ops_write(T, output_view)));
     }
-  } else {
-    ops_memory factor_cell_memory(kernel);
-    T_calc *factor_cell = factor_cell_memory.take<T_calc>(1);
-    const auto step4 = [=] __device__(ops_team &team, i64) {
-      /* raised = input if min is None else maximum(input, min) */
+  } else if (!has_max) {
+    /* output = raised if max is None else minimum(raised, max) */
+    const auto formula3 = [=] __device__(ops_team &, T input_item, T &output_item) {
       const T_calc factor = ops_cast(T_calc, T, min[0]);
-      team.put(factor_cell, factor);
+      const T_calc input = ops_cast(T_calc, T, input_item);
+      const T_calc raised = ops_maximum(T_calc, input, factor);
+      output_item = ops_cast(T, T_calc, raised);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step4));
-    if (!has_max) {
-      /* output = raised if max is None else minimum(raised, max) */
-      const T *input_data = (T *)input_view.data;
-      T *output_data = (T *)output_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_view, output_view);
-      if (!sweep.broadcasts) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      }
-      if (!sweep.fits) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-      }
-      const i64 element_count = sweep.elements.size;
-      const auto loop5 = [=] __device__(ops_team &, i64 element) {
-        const T_calc factor = factor_cell[0];
-        const ops_offsets<2> place = sweep.elements.locate(element);
-        const T_calc input = ops_cast(T_calc, T, input_data[place.of[0]]);
-        const T_calc raised = ops_maximum(T_calc, input, factor);
-        output_data[place.of[1]] = ops_cast(T, T_calc, raised);
-      };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop5));
-    } else {
-      const T *input_data = (T *)input_view.data;
-      T *output_data = (T *)output_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_view, output_view);
-      ops_memory factor_cell_memory_1(kernel);
-      T_calc *factor_cell_1 = factor_cell_memory_1.take<T_calc>(1);
-      const auto step6 = [=] __device__(ops_team &team, i64) {
-        /* output = raised if max is None else minimum(raised, max) */
-        const T_calc factor = ops_cast(T_calc, T, max[0]);
-        team.put(factor_cell_1, factor);
-      };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step6));
-      if (!sweep.broadcasts) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      }
-      if (!sweep.fits) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-      }
-      const i64 element_count = sweep.elements.size;
-      const auto loop7 = [=] __device__(ops_team &, i64 element) {
-        const T_calc factor = factor_cell[0];
-        const T_calc factor_1 = factor_cell_1[0];
-        const ops_offsets<2> place = sweep.elements.locate(element);
-        const T_calc input = ops_cast(T_calc, T, input_data[place.of[0]]);
-        const T_calc raised = ops_maximum(T_calc, input, factor);
-        output_data[place.of[1]] = ops_cast(T, T_calc, ops_minimum(T_calc, raised, factor_1));
-      };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop7));
-    }
+    OPS_TRY(ops_map(kernel, false, formula3, ops_read(T, input_view), ops_write(T, output_view)));
+  } else {
+    const auto formula4 = [=] __device__(ops_team &, T input_item, T &output_item) {
+      const T_calc factor = ops_cast(T_calc, T, min[0]);
+      const T_calc factor_1 = ops_cast(T_calc, T, max[0]);
+      const T_calc input = ops_cast(T_calc, T, input_item);
+      const T_calc raised = ops_maximum(T_calc, input, factor);
+      output_item = ops_cast(T, T_calc, ops_minimum(T_calc, raised, factor_1));
+    };
+    OPS_TRY(ops_map(kernel, false, formula4, ops_read(T, input_view), ops_write(T, output_view)));
   }
   return kernel->status;
 }

@@ -21,478 +21,116 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   if (!has_min) {
     if (!has_max) {
       /* grad_input = grad_output */
-      const T *grad_output_data = (T *)grad_output_view.data;
-      T *grad_input_data = (T *)grad_input_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, grad_output_view, grad_input_view);
-      if (!sweep.broadcasts) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      }
-      if (!sweep.fits) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-      }
-      const i64 element_count = sweep.elements.size;
-      const auto loop1 = [=] __device__(ops_team &, i64 element) {
-        const ops_offsets<2> place = sweep.elements.locate(element);
-        const T grad_output = grad_output_data[place.of[0]];
-        grad_input_data[place.of[1]] = grad_output;
+      const auto formula1 = [=] __device__(ops_team &, T grad_output_item, T &grad_input_item) {
+        const T grad_output = grad_output_item;
+        grad_input_item = grad_output;
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+      OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, grad_output_view),
+                      ops_write(T, grad_input_view)));
       OPS_TRY(ops_zero(kernel, grad_max, grad_max_view.size, sizeof *grad_max));
     } else {
       /* grad_input = grad_output * where(t1, 1, where(t2, 0, 0.5)) */
-      const T *input_data = (T *)input_view.data;
-      const T *grad_output_data = (T *)grad_output_view.data;
-      T *grad_input_data = (T *)grad_input_view.data;
-      const ops_sweep<3> sweep = ops_sweep_of(-1, 4, input_view, grad_output_view, grad_input_view);
-      ops_memory factor_cell_memory(kernel);
-      T_calc *factor_cell = factor_cell_memory.take<T_calc>(1);
-      ops_memory factor_cell_memory_1(kernel);
-      T_calc *factor_cell_1 = factor_cell_memory_1.take<T_calc>(1);
-      const auto step2 = [=] __device__(ops_team &team, i64) {
-        /* t1 = input < max */
+      const auto formula2 = [=] __device__(ops_team &, T input_item, T grad_output_item,
+                                           T &grad_input_item) {
         const T_calc factor = ops_cast(T_calc, T, max[0]);
-        /* t2 = input > max */
         const T_calc factor_1 = ops_cast(T_calc, T, max[0]);
-        team.put(factor_cell, factor);
-        team.put(factor_cell_1, factor_1);
-      };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step2));
-      if (!sweep.broadcasts) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      }
-      if (!sweep.fits) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-      }
-      const i64 element_count = sweep.elements.size;
-      const auto loop3 = [=] __device__(ops_team &, i64 element) {
-        const T_calc factor = factor_cell[0];
-        const T_calc factor_1 = factor_cell_1[0];
-        const ops_offsets<3> place = sweep.elements.locate(element);
-        const T_calc input = ops_cast(T_calc, T, input_data[place.of[0]]);
-        const T_calc grad_output = ops_cast(T_calc, T, grad_output_data[place.of[1]]);
+        const T_calc input = ops_cast(T_calc, T, input_item);
+        const T_calc grad_output = ops_cast(T_calc, T, grad_output_item);
         const b8 t1 = input < factor;
         const b8 t2 = factor_1 < input;
-        grad_input_data[place.of[2]] =
-            ops_cast(T, T_calc, grad_output * (T_calc)(t1 ? 1.0 : (t2 ? 0.0 : 0.5)));
+        grad_input_item = ops_cast(T, T_calc, grad_output * (T_calc)(t1 ? 1.0 : (t2 ? 0.0 : 0.5)));
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop3));
+      OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, input_view),
+                      ops_read(T, grad_output_view), ops_write(T, grad_input_view)));
       /* grad_max += grad_output * where(t1, 0, where(t2, 1, 0.5)) */
-      const T *input_data_1 = (T *)input_view.data;
-      const T *grad_output_data_1 = (T *)grad_output_view.data;
-      T_calc *grad_max_data = (T_calc *)grad_max_view.data;
-      const ops_sweep<3> sweep_1 = ops_sweep_of(2, 0, input_view, grad_output_view, grad_max_view);
-      if (!sweep_1.broadcasts) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      }
-      const i64 element_count_1 = sweep_1.elements.size;
-      const i64 parts =
-          ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-      const i64 all_parts = parts == 1 ? 0 : parts * element_count_1;
-      ops_memory total_parts_memory(kernel);
-      T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-      const auto loop4 = [=] __device__(ops_team &team, i64 part_element) {
-        const T_calc factor = factor_cell[0];
-        const T_calc factor_1 = factor_cell_1[0];
-        const i64 part = part_element / element_count_1;
-        const i64 element = part_element % element_count_1;
-        const ops_offsets<3> target = sweep_1.elements.locate(element);
-        ops_total(T_calc) total = OPS_EMPTY;
-        const i64 begin = ops_part_edge(part, parts, sweep_1.terms.size);
-        const i64 end = ops_part_edge(part + 1, parts, sweep_1.terms.size);
-        for (i64 term = begin + team.lane; term < end; term += team.width) {
-          const ops_offsets<3> place = sweep_1.terms.locate(term, target);
-          const T_calc input = ops_cast(T_calc, T, input_data_1[place.of[0]]);
-          const T_calc grad_output = ops_cast(T_calc, T, grad_output_data_1[place.of[1]]);
-          const b8 t1 = input < factor;
-          const b8 t2 = factor_1 < input;
-          total = ops_total_add(T_calc, total, grad_output * (T_calc)(t1 ? 0.0 : (t2 ? 1.0 : 0.5)));
-        }
-        total = ops_team_total(T_calc, total, team);
-        if (team.leads()) {
-          total_parts[part * element_count_1 + element] = ops_total_value(T_calc, total);
-        }
+      const auto formula3 = [=] __device__(ops_team &, T input_item, T grad_output_item,
+                                           T_calc &grad_max_term) {
+        const T_calc factor = ops_cast(T_calc, T, max[0]);
+        const T_calc factor_1 = ops_cast(T_calc, T, max[0]);
+        const T_calc input = ops_cast(T_calc, T, input_item);
+        const T_calc grad_output = ops_cast(T_calc, T, grad_output_item);
+        const b8 t1 = input < factor;
+        const b8 t2 = factor_1 < input;
+        grad_max_term = grad_output * (T_calc)(t1 ? 0.0 : (t2 ? 1.0 : 0.5));
       };
-      OPS_TRY(ops_spawn(
-          kernel,
-          ops_grid_for(all_parts,
-                       ops_team_width(all_parts, sweep_1.terms.size / parts, sweep_1.is_strided),
-                       0),
-          loop4));
-      const auto loop5 = [=] __device__(ops_team &team, i64 element) {
-        const T_calc factor = factor_cell[0];
-        const T_calc factor_1 = factor_cell_1[0];
-        const ops_offsets<3> target = sweep_1.elements.locate(element);
-        ops_total(T_calc) total = OPS_EMPTY;
-        if (parts == 1) {
-          for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-            const ops_offsets<3> place = sweep_1.terms.locate(term, target);
-            const T_calc input = ops_cast(T_calc, T, input_data_1[place.of[0]]);
-            const T_calc grad_output = ops_cast(T_calc, T, grad_output_data_1[place.of[1]]);
-            const b8 t1 = input < factor;
-            const b8 t2 = factor_1 < input;
-            total =
-                ops_total_add(T_calc, total, grad_output * (T_calc)(t1 ? 0.0 : (t2 ? 1.0 : 0.5)));
-          }
-          total = ops_team_total(T_calc, total, team);
-        } else {
-          for (i64 part = team.lane; part < parts; part += team.width) {
-            total = ops_total_add(T_calc, total, total_parts[part * element_count_1 + element]);
-          }
-          total = ops_team_total(T_calc, total, team);
-        }
-        if (team.leads()) {
-          grad_max_data[target.of[2]] = ops_total_value(T_calc, total);
-        }
-      };
-      OPS_TRY(ops_spawn(
-          kernel,
-          ops_grid_for(element_count_1,
-                       ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts),
-                                      sweep_1.is_strided),
-                       0),
-          loop5));
+      OPS_TRY(ops_map(kernel, false, formula3, ops_read(T, input_view),
+                      ops_read(T, grad_output_view), ops_add_new(T_calc, grad_max_view)));
     }
     OPS_TRY(ops_zero(kernel, grad_min, grad_min_view.size, sizeof *grad_min));
   } else if (!has_max) {
     /* grad_input = grad_output * where(t3, 1, where(t4, 0, 0.5)) */
-    const T *input_data = (T *)input_view.data;
-    const T *grad_output_data = (T *)grad_output_view.data;
-    T *grad_input_data = (T *)grad_input_view.data;
-    const ops_sweep<3> sweep = ops_sweep_of(-1, 4, input_view, grad_output_view, grad_input_view);
-    ops_memory factor_cell_memory(kernel);
-    T_calc *factor_cell = factor_cell_memory.take<T_calc>(1);
-    ops_memory factor_cell_memory_1(kernel);
-    T_calc *factor_cell_1 = factor_cell_memory_1.take<T_calc>(1);
-    const auto step6 = [=] __device__(ops_team &team, i64) {
-      /* t3 = input > min */
+    const auto formula4 = [=] __device__(ops_team &, T input_item, T grad_output_item,
+                                         T &grad_input_item) {
       const T_calc factor = ops_cast(T_calc, T, min[0]);
-      /* t4 = input < min */
       const T_calc factor_1 = ops_cast(T_calc, T, min[0]);
-      team.put(factor_cell, factor);
-      team.put(factor_cell_1, factor_1);
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step6));
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop7 = [=] __device__(ops_team &, i64 element) {
-      const T_calc factor = factor_cell[0];
-      const T_calc factor_1 = factor_cell_1[0];
-      const ops_offsets<3> place = sweep.elements.locate(element);
-      const T_calc input = ops_cast(T_calc, T, input_data[place.of[0]]);
-      const T_calc grad_output = ops_cast(T_calc, T, grad_output_data[place.of[1]]);
+      const T_calc input = ops_cast(T_calc, T, input_item);
+      const T_calc grad_output = ops_cast(T_calc, T, grad_output_item);
       const b8 t3 = factor < input;
       const b8 t4 = input < factor_1;
-      grad_input_data[place.of[2]] =
-          ops_cast(T, T_calc, grad_output * (T_calc)(t3 ? 1.0 : (t4 ? 0.0 : 0.5)));
+      grad_input_item = ops_cast(T, T_calc, grad_output * (T_calc)(t3 ? 1.0 : (t4 ? 0.0 : 0.5)));
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop7));
+    OPS_TRY(ops_map(kernel, false, formula4, ops_read(T, input_view), ops_read(T, grad_output_view),
+                    ops_write(T, grad_input_view)));
     /* grad_min += grad_output * where(t3, 0, where(t4, 1, 0.5)) */
-    const T *input_data_1 = (T *)input_view.data;
-    const T *grad_output_data_1 = (T *)grad_output_view.data;
-    T_calc *grad_min_data = (T_calc *)grad_min_view.data;
-    const ops_sweep<3> sweep_1 = ops_sweep_of(2, 0, input_view, grad_output_view, grad_min_view);
-    if (!sweep_1.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    const i64 element_count_1 = sweep_1.elements.size;
-    const i64 parts =
-        ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-    const i64 all_parts = parts == 1 ? 0 : parts * element_count_1;
-    ops_memory total_parts_memory(kernel);
-    T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-    const auto loop8 = [=] __device__(ops_team &team, i64 part_element) {
-      const T_calc factor = factor_cell[0];
-      const T_calc factor_1 = factor_cell_1[0];
-      const i64 part = part_element / element_count_1;
-      const i64 element = part_element % element_count_1;
-      const ops_offsets<3> target = sweep_1.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      const i64 begin = ops_part_edge(part, parts, sweep_1.terms.size);
-      const i64 end = ops_part_edge(part + 1, parts, sweep_1.terms.size);
-      for (i64 term = begin + team.lane; term < end; term += team.width) {
-        const ops_offsets<3> place = sweep_1.terms.locate(term, target);
-        const T_calc input = ops_cast(T_calc, T, input_data_1[place.of[0]]);
-        const T_calc grad_output = ops_cast(T_calc, T, grad_output_data_1[place.of[1]]);
-        const b8 t3 = factor < input;
-        const b8 t4 = input < factor_1;
-        total = ops_total_add(T_calc, total, grad_output * (T_calc)(t3 ? 0.0 : (t4 ? 1.0 : 0.5)));
-      }
-      total = ops_team_total(T_calc, total, team);
-      if (team.leads()) {
-        total_parts[part * element_count_1 + element] = ops_total_value(T_calc, total);
-      }
+    const auto formula5 = [=] __device__(ops_team &, T input_item, T grad_output_item,
+                                         T_calc &grad_min_term) {
+      const T_calc factor = ops_cast(T_calc, T, min[0]);
+      const T_calc factor_1 = ops_cast(T_calc, T, min[0]);
+      const T_calc input = ops_cast(T_calc, T, input_item);
+      const T_calc grad_output = ops_cast(T_calc, T, grad_output_item);
+      const b8 t3 = factor < input;
+      const b8 t4 = input < factor_1;
+      grad_min_term = grad_output * (T_calc)(t3 ? 0.0 : (t4 ? 1.0 : 0.5));
     };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(all_parts,
-                     ops_team_width(all_parts, sweep_1.terms.size / parts, sweep_1.is_strided), 0),
-        loop8));
-    const auto loop9 = [=] __device__(ops_team &team, i64 element) {
-      const T_calc factor = factor_cell[0];
-      const T_calc factor_1 = factor_cell_1[0];
-      const ops_offsets<3> target = sweep_1.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      if (parts == 1) {
-        for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-          const ops_offsets<3> place = sweep_1.terms.locate(term, target);
-          const T_calc input = ops_cast(T_calc, T, input_data_1[place.of[0]]);
-          const T_calc grad_output = ops_cast(T_calc, T, grad_output_data_1[place.of[1]]);
-          const b8 t3 = factor < input;
-          const b8 t4 = input < factor_1;
-          total = ops_total_add(T_calc, total, grad_output * (T_calc)(t3 ? 0.0 : (t4 ? 1.0 : 0.5)));
-        }
-        total = ops_team_total(T_calc, total, team);
-      } else {
-        for (i64 part = team.lane; part < parts; part += team.width) {
-          total = ops_total_add(T_calc, total, total_parts[part * element_count_1 + element]);
-        }
-        total = ops_team_total(T_calc, total, team);
-      }
-      if (team.leads()) {
-        grad_min_data[target.of[2]] = ops_total_value(T_calc, total);
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(element_count_1,
-                     ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts),
-                                    sweep_1.is_strided),
-                     0),
-        loop9));
+    OPS_TRY(ops_map(kernel, false, formula5, ops_read(T, input_view), ops_read(T, grad_output_view),
+                    ops_add_new(T_calc, grad_min_view)));
     OPS_TRY(ops_zero(kernel, grad_max, grad_max_view.size, sizeof *grad_max));
   } else {
     /* grad_input = grad_output * where(t6, where(t7, 1, where(t8, 0, 0.5)), where(t9, 0, where(t7,
      * 1, where(t8, 0, 0.5)) / 2)) */
-    const T *input_data = (T *)input_view.data;
-    const T *grad_output_data = (T *)grad_output_view.data;
-    T *grad_input_data = (T *)grad_input_view.data;
-    const ops_sweep<3> sweep = ops_sweep_of(-1, 4, input_view, grad_output_view, grad_input_view);
-    ops_memory factor_cell_memory(kernel);
-    T_calc *factor_cell = factor_cell_memory.take<T_calc>(1);
-    ops_memory factor_cell_memory_1(kernel);
-    T_calc *factor_cell_1 = factor_cell_memory_1.take<T_calc>(1);
-    ops_memory factor_cell_memory_2(kernel);
-    T_calc *factor_cell_2 = factor_cell_memory_2.take<T_calc>(1);
-    ops_memory factor_cell_memory_3(kernel);
-    T_calc *factor_cell_3 = factor_cell_memory_3.take<T_calc>(1);
-    ops_memory factor_cell_memory_4(kernel);
-    T_calc *factor_cell_4 = factor_cell_memory_4.take<T_calc>(1);
-    const auto step10 = [=] __device__(ops_team &team, i64) {
-      /* t5 = maximum(input, min) */
+    const auto formula6 = [=] __device__(ops_team &, T input_item, T grad_output_item,
+                                         T &grad_input_item) {
       const T_calc factor = ops_cast(T_calc, T, min[0]);
-      /* t6 = t5 < max */
       const T_calc factor_1 = ops_cast(T_calc, T, max[0]);
-      /* t7 = input > min */
       const T_calc factor_2 = ops_cast(T_calc, T, min[0]);
-      /* t8 = input < min */
       const T_calc factor_3 = ops_cast(T_calc, T, min[0]);
-      /* t9 = t5 > max */
       const T_calc factor_4 = ops_cast(T_calc, T, max[0]);
-      team.put(factor_cell, factor);
-      team.put(factor_cell_1, factor_1);
-      team.put(factor_cell_2, factor_2);
-      team.put(factor_cell_3, factor_3);
-      team.put(factor_cell_4, factor_4);
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step10));
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop11 = [=] __device__(ops_team &, i64 element) {
-      const T_calc factor = factor_cell[0];
-      const T_calc factor_1 = factor_cell_1[0];
-      const T_calc factor_2 = factor_cell_2[0];
-      const T_calc factor_3 = factor_cell_3[0];
-      const T_calc factor_4 = factor_cell_4[0];
-      const ops_offsets<3> place = sweep.elements.locate(element);
-      const T_calc input = ops_cast(T_calc, T, input_data[place.of[0]]);
-      const T_calc grad_output = ops_cast(T_calc, T, grad_output_data[place.of[1]]);
+      const T_calc input = ops_cast(T_calc, T, input_item);
+      const T_calc grad_output = ops_cast(T_calc, T, grad_output_item);
       const T_calc t5 = ops_maximum(T_calc, input, factor);
       const b8 t6 = t5 < factor_1;
       const b8 t7 = factor_2 < input;
       const b8 t8 = input < factor_3;
       const b8 t9 = factor_4 < t5;
-      grad_input_data[place.of[2]] =
+      grad_input_item =
           ops_cast(T, T_calc,
                    grad_output * (T_calc)(t6 ? (t7 ? 1.0 : (t8 ? 0.0 : 0.5))
                                              : (t9 ? 0.0 : (t7 ? 1.0 : (t8 ? 0.0 : 0.5)) / 2.0)));
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop11));
+    OPS_TRY(ops_map(kernel, false, formula6, ops_read(T, input_view), ops_read(T, grad_output_view),
+                    ops_write(T, grad_input_view)));
     /* grad_min += grad_output * where(t6, where(t7, 0, where(t8, 1, 0.5)), where(t9, 0, where(t7,
      * 0, where(t8, 1, 0.5)) / 2)); grad_max += grad_output * where(t6, 0, where(t9, 1, 0.5)) */
-    const T *input_data_1 = (T *)input_view.data;
-    const T *grad_output_data_1 = (T *)grad_output_view.data;
-    T_calc *grad_min_data = (T_calc *)grad_min_view.data;
-    T_calc *grad_max_data = (T_calc *)grad_max_view.data;
-    const ops_sweep<4> sweep_1 =
-        ops_sweep_of(2, 0, input_view, grad_output_view, grad_min_view, grad_max_view);
-    if (!sweep_1.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    const i64 element_count_1 = sweep_1.elements.size;
-    const i64 parts =
-        ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-    const i64 all_parts = parts == 1 ? 0 : parts * element_count_1;
-    ops_memory total_parts_memory(kernel);
-    T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-    const auto loop12 = [=] __device__(ops_team &team, i64 part_element) {
-      const T_calc factor = factor_cell[0];
-      const T_calc factor_1 = factor_cell_1[0];
-      const T_calc factor_2 = factor_cell_2[0];
-      const T_calc factor_3 = factor_cell_3[0];
-      const T_calc factor_4 = factor_cell_4[0];
-      const i64 part = part_element / element_count_1;
-      const i64 element = part_element % element_count_1;
-      const ops_offsets<4> target = sweep_1.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      const i64 begin = ops_part_edge(part, parts, sweep_1.terms.size);
-      const i64 end = ops_part_edge(part + 1, parts, sweep_1.terms.size);
-      for (i64 term = begin + team.lane; term < end; term += team.width) {
-        const ops_offsets<4> place = sweep_1.terms.locate(term, target);
-        const T_calc input = ops_cast(T_calc, T, input_data_1[place.of[0]]);
-        const T_calc grad_output = ops_cast(T_calc, T, grad_output_data_1[place.of[1]]);
-        const T_calc t5 = ops_maximum(T_calc, input, factor);
-        const b8 t6 = t5 < factor_1;
-        const b8 t7 = factor_2 < input;
-        const b8 t8 = input < factor_3;
-        const b8 t9 = factor_4 < t5;
-        total = ops_total_add(T_calc, total,
-                              grad_output *
-                                  (T_calc)(t6 ? (t7 ? 0.0 : (t8 ? 1.0 : 0.5))
-                                              : (t9 ? 0.0 : (t7 ? 0.0 : (t8 ? 1.0 : 0.5)) / 2.0)));
-      }
-      total = ops_team_total(T_calc, total, team);
-      if (team.leads()) {
-        total_parts[part * element_count_1 + element] = ops_total_value(T_calc, total);
-      }
+    const auto formula7 = [=] __device__(ops_team &, T input_item, T grad_output_item,
+                                         T_calc &grad_min_term, T_calc &grad_max_term) {
+      const T_calc factor = ops_cast(T_calc, T, min[0]);
+      const T_calc factor_1 = ops_cast(T_calc, T, max[0]);
+      const T_calc factor_2 = ops_cast(T_calc, T, min[0]);
+      const T_calc factor_3 = ops_cast(T_calc, T, min[0]);
+      const T_calc factor_4 = ops_cast(T_calc, T, max[0]);
+      const T_calc input = ops_cast(T_calc, T, input_item);
+      const T_calc grad_output = ops_cast(T_calc, T, grad_output_item);
+      const T_calc t5 = ops_maximum(T_calc, input, factor);
+      const b8 t6 = t5 < factor_1;
+      const b8 t7 = factor_2 < input;
+      const b8 t8 = input < factor_3;
+      const b8 t9 = factor_4 < t5;
+      grad_min_term = grad_output * (T_calc)(t6 ? (t7 ? 0.0 : (t8 ? 1.0 : 0.5))
+                                                : (t9 ? 0.0 : (t7 ? 0.0 : (t8 ? 1.0 : 0.5)) / 2.0));
+      grad_max_term = grad_output * (T_calc)(t6 ? 0.0 : (t9 ? 1.0 : 0.5));
     };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(all_parts,
-                     ops_team_width(all_parts, sweep_1.terms.size / parts, sweep_1.is_strided), 0),
-        loop12));
-    const auto loop13 = [=] __device__(ops_team &team, i64 element) {
-      const T_calc factor = factor_cell[0];
-      const T_calc factor_1 = factor_cell_1[0];
-      const T_calc factor_2 = factor_cell_2[0];
-      const T_calc factor_3 = factor_cell_3[0];
-      const T_calc factor_4 = factor_cell_4[0];
-      const ops_offsets<4> target = sweep_1.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      if (parts == 1) {
-        for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-          const ops_offsets<4> place = sweep_1.terms.locate(term, target);
-          const T_calc input = ops_cast(T_calc, T, input_data_1[place.of[0]]);
-          const T_calc grad_output = ops_cast(T_calc, T, grad_output_data_1[place.of[1]]);
-          const T_calc t5 = ops_maximum(T_calc, input, factor);
-          const b8 t6 = t5 < factor_1;
-          const b8 t7 = factor_2 < input;
-          const b8 t8 = input < factor_3;
-          const b8 t9 = factor_4 < t5;
-          total = ops_total_add(
-              T_calc, total,
-              grad_output * (T_calc)(t6 ? (t7 ? 0.0 : (t8 ? 1.0 : 0.5))
-                                        : (t9 ? 0.0 : (t7 ? 0.0 : (t8 ? 1.0 : 0.5)) / 2.0)));
-        }
-        total = ops_team_total(T_calc, total, team);
-      } else {
-        for (i64 part = team.lane; part < parts; part += team.width) {
-          total = ops_total_add(T_calc, total, total_parts[part * element_count_1 + element]);
-        }
-        total = ops_team_total(T_calc, total, team);
-      }
-      if (team.leads()) {
-        grad_min_data[target.of[2]] = ops_total_value(T_calc, total);
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(element_count_1,
-                     ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts),
-                                    sweep_1.is_strided),
-                     0),
-        loop13));
-    const ops_sweep<4> sweep_2 =
-        ops_sweep_of(3, 0, input_view, grad_output_view, grad_min_view, grad_max_view);
-    const i64 element_count_2 = sweep_2.elements.size;
-    const i64 parts_1 =
-        ops_parts_for(element_count_2, sweep_2.terms.size, sweep_2.is_strided ? 32 : 2048);
-    const i64 all_parts_1 = parts_1 == 1 ? 0 : parts_1 * element_count_2;
-    ops_memory total_parts_memory_1(kernel);
-    T_calc *total_parts_1 = total_parts_memory_1.take<T_calc>(all_parts_1);
-    const auto loop14 = [=] __device__(ops_team &team, i64 part_element) {
-      const T_calc factor = factor_cell[0];
-      const T_calc factor_1 = factor_cell_1[0];
-      const T_calc factor_2 = factor_cell_4[0];
-      const i64 part = part_element / element_count_2;
-      const i64 element = part_element % element_count_2;
-      const ops_offsets<4> target = sweep_2.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      const i64 begin = ops_part_edge(part, parts_1, sweep_2.terms.size);
-      const i64 end = ops_part_edge(part + 1, parts_1, sweep_2.terms.size);
-      for (i64 term = begin + team.lane; term < end; term += team.width) {
-        const ops_offsets<4> place = sweep_2.terms.locate(term, target);
-        const T_calc input = ops_cast(T_calc, T, input_data_1[place.of[0]]);
-        const T_calc grad_output = ops_cast(T_calc, T, grad_output_data_1[place.of[1]]);
-        const T_calc t5 = ops_maximum(T_calc, input, factor);
-        const b8 t6 = t5 < factor_1;
-        const b8 t9 = factor_2 < t5;
-        total = ops_total_add(T_calc, total, grad_output * (T_calc)(t6 ? 0.0 : (t9 ? 1.0 : 0.5)));
-      }
-      total = ops_team_total(T_calc, total, team);
-      if (team.leads()) {
-        total_parts_1[part * element_count_2 + element] = ops_total_value(T_calc, total);
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(all_parts_1,
-                     ops_team_width(all_parts_1, sweep_2.terms.size / parts_1, sweep_2.is_strided),
-                     0),
-        loop14));
-    const auto loop15 = [=] __device__(ops_team &team, i64 element) {
-      const T_calc factor = factor_cell[0];
-      const T_calc factor_1 = factor_cell_1[0];
-      const T_calc factor_2 = factor_cell_4[0];
-      const ops_offsets<4> target = sweep_2.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      if (parts_1 == 1) {
-        for (i64 term = team.lane; term < sweep_2.terms.size; term += team.width) {
-          const ops_offsets<4> place = sweep_2.terms.locate(term, target);
-          const T_calc input = ops_cast(T_calc, T, input_data_1[place.of[0]]);
-          const T_calc grad_output = ops_cast(T_calc, T, grad_output_data_1[place.of[1]]);
-          const T_calc t5 = ops_maximum(T_calc, input, factor);
-          const b8 t6 = t5 < factor_1;
-          const b8 t9 = factor_2 < t5;
-          total = ops_total_add(T_calc, total, grad_output * (T_calc)(t6 ? 0.0 : (t9 ? 1.0 : 0.5)));
-        }
-        total = ops_team_total(T_calc, total, team);
-      } else {
-        for (i64 part = team.lane; part < parts_1; part += team.width) {
-          total = ops_total_add(T_calc, total, total_parts_1[part * element_count_2 + element]);
-        }
-        total = ops_team_total(T_calc, total, team);
-      }
-      if (team.leads()) {
-        grad_max_data[target.of[3]] = ops_total_value(T_calc, total);
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(element_count_2,
-                     ops_team_width(element_count_2, ops_maximum(i64, sweep_2.terms.size, parts_1),
-                                    sweep_2.is_strided),
-                     0),
-        loop15));
+    OPS_TRY(ops_map(kernel, false, formula7, ops_read(T, input_view), ops_read(T, grad_output_view),
+                    ops_add_new(T_calc, grad_min_view), ops_add_new(T_calc, grad_max_view)));
   }
   return kernel->status;
 }

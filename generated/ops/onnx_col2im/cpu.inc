@@ -3,168 +3,47 @@
 #define T_calc OPS_CALC(T)
 
 struct VARIANT(task1_shared) {
-  i64 channels;
-  i64 kernel_size;
-  ops_dims kernel_dims;
-  i64 last_dim;
-  i64 stride_last;
-  i64 dilation_last;
-  i64 before_last;
-  i64 k_at_length;
-  i64 space_last;
   ops_ints stride;
-  i64 out_pieces;
-  ops_dims out_dims;
-  ops_ints dilation;
-  ops_ints before;
-  ops_ints space;
-  ops_dims space_strides;
-  i64 kernel_prod;
-  i64 height;
-  i64 places;
-  i64 space_strides_last;
-  T_calc *output;
-  i64 space_size;
-  const T *input;
 };
 
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task1_shared) *captured = shared;
-  const i64 channels = captured->channels;
-  i64 kernel_size = captured->kernel_size;
-  ops_dims kernel_dims = captured->kernel_dims;
-  const i64 last_dim = captured->last_dim;
-  const i64 stride_last = captured->stride_last;
-  const i64 dilation_last = captured->dilation_last;
-  const i64 before_last = captured->before_last;
-  const i64 k_at_length = captured->k_at_length;
-  const i64 space_last = captured->space_last;
   const ops_ints stride = captured->stride;
-  const i64 out_pieces = captured->out_pieces;
-  ops_dims out_dims = captured->out_dims;
-  const ops_ints dilation = captured->dilation;
-  const ops_ints before = captured->before;
-  const ops_ints space = captured->space;
-  const ops_dims space_strides = captured->space_strides;
-  i64 kernel_prod = captured->kernel_prod;
-  const i64 height = captured->height;
-  const i64 places = captured->places;
-  const i64 space_strides_last = captured->space_strides_last;
-  T_calc *output = captured->output;
-  i64 space_size = captured->space_size;
-  const T *input = captured->input;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 b = flat / ops_maximum(i64, channels, 0);
-    const i64 c = flat % ops_maximum(i64, channels, 0);
-    for (i64 k_at = 0; k_at < kernel_size; k_at++) {
-      const ops_dims index_at = ops_unravel(k_at, &kernel_dims);
-      const i64 index_last = ops_item(index_at, last_dim);
-      const i64 stride_from = ops_holds_from(stride_last, index_last * dilation_last - before_last,
-                                             0, ops_maximum(i64, k_at_length, 0));
-      const i64 stride_from_1 =
-          ops_holds_from(0 - stride_last, space_last + before_last - index_last * dilation_last - 1,
-                         0, ops_maximum(i64, k_at_length, 0));
-      const i64 k_at_last_from =
-          ops_maximum(i64, !ops_in_range(last_dim, stride.count) ? 0 : stride_from,
-                      !ops_in_range(last_dim, stride.count) ? 0 : stride_from_1);
-      const i64 stride_until =
-          ops_holds_until(stride_last, index_last * dilation_last - before_last, 0,
-                          ops_maximum(i64, k_at_length, 0));
-      const i64 stride_until_1 = ops_holds_until(
-          0 - stride_last, space_last + before_last - index_last * dilation_last - 1, 0,
-          ops_maximum(i64, k_at_length, 0));
-      for (i64 k_at_row = 0; k_at_row < out_pieces; k_at_row++) {
-        const i64 k_at_first = k_at_row * k_at_length;
-        const ops_dims index_at_1 = ops_unravel(k_at_first, &out_dims);
-        b8 index_all = true;
-        for (i64 d = 0; d < stride.count; d++) {
-          index_all =
-              index_all && (d != last_dim ? 0 <= ops_item(index_at_1, d) * ops_item(stride, d) +
-                                                     ops_item(index_at, d) * ops_item(dilation, d) -
-                                                     ops_item(before, d)
-                                          : true);
-        }
-        b8 index_all_1 = true;
-        for (i64 d = 0; d < stride.count; d++) {
-          index_all_1 = index_all_1 &&
-                        (d != last_dim ? ops_item(index_at_1, d) * ops_item(stride, d) +
-                                                 ops_item(index_at, d) * ops_item(dilation, d) -
-                                                 ops_item(before, d) <
-                                             ops_item(space, d)
-                                       : true);
-        }
-        b8 index_all_2 = true;
-        for (i64 d = 0; d < stride.count; d++) {
-          index_all_2 =
-              index_all_2 &&
-              (d != last_dim ? ops_in_range(ops_item(index_at_1, d) * ops_item(stride, d) +
-                                                ops_item(index_at, d) * ops_item(dilation, d) -
-                                                ops_item(before, d),
-                                            ops_item(space, d))
-                             : true);
-        }
-        i64 index_sum = 0;
-        for (i64 d = 0; d < stride.count; d++) {
-          index_sum = index_sum + (d != last_dim ? (ops_item(index_at_1, d) * ops_item(stride, d) +
-                                                    ops_item(index_at, d) * ops_item(dilation, d) -
-                                                    ops_item(before, d)) *
-                                                       ops_item(space_strides, d)
-                                                 : 0);
-        }
-        const i64 k_at_last_to = ops_maximum(
-            i64, k_at_last_from,
-            ops_minimum(
-                i64,
-                ops_minimum(i64,
-                            ops_minimum(i64, index_all ? ops_maximum(i64, k_at_length, 0) : 0,
-                                        !ops_in_range(last_dim, stride.count)
-                                            ? ops_maximum(i64, k_at_length, 0)
-                                            : stride_until),
-                            index_all_1 ? ops_maximum(i64, k_at_length, 0) : 0),
-                !ops_in_range(last_dim, stride.count) ? ops_maximum(i64, k_at_length, 0)
-                                                      : stride_until_1));
-        if (k_at_last_from < k_at_last_to) {
-          if (!ops_in_range(c * kernel_prod + k_at, height)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `input` of size {}",
-                            c * kernel_prod + k_at, height);
-          }
-          if (!ops_in_range(k_at_first + k_at_last_from, places)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `input` of size {}",
-                            k_at_first + k_at_last_from, places);
-          }
-          if (!ops_in_range(k_at_first + (k_at_last_to - 1), places)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `input` of size {}",
-                            k_at_first + (k_at_last_to - 1), places);
-          }
-          if (!(index_all_2 && (!ops_in_range(last_dim, stride.count) ||
-                                ops_in_range(k_at_last_from * stride_last +
-                                                 index_last * dilation_last - before_last,
-                                             space_last)))) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `output`", 0, 0);
-          }
-          if (!(index_all_2 && (!ops_in_range(last_dim, stride.count) ||
-                                ops_in_range((k_at_last_to - 1) * stride_last +
-                                                 index_last * dilation_last - before_last,
-                                             space_last)))) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `output`", 0, 0);
-          }
-          if (!(!ops_in_range(last_dim, stride.count) ||
-                ops_is_short_walk(stride_last, k_at_last_to - k_at_last_from))) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-          }
-        }
-        for (i64 k_at_last = k_at_last_from; k_at_last < k_at_last_to; k_at_last++) {
-          const i64 index_sum_1 =
-              index_sum + (k_at_last * stride_last + index_last * dilation_last - before_last) *
-                              space_strides_last * (i64)ops_in_range(last_dim, stride.count);
-          /* output[b, c, *at] += input[b, c * prod(kernel) + tap, place] */
-          output[(b * channels + c) * space_size + index_sum_1] += ops_cast(
-              T_calc, T,
-              input[(b * height + (c * kernel_prod + k_at)) * places + (k_at_first + k_at_last)]);
-        }
+  i32 trouble = (i32)0;
+#pragma omp simd reduction(| : trouble)
+  for (i64 d = begin; d < end; d++) {
+    const i64 stride_item = ops_item(stride, d);
+    trouble |= stride_item == 0;
+  }
+  if (trouble) {
+    for (i64 d = begin; d < end; d++) {
+      const i64 stride_item = ops_item(stride, d);
+      if (stride_item == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task2_shared) {
+  ops_ints stride;
+};
+
+static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task2_shared) *captured = shared;
+  const ops_ints stride = captured->stride;
+  i32 trouble = (i32)0;
+#pragma omp simd reduction(| : trouble)
+  for (i64 d = begin; d < end; d++) {
+    const i64 stride_item = ops_item(stride, d);
+    trouble |= stride_item == 0;
+  }
+  if (trouble) {
+    for (i64 d = begin; d < end; d++) {
+      const i64 stride_item = ops_item(stride, d);
+      if (stride_item == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       }
     }
   }
@@ -178,14 +57,66 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 channels = ops_int_export(kernel, 1);
   const ops_ints space = ops_ints_export(kernel, 2);
   const ops_ints stride = ops_ints_export(kernel, 3);
-  const ops_ints kernel_ = ops_ints_export(kernel, 4);
-  const ops_ints out = ops_ints_export(kernel, 5);
-  const ops_ints dilation = ops_ints_export(kernel, 6);
-  const ops_ints before = ops_ints_export(kernel, 7);
   const ops_view *input_view = ops_tensor_at(kernel, 0, 0);
   const T *input = (T *)input_view->data;
-  const i64 height = ops_int_export(kernel, 8);
-  const i64 places = ops_int_export(kernel, 9);
+  const i64 height = ops_int_export(kernel, 4);
+  const i64 places = ops_int_export(kernel, 5);
+  const ops_ints kernel_ = ops_ints_export(kernel, 6);
+  const ops_ints out = ops_ints_export(kernel, 7);
+  const ops_ints dilation = ops_ints_export(kernel, 8);
+  const ops_ints before = ops_ints_export(kernel, 9);
+  /* images = reshape(output, (batch * channels, 1, *space)) */
+  if (!(stride.count + 2 <= 8)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                    stride.count + 2, 0);
+  }
+  b8 space_all = true;
+  for (i64 d = 0; d < stride.count; d++) {
+    space_all = space_all && 0 <= ops_item(space, d);
+  }
+  if (!(0 <= batch * channels && space_all)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
+  const i64 batch_size = ops_size_times(batch, ops_maximum(i64, channels, 0));
+  i64 space_size = 1;
+  for (i64 d = 0; d < stride.count; d++) {
+    space_size = ops_size_times(space_size, ops_maximum(i64, ops_item(space, d), 0));
+  }
+  const i64 batch_size_1 = ops_size_times(batch_size, space_size);
+  const i64 batch_size_2 = ops_size_times(ops_maximum(i64, batch * channels, 0), space_size);
+  if (batch_size_1 != batch_size_2) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `output` into {}",
+                    batch_size_1, batch_size_2);
+  }
+  /* columns = reshape(input, (batch * channels, prod(kernel), *out)) */
+  i64 kernel_prod = 1;
+  for (i64 d = 0; d < stride.count; d++) {
+    kernel_prod = kernel_prod * ops_item(kernel_, d);
+  }
+  b8 out_all = true;
+  for (i64 d = 0; d < stride.count; d++) {
+    out_all = out_all && 0 <= ops_item(out, d);
+  }
+  if (!(0 <= batch * channels && 0 <= kernel_prod && out_all)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
+  const i64 batch_size_3 = ops_size_times(batch, height);
+  const i64 batch_size_4 = ops_size_times(batch_size_3, places);
+  const i64 batch_size_5 =
+      ops_size_times(ops_maximum(i64, batch * channels, 0), ops_maximum(i64, kernel_prod, 0));
+  i64 out_size = 1;
+  for (i64 d = 0; d < stride.count; d++) {
+    out_size = ops_size_times(out_size, ops_maximum(i64, ops_item(out, d), 0));
+  }
+  const i64 batch_size_6 = ops_size_times(batch_size_5, out_size);
+  if (batch_size_4 != batch_size_6) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `input` into {}",
+                    batch_size_4, batch_size_6);
+  }
+  if (!(stride.count <= 16)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                    stride.count, 0);
+  }
   i64 kernel_size = 1;
   for (i64 d = 0; d < stride.count; d++) {
     kernel_size = ops_size_times(kernel_size, ops_maximum(i64, ops_item(kernel_, d), 0));
@@ -194,54 +125,373 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < kernel_dims.count; d++) {
     kernel_dims.at[d] = ops_item(kernel_, d);
   }
-  i64 out_size = 1;
+  b8 stride_all = true;
   for (i64 d = 0; d < stride.count; d++) {
-    out_size = ops_size_times(out_size, ops_maximum(i64, ops_item(out, d), 0));
-  }
-  ops_dims out_dims = ops_dims_of_count(stride.count);
-  for (i64 d = 0; d < out_dims.count; d++) {
-    out_dims.at[d] = ops_item(out, d);
-  }
-  i64 kernel_prod = 1;
-  for (i64 d = 0; d < stride.count; d++) {
-    kernel_prod = kernel_prod * ops_item(kernel_, d);
-  }
-  i64 space_size = 1;
-  for (i64 d = 0; d < stride.count; d++) {
-    space_size = ops_size_times(space_size, ops_maximum(i64, ops_item(space, d), 0));
+    stride_all = stride_all && ops_item(stride, d) != 0;
   }
   ops_dims space_dims = ops_dims_of_count(stride.count);
   for (i64 d = 0; d < space_dims.count; d++) {
     space_dims.at[d] = ops_item(space, d);
   }
   const ops_dims space_strides = ops_strides(&space_dims);
-  ops_zero(kernel, output, output_view->size, sizeof *output);
-  if (0 < batch && 0 < channels) {
-    if (!(stride.count <= 16)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                      stride.count, 0);
-    }
+  const i64 kernel_prod_size = ops_size_times(ops_maximum(i64, kernel_prod, 0), out_size);
+  ops_dims out_dims = ops_dims_of_count(stride.count);
+  for (i64 d = 0; d < out_dims.count; d++) {
+    out_dims.at[d] = ops_item(out, d);
   }
-  const i64 last_dim = out_dims.count - 1;
-  const i64 out_last = ops_item(out_dims, last_dim);
-  const i64 k_at_length = ops_maximum(i64, out_last, 1);
-  const i64 out_pieces = ops_pieces(out_size, k_at_length);
-  const i64 stride_last = ops_item(stride, last_dim);
+  const ops_dims out_strides = ops_strides(&out_dims);
+  ops_dims kernel_prod_dims = ops_dims_of_count(stride.count + 2);
+  for (i64 d = 0; d < kernel_prod_dims.count; d++) {
+    kernel_prod_dims.at[d] =
+        d < 1 ? kernel_prod_size : (d - 1 < 1 ? out_size : ops_item(out_strides, d - 2));
+  }
+  ops_zero(kernel, output, output_view->size, sizeof *output);
+  if (0 < kernel_size) {
+    OPS_TRY(ops_parallel(kernel, stride.count, 1.0, VARIANT(task1),
+                         &(struct VARIANT(task1_shared)){stride}));
+    OPS_TRY(ops_parallel(kernel, stride.count, 1.0, VARIANT(task2),
+                         &(struct VARIANT(task2_shared)){stride}));
+  }
+  const i64 last_dim = kernel_dims.count - 1;
+  const i64 kernel_last = ops_item(kernel_dims, last_dim);
+  const i64 k_at_length = ops_maximum(i64, kernel_last, 1);
+  const i64 kernel_pieces = ops_pieces(kernel_size, k_at_length);
+  const i64 space_last = ops_item(space, last_dim);
   const i64 dilation_last = ops_item(dilation, last_dim);
   const i64 before_last = ops_item(before, last_dim);
-  const i64 space_last = ops_item(space, last_dim);
-  const i64 space_strides_last = ops_item(space_strides, last_dim);
-  const i64 batch_size = ops_size_times(batch, ops_maximum(i64, channels, 0));
-  OPS_TRY(ops_parallel(kernel, batch_size,
-                       29.0 + 23.0 * (f64)kernel_size + 38.0 * (f64)kernel_size * (f64)out_pieces +
-                           18.0 * (f64)kernel_size * (f64)out_pieces * (f64)k_at_length,
-                       VARIANT(task1),
-                       &(struct VARIANT(task1_shared)){
-                           channels,      kernel_size, kernel_dims, last_dim,   stride_last,
-                           dilation_last, before_last, k_at_length, space_last, stride,
-                           out_pieces,    out_dims,    dilation,    before,     space,
-                           space_strides, kernel_prod, height,      places,     space_strides_last,
-                           output,        space_size,  input}));
+  const i64 stride_last = ops_item(stride, last_dim);
+  const i64 out_last = ops_item(out, last_dim);
+  for (i64 k_at_row = 0; k_at_row < kernel_pieces; k_at_row++) {
+    const i64 k_at_first = k_at_row * k_at_length;
+    const ops_dims index_at = ops_unravel(k_at_first, &kernel_dims);
+    b8 space_all_1 = true;
+    for (i64 d = 0; d < stride.count; d++) {
+      space_all_1 =
+          space_all_1 &&
+          (d != last_dim
+               ? 0 < ops_minimum(i64,
+                                 ops_ceil_div(i64,
+                                              ops_item(space, d) -
+                                                  (ops_item(index_at, d) * ops_item(dilation, d) -
+                                                   ops_item(before, d)),
+                                              ops_item(stride, d)),
+                                 ops_item(out, d)) -
+                         ops_maximum(i64,
+                                     ops_ceil_div(i64,
+                                                  -(ops_item(index_at, d) * ops_item(dilation, d) -
+                                                    ops_item(before, d)),
+                                                  ops_item(stride, d)),
+                                     0)
+               : true);
+    }
+    b8 space_all_2 = true;
+    for (i64 d = 0; d < stride.count; d++) {
+      space_all_2 =
+          space_all_2 &&
+          (d != last_dim
+               ? 0 <= ops_minimum(i64,
+                                  ops_ceil_div(i64,
+                                               ops_item(space, d) -
+                                                   (ops_item(index_at, d) * ops_item(dilation, d) -
+                                                    ops_item(before, d)),
+                                               ops_item(stride, d)),
+                                  ops_item(out, d)) -
+                          ops_maximum(i64,
+                                      ops_ceil_div(i64,
+                                                   -(ops_item(index_at, d) * ops_item(dilation, d) -
+                                                     ops_item(before, d)),
+                                                   ops_item(stride, d)),
+                                      0)
+               : true);
+    }
+    i64 space_size_1 = 1;
+    for (i64 d = 0; d < stride.count; d++) {
+      space_size_1 = ops_size_times(
+          space_size_1,
+          d != last_dim
+              ? ops_maximum(
+                    i64,
+                    ops_minimum(i64,
+                                ops_ceil_div(i64,
+                                             ops_item(space, d) -
+                                                 (ops_item(index_at, d) * ops_item(dilation, d) -
+                                                  ops_item(before, d)),
+                                             ops_item(stride, d)),
+                                ops_item(out, d)) -
+                        ops_maximum(i64,
+                                    ops_ceil_div(i64,
+                                                 -(ops_item(index_at, d) * ops_item(dilation, d) -
+                                                   ops_item(before, d)),
+                                                 ops_item(stride, d)),
+                                    0),
+                    0)
+              : 1);
+    }
+    for (i64 k_at_last = 0; k_at_last < k_at_length; k_at_last++) {
+      const i64 k_edge = ops_slice_edge(k_at_first + k_at_last, kernel_prod, 1);
+      const i64 k_edge_1 = ops_slice_edge(k_at_first + k_at_last + 1, kernel_prod, 1);
+      const i64 k_range_length = ops_range_length(k_edge, k_edge_1, 1);
+      const i64 batch_size_7 = ops_size_times(ops_maximum(i64, batch * channels, 0),
+                                              ops_maximum(i64, k_range_length, 0));
+      const i64 batch_size_8 = ops_size_times(batch_size_7, out_size);
+      const T *input_part = &input[batch_size_8 == 0 ? 0 : k_edge * out_size];
+      /* count = minimum(ceil_div(target.shape[2:] - shift, stride), source.shape[2:]) - first */
+      const i64 space_ceil_div =
+          ops_ceil_div(i64, space_last - (k_at_last * dilation_last - before_last), stride_last);
+      const i64 k_ceil_div =
+          ops_ceil_div(i64, -(k_at_last * dilation_last - before_last), stride_last);
+      const b8 space_all_3 = space_all_1 && (!ops_in_range(last_dim, stride.count) ||
+                                             0 < ops_minimum(i64, space_ceil_div, out_last) -
+                                                     ops_maximum(i64, k_ceil_div, 0));
+      const b8 space_all_4 = space_all_2 && (!ops_in_range(last_dim, stride.count) ||
+                                             0 <= ops_minimum(i64, space_ceil_div, out_last) -
+                                                      ops_maximum(i64, k_ceil_div, 0));
+      const i64 space_size_2 = ops_size_times(
+          space_size_1, ops_in_range(last_dim, stride.count)
+                            ? ops_maximum(i64,
+                                          ops_minimum(i64, space_ceil_div, out_last) -
+                                              ops_maximum(i64, k_ceil_div, 0),
+                                          0)
+                            : 1);
+      const i64 batch_size_9 = ops_size_times(batch_size_7, space_size_2);
+      b8 index_all = true;
+      for (i64 d = 0; d < stride.count + 2; d++) {
+        index_all =
+            index_all &&
+            (ops_in_range(d < 1 ? 0
+                                : (d - 1 < 1
+                                       ? 0
+                                       : ops_maximum(
+                                             i64,
+                                             ops_ceil_div(i64,
+                                                          -((ops_item(index_at, d - 2) +
+                                                             k_at_last * (i64)(d - 2 == last_dim)) *
+                                                                ops_item(dilation, d - 2) -
+                                                            ops_item(before, d - 2)),
+                                                          ops_item(stride, d - 2)),
+                                             0) * ops_item(stride, d - 2) +
+                                             ((ops_item(index_at, d - 2) +
+                                               k_at_last * (i64)(d - 2 == last_dim)) *
+                                                  ops_item(dilation, d - 2) -
+                                              ops_item(before, d - 2))),
+                          d < 1 ? batch * channels : (d - 1 < 1 ? 1 : ops_item(space, d - 2))) &&
+             (d < 1 ? batch * channels
+                    : (d - 1 < 1 ? k_range_length
+                                 : ops_minimum(
+                                       i64,
+                                       ops_ceil_div(i64,
+                                                    ops_item(space, d - 2) -
+                                                        ((ops_item(index_at, d - 2) +
+                                                          k_at_last * (i64)(d - 2 == last_dim)) *
+                                                             ops_item(dilation, d - 2) -
+                                                         ops_item(before, d - 2)),
+                                                    ops_item(stride, d - 2)),
+                                       ops_item(out, d - 2)) -
+                                       ops_maximum(
+                                           i64,
+                                           ops_ceil_div(i64,
+                                                        -((ops_item(index_at, d - 2) +
+                                                           k_at_last * (i64)(d - 2 == last_dim)) *
+                                                              ops_item(dilation, d - 2) -
+                                                          ops_item(before, d - 2)),
+                                                        ops_item(stride, d - 2)),
+                                           0))) <=
+                 ops_range_length(
+                     d < 1 ? 0
+                           : (d - 1 < 1 ? 0
+                                        : ops_maximum(i64,
+                                                      ops_ceil_div(
+                                                          i64,
+                                                          -((ops_item(index_at, d - 2) +
+                                                             k_at_last * (i64)(d - 2 == last_dim)) *
+                                                                ops_item(dilation, d - 2) -
+                                                            ops_item(before, d - 2)),
+                                                          ops_item(stride, d - 2)),
+                                                      0) *
+                                                  ops_item(stride, d - 2) +
+                                              ((ops_item(index_at, d - 2) +
+                                                k_at_last * (i64)(d - 2 == last_dim)) *
+                                                   ops_item(dilation, d - 2) -
+                                               ops_item(before, d - 2))),
+                     0 < (d < 1 ? 1 : (d - 1 < 1 ? 1 : ops_item(stride, d - 2)))
+                         ? (d < 1 ? batch * channels : (d - 1 < 1 ? 1 : ops_item(space, d - 2)))
+                         : -1,
+                     d < 1 ? 1 : (d - 1 < 1 ? 1 : ops_item(stride, d - 2))));
+      }
+      i64 index_sum = 0;
+      for (i64 d = 0; d < stride.count + 2; d++) {
+        index_sum =
+            index_sum +
+            (d < 1
+                 ? 0
+                 : (d - 1 < 1
+                        ? 0
+                        : ops_maximum(i64,
+                                      ops_ceil_div(i64,
+                                                   -((ops_item(index_at, d - 2) +
+                                                      k_at_last * (i64)(d - 2 == last_dim)) *
+                                                         ops_item(dilation, d - 2) -
+                                                     ops_item(before, d - 2)),
+                                                   ops_item(stride, d - 2)),
+                                      0) *
+                                  ops_item(stride, d - 2) +
+                              ((ops_item(index_at, d - 2) + k_at_last * (i64)(d - 2 == last_dim)) *
+                                   ops_item(dilation, d - 2) -
+                               ops_item(before, d - 2)))) *
+                (d < 1 ? space_size : (d - 1 < 1 ? space_size : ops_item(space_strides, d - 2)));
+      }
+      b8 index_all_1 = true;
+      for (i64 d = 0; d < stride.count + 2; d++) {
+        index_all_1 =
+            index_all_1 &&
+            (ops_in_range(
+                 d < 1 ? 0
+                       : (d - 1 < 1
+                              ? 0
+                              : ops_maximum(i64,
+                                            ops_ceil_div(i64,
+                                                         -((ops_item(index_at, d - 2) +
+                                                            k_at_last * (i64)(d - 2 == last_dim)) *
+                                                               ops_item(dilation, d - 2) -
+                                                           ops_item(before, d - 2)),
+                                                         ops_item(stride, d - 2)),
+                                            0)),
+                 d < 1 ? batch * channels : (d - 1 < 1 ? k_range_length : ops_item(out, d - 2))) &&
+             (d < 1 ? batch * channels
+                    : (d - 1 < 1 ? k_range_length
+                                 : ops_minimum(
+                                       i64,
+                                       ops_ceil_div(i64,
+                                                    ops_item(space, d - 2) -
+                                                        ((ops_item(index_at, d - 2) +
+                                                          k_at_last * (i64)(d - 2 == last_dim)) *
+                                                             ops_item(dilation, d - 2) -
+                                                         ops_item(before, d - 2)),
+                                                    ops_item(stride, d - 2)),
+                                       ops_item(out, d - 2)) -
+                                       ops_maximum(
+                                           i64,
+                                           ops_ceil_div(i64,
+                                                        -((ops_item(index_at, d - 2) +
+                                                           k_at_last * (i64)(d - 2 == last_dim)) *
+                                                              ops_item(dilation, d - 2) -
+                                                          ops_item(before, d - 2)),
+                                                        ops_item(stride, d - 2)),
+                                           0))) <=
+                 ops_range_length(
+                     d < 1 ? 0
+                           : (d - 1 < 1 ? 0
+                                        : ops_maximum(i64,
+                                                      ops_ceil_div(
+                                                          i64,
+                                                          -((ops_item(index_at, d - 2) +
+                                                             k_at_last * (i64)(d - 2 == last_dim)) *
+                                                                ops_item(dilation, d - 2) -
+                                                            ops_item(before, d - 2)),
+                                                          ops_item(stride, d - 2)),
+                                                      0)),
+                     d < 1 ? batch * channels : (d - 1 < 1 ? k_range_length : ops_item(out, d - 2)),
+                     1));
+      }
+      i64 index_sum_1 = 0;
+      for (i64 d = 0; d < stride.count + 2; d++) {
+        index_sum_1 =
+            index_sum_1 +
+            (d < 1
+                 ? 0
+                 : (d - 1 < 1 ? 0
+                              : ops_maximum(i64,
+                                            ops_ceil_div(i64,
+                                                         -((ops_item(index_at, d - 2) +
+                                                            k_at_last * (i64)(d - 2 == last_dim)) *
+                                                               ops_item(dilation, d - 2) -
+                                                           ops_item(before, d - 2)),
+                                                         ops_item(stride, d - 2)),
+                                            0))) *
+                (d < 1 ? kernel_prod_size : (d - 1 < 1 ? out_size : ops_item(out_strides, d - 2)));
+      }
+      ops_dims batch_dims = ops_dims_of_count(stride.count + 2);
+      for (i64 d = 0; d < batch_dims.count; d++) {
+        batch_dims.at[d] =
+            d < 1 ? batch * channels
+                  : (d - 1 < 1
+                         ? k_range_length
+                         : ops_minimum(i64,
+                                       ops_ceil_div(i64,
+                                                    ops_item(space, d - 2) -
+                                                        ((ops_item(index_at, d - 2) +
+                                                          k_at_last * (i64)(d - 2 == last_dim)) *
+                                                             ops_item(dilation, d - 2) -
+                                                         ops_item(before, d - 2)),
+                                                    ops_item(stride, d - 2)),
+                                       ops_item(out, d - 2)) -
+                               ops_maximum(i64,
+                                           ops_ceil_div(i64,
+                                                        -((ops_item(index_at, d - 2) +
+                                                           k_at_last * (i64)(d - 2 == last_dim)) *
+                                                              ops_item(dilation, d - 2) -
+                                                          ops_item(before, d - 2)),
+                                                        ops_item(stride, d - 2)),
+                                           0));
+      }
+      ops_dims space_dims_1 = ops_dims_of_count(stride.count + 2);
+      for (i64 d = 0; d < space_dims_1.count; d++) {
+        space_dims_1.at[d] =
+            (d < 1 ? space_size : (d - 1 < 1 ? space_size : ops_item(space_strides, d - 2))) *
+            (1 < (d < 1
+                      ? batch * channels
+                      : (d - 1 < 1 ? k_range_length
+                                   : ops_minimum(
+                                         i64,
+                                         ops_ceil_div(i64,
+                                                      ops_item(space, d - 2) -
+                                                          ((ops_item(index_at, d - 2) +
+                                                            k_at_last * (i64)(d - 2 == last_dim)) *
+                                                               ops_item(dilation, d - 2) -
+                                                           ops_item(before, d - 2)),
+                                                      ops_item(stride, d - 2)),
+                                         ops_item(out, d - 2)) -
+                                         ops_maximum(i64,
+                                                     ops_ceil_div(
+                                                         i64,
+                                                         -((ops_item(index_at, d - 2) +
+                                                            k_at_last * (i64)(d - 2 == last_dim)) *
+                                                               ops_item(dilation, d - 2) -
+                                                           ops_item(before, d - 2)),
+                                                         ops_item(stride, d - 2)),
+                                                     0)))
+                 ? (d < 1 ? 1 : (d - 1 < 1 ? 1 : ops_item(stride, d - 2)))
+                 : 1);
+      }
+      if (space_all_3) {
+        /* part = window(target, (0, 0, *first * stride + shift), shape, (1, 1, *stride)) */
+        if (!(0 <= batch * channels && 0 <= k_range_length && space_all_4)) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+        }
+        if (!stride_all) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "a step must not be zero", 0, 0);
+        }
+        if (!(batch_size_9 == 0 || index_all)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "the window reaches outside `output`", 0, 0);
+        }
+        T_calc *output_part = &output[batch_size_9 == 0 ? 0 : index_sum];
+        /* part += window(source, (0, 0, *first), shape) */
+        if (!(batch_size_9 == 0 || index_all_1)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "the window reaches outside `input`", 0, 0);
+        }
+        const T *input_part_1 = &input_part[batch_size_9 == 0 ? 0 : index_sum_1];
+        const ops_view input_part_view =
+            ops_view_of(input_part_1, OPS_TYPE(T), &batch_dims, &kernel_prod_dims);
+        const ops_view output_part_view =
+            ops_view_of(output_part, OPS_TYPE(T_calc), &batch_dims, &space_dims_1);
+        const ops_operand tensors[] = {
+            {&input_part_view, OPS_READ, OPS_TYPE(T_calc)},
+            {&output_part_view, OPS_ADD, OPS_TYPE(T_calc)},
+        };
+        OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
+      }
+    }
+  }
   return OPS_OK;
 }
 

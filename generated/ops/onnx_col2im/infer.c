@@ -276,12 +276,12 @@ static void rules(ops_frame *f) {
   opsi_export(f, 1, let_channels(f, s)); /* channels */
   opsi_export(f, 2, let_space(f, s));    /* space */
   opsi_export(f, 3, let_stride(f, s));   /* stride */
-  opsi_export(f, 4, let_kernel(f, s));   /* kernel */
-  opsi_export(f, 5, let_out(f, s));      /* out */
-  opsi_export(f, 6, let_dilation(f, s)); /* dilation */
-  opsi_export(f, 7, let_before(f, s));   /* before */
-  opsi_export(f, 8, s->height);          /* height */
-  opsi_export(f, 9, s->places);          /* places */
+  opsi_export(f, 4, s->height);          /* height */
+  opsi_export(f, 5, s->places);          /* places */
+  opsi_export(f, 6, let_kernel(f, s));   /* kernel */
+  opsi_export(f, 7, let_out(f, s));      /* out */
+  opsi_export(f, 8, let_dilation(f, s)); /* dilation */
+  opsi_export(f, 9, let_before(f, s));   /* before */
 }
 
 static const ops_tensor_spec inputs[] = {

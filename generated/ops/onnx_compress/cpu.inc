@@ -3,7 +3,6 @@
 struct VARIANT(task1_shared) {
   i64 count_;
   ops_ints inner;
-  i64 inner_size;
   i64 flags;
   i64 most_count;
   i64 *kept;
@@ -14,6 +13,73 @@ struct VARIANT(task1_shared) {
 
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task1_shared) *captured = shared;
+  i64 count_ = captured->count_;
+  const ops_ints inner = captured->inner;
+  const i64 flags = captured->flags;
+  const i64 most_count = captured->most_count;
+  i64 *kept = captured->kept;
+  const i64 n = captured->n;
+  T *output = captured->output;
+  const T *input = captured->input;
+  if (begin < end) {
+    const i64 bound = count_;
+    if (0 < bound) {
+      if (!(inner.count <= 16)) {
+        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                        inner.count, 0);
+      }
+    }
+    if (0 < bound) {
+      if (!ops_in_range(0, flags)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `kept` of size {}", 0, flags);
+      }
+      if (!ops_in_range(bound - 1, flags)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `kept` of size {}", bound - 1,
+                        flags);
+      }
+      if (!ops_in_range(0, most_count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}", 0,
+                        most_count);
+      }
+      if (!ops_in_range(bound - 1, most_count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        bound - 1, most_count);
+      }
+    }
+    for (i64 o = begin; o < end; o++) {
+      for (i64 k = 0; k < bound; k++) {
+        /* output[*o, k, *i] = x[*o, kept[k], *i] */
+        const i64 index = kept[k];
+        if (!ops_in_range(index, n)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `input` of size {}", index,
+                          n);
+        }
+        output[o * most_count + k] = input[o * n + index];
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task2_shared) {
+  i64 count_;
+  ops_ints inner;
+  i64 inner_size;
+  i64 flags;
+  i64 most_count;
+  i64 *kept;
+  i64 n;
+  T *output;
+  const T *input;
+};
+
+static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task2_shared) *captured = shared;
   i64 count_ = captured->count_;
   const ops_ints inner = captured->inner;
   i64 inner_size = captured->inner_size;
@@ -31,20 +97,29 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                         inner.count, 0);
       }
     }
+    if (0 < bound && 0 < inner_size) {
+      if (!ops_in_range(0, flags)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `kept` of size {}", 0, flags);
+      }
+      if (!ops_in_range(bound - 1, flags)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `kept` of size {}", bound - 1,
+                        flags);
+      }
+      if (!ops_in_range(0, most_count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}", 0,
+                        most_count);
+      }
+      if (!ops_in_range(bound - 1, most_count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        bound - 1, most_count);
+      }
+    }
     for (i64 o = begin; o < end; o++) {
       for (i64 k = 0; k < bound; k++) {
-        if (0 < inner_size) {
-          if (!ops_in_range(k, flags)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `kept` of size {}", k,
-                            flags);
-          }
-          if (!ops_in_range(k, most_count)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `output` of size {}", k,
-                            most_count);
-          }
-        }
         if (0 < inner_size) {
           const i64 index = kept[k];
           if (!ops_in_range(index, n)) {
@@ -64,15 +139,15 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   return OPS_OK;
 }
 
-struct VARIANT(task2_shared) {
+struct VARIANT(task3_shared) {
   ops_ints outer;
   ops_ints inner;
   i64 count_;
   i64 *true_shapes;
 };
 
-static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task2_shared) *captured = shared;
+static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task3_shared) *captured = shared;
   const ops_ints outer = captured->outer;
   const ops_ints inner = captured->inner;
   i64 count_ = captured->count_;
@@ -178,16 +253,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                     outer.count, 0);
   }
   ops_zero(kernel, output, output_view->size, sizeof *output);
-  OPS_TRY(ops_parallel(kernel, outer_size, 586.0 + 136.0 * (f64)inner_size, VARIANT(task1),
-                       &(struct VARIANT(task1_shared)){count_, inner, inner_size, flags, most_count,
-                                                       kept, n, output, input}));
+  if (inner_size == 1) {
+    OPS_TRY(ops_parallel(
+        kernel, outer_size, 138.0, VARIANT(task1),
+        &(struct VARIANT(task1_shared)){count_, inner, flags, most_count, kept, n, output, input}));
+  } else {
+    OPS_TRY(ops_parallel(kernel, outer_size, 586.0 + 136.0 * (f64)inner_size, VARIANT(task2),
+                         &(struct VARIANT(task2_shared)){count_, inner, inner_size, flags,
+                                                         most_count, kept, n, output, input}));
+  }
   /* assert 0 <= count <= most_count, '`count` is outside its bound' */
   if (!(0 <= count_ && count_ <= most_count)) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "`count` is outside its bound", 0, 0);
   }
   ops_zero(kernel, true_shapes, true_shapes_view->size, sizeof *true_shapes);
-  OPS_TRY(ops_parallel(kernel, outer.count + inner.count + 1, 4.0, VARIANT(task2),
-                       &(struct VARIANT(task2_shared)){outer, inner, count_, true_shapes}));
+  OPS_TRY(ops_parallel(kernel, outer.count + inner.count + 1, 4.0, VARIANT(task3),
+                       &(struct VARIANT(task3_shared)){outer, inner, count_, true_shapes}));
   return OPS_OK;
 }
 

@@ -77,14 +77,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
     team.put(count_cell, count_);
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step1));
   if (!(outer.count <= 16)) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
                     outer.count, 0);
   }
   OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
   const i64 iterations = ops_maximum(i64, outer_size, 0);
+  const ops_divisor inner_size_divisor = ops_divisor_of(ops_maximum(i64, inner_size, 1));
   const auto loop2 = [=] __device__(ops_team &team, i64 o) {
     i64 count_ = count_cell[0];
     const i64 bound = count_;
@@ -97,8 +98,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     for (i64 k_i = team.lane;
          k_i < ops_size_times(ops_maximum(i64, bound, 0), ops_maximum(i64, inner_size, 1));
          k_i += team.width) {
-      const i64 k = k_i / ops_maximum(i64, inner_size, 1);
-      const i64 i = k_i % ops_maximum(i64, inner_size, 1);
+      const i64 k = inner_size_divisor.quotient(k_i);
+      const i64 i = inner_size_divisor.remainder(k_i);
       if (0 < inner_size) {
         if (!ops_in_range(k, flags)) {
           team.fail(OPS_INDEX_ERROR,
@@ -126,9 +127,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (team.has_failed())
       return;
   };
-  OPS_TRY(ops_watch(kernel));
+  OPS_TRY(ops_watch(kernel, !(inner.count <= 16) || 0 < inner_size));
   OPS_TRY(
-      ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, false), 0), loop2));
+      ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, false)), loop2));
   const auto step3 = [=] __device__(ops_team &team, i64) {
     i64 count_ = count_cell[0];
     /* assert 0 <= count <= most_count, '`count` is outside its bound' */
@@ -137,8 +138,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return;
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step3));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step3));
   OPS_TRY(ops_zero(kernel, true_shapes, true_shapes_view.size, sizeof *true_shapes));
   if (0 < outer.count + inner.count + 1) {
     if (!ops_in_range(outer.count + inner.count + 1 - 1, 8)) {
@@ -148,15 +149,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   }
   const i64 iterations_1 = ops_maximum(i64, outer.count + inner.count + 1, 0);
-  const auto loop4 = [=] __device__(ops_team &, i64 k_at) {
+  const ops_cut cut = ops_cut_of(iterations_1, iterations_1, ops_vector_chunk<i64>::size);
+  const auto loop4 = [=] __device__(ops_team &, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<i64>::size>(chunk_number);
     i64 count_ = count_cell[0];
-    const i64 outer_item = ops_item(outer, k_at);
-    const i64 inner_item = ops_item(inner, k_at - outer.count - 1);
-    const i64 k = k_at < outer.count ? outer_item : (k_at - outer.count < 1 ? count_ : inner_item);
-    /* true_shapes[0, true_axis] = true_size */
-    true_shapes[k_at] = k;
+    i64 new_true_shapes[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      const i64 k_at = chunk.at(item);
+      const i64 outer_item = ops_item(outer, k_at);
+      const i64 inner_item = ops_item(inner, k_at - outer.count - 1);
+      const i64 k =
+          k_at < outer.count ? outer_item : (k_at - outer.count < 1 ? count_ : inner_item);
+      /* true_shapes[0, true_axis] = true_size */
+      new_true_shapes[item] = k;
+    }
+    chunk.store(&true_shapes[chunk.first], 1, new_true_shapes);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1, 1, 0), loop4));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop4));
   return kernel->status;
 }
 

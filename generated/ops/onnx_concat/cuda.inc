@@ -43,17 +43,25 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
     }
     const i64 iterations = ops_size_times(ops_size_times(outer_size, n), inner_size);
-    const auto loop1 = [=] __device__(ops_team &, i64 o_k_i) {
-      const i64 o_k = o_k_i / inner_size;
-      const i64 i = o_k_i % inner_size;
-      const i64 o = o_k / n;
-      const i64 k = o_k % n;
-      /* concat_result[*o, start + k, *i] = part[*o, k, *i] */
+    const ops_cut cut = ops_cut_of(iterations, inner_size, ops_vector_chunk<T>::size);
+    const ops_divisor n_divisor = ops_divisor_of(n);
+    const auto loop1 = [=] __device__(ops_team &, i64 chunk_number) {
+      auto chunk = cut.chunk<ops_vector_chunk<T>::size>(chunk_number);
+      const i64 o_k = cut.row(chunk_number);
+      const i64 o = n_divisor.quotient(o_k);
+      const i64 k = n_divisor.remainder(o_k);
       const i64 index = start + k;
-      concat_result[(o * concat_result_shape_item + index) * inner_size + i] =
-          inputs_part[(o * n + k) * inner_size + i];
+      const auto inputs_part_items =
+          chunk.load(&inputs_part[(o * n + k) * inner_size + chunk.first], 1);
+      T new_concat_result[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* concat_result[*o, start + k, *i] = part[*o, k, *i] */
+        new_concat_result[item] = inputs_part_items[item];
+      }
+      chunk.store(&concat_result[(o * concat_result_shape_item + index) * inner_size + chunk.first],
+                  1, new_concat_result);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
     /* start += n */
     start = start + n;
   }

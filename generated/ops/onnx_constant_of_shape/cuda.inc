@@ -24,22 +24,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `value` into {}",
                       value_shape_size, 1);
     }
-    const T *value_data = (T *)value_view_1.data;
-    T *output_data = (T *)output_view.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, value_view_1, output_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop1 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T value_1 = value_data[place.of[0]];
-      output_data[place.of[1]] = value_1;
+    const auto formula1 = [=] __device__(ops_team &, T value_item, T &output_item) {
+      const T value_1 = value_item;
+      output_item = value_1;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+    OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, value_view_1), ops_write(T, output_view)));
   } else {
     OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
   }

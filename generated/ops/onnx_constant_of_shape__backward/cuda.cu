@@ -4,31 +4,36 @@
 /* The build compiles several ops as one file. */
 namespace ops_onnx_constant_of_shape__backward_on_gpu {
 
-#define T u32
-#define VARIANT(name) name##_u32
+#define T f32
+#define VARIANT(name) name##_f32
 #include "cuda.inc"
 
-#define T u16
-#define VARIANT(name) name##_u16
+#define T f16
+#define VARIANT(name) name##_f16
 #include "cuda.inc"
 
-#define T u64
-#define VARIANT(name) name##_u64
+#define T bf16
+#define VARIANT(name) name##_bf16
+#include "cuda.inc"
+
+#define T f64
+#define VARIANT(name) name##_f64
 #include "cuda.inc"
 
 /* clang-format off */
 static const ops_variant variants[] = {
-    {{OPS_TYPE_u32}, run_u32},
-    {{OPS_TYPE_u16}, run_u16},
-    {{OPS_TYPE_u64}, run_u64},
+    {{OPS_TYPE_f32}, run_f32},
+    {{OPS_TYPE_f16}, run_f16},
+    {{OPS_TYPE_bf16}, run_bf16},
+    {{OPS_TYPE_f64}, run_f64},
 };
 /* clang-format on */
 
 extern "C" const ops_variants ops_onnx_constant_of_shape__backward_variants = {
     .each = variants,
     .count = sizeof variants / sizeof *variants,
-    .by_size = 0x1, /* T */
-    .strided = 0x3, /* input, value */
+    .by_size = 0x0,
+    .strided = 0x7, /* input, value, grad_output */
     .widened = 0x0,
     .in_place = false,
     .others = NULL,

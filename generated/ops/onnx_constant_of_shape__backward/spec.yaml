@@ -11,7 +11,8 @@ outputs:
   grad_value: {dtype: T, shape: () if value is None else value.shape}
 compute: |
   if value is not None:
-      grad_value = reshape(grad_output, value.shape)
+      t1 = reshape(grad_value, ())
+      t1 += grad_output
   else:
       pass
 grad: {}

@@ -11,31 +11,31 @@ struct VARIANT(task1_shared) {
   i64 maps_quotient;
   i64 out_tile;
   i64 out_size;
-  i64 cg_size;
-  i64 o_length;
-  i64 kernel_size;
-  ops_dims kernel_dims;
-  i64 last_dim;
+  i64 cg_size_1;
+  const T *X;
+  const ops_view *X_view;
+  i64 group;
+  i64 space_size;
   ops_dims out_dims;
+  ops_dims kernel_dims;
+  ops_dims before_dims;
+  ops_dims stride_dims;
+  ops_dims dilation_dims;
+  ops_dims space_dims_1;
+  ops_dims space_strides_dims;
+  i64 cg_size;
+  const T *W;
+  const ops_view *W_view;
+  i64 kernel_size;
   ops_ints space;
   ops_ints stride;
   ops_ints before;
   ops_ints dilation;
   ops_dims space_strides;
-  i64 stride_last;
-  i64 dilation_last;
-  i64 before_last;
-  i64 space_last;
-  i64 group;
-  i64 space_strides_last;
-  const T *X;
-  i64 space_size;
-  const T *W;
-  const ops_view *W_view;
-  T *Y;
-  i64 maps;
   b8 has_B;
   const T *B;
+  T *Y;
+  i64 maps;
 };
 
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
@@ -48,31 +48,31 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 maps_quotient = captured->maps_quotient;
   const i64 out_tile = captured->out_tile;
   i64 out_size = captured->out_size;
-  const i64 cg_size = captured->cg_size;
-  const i64 o_length = captured->o_length;
-  i64 kernel_size = captured->kernel_size;
-  ops_dims kernel_dims = captured->kernel_dims;
-  const i64 last_dim = captured->last_dim;
+  const i64 cg_size = captured->cg_size_1;
+  const T *X = captured->X;
+  const ops_view *X_view = captured->X_view;
+  const i64 group = captured->group;
+  i64 space_size = captured->space_size;
   ops_dims out_dims = captured->out_dims;
+  ops_dims kernel_dims = captured->kernel_dims;
+  ops_dims before_dims = captured->before_dims;
+  ops_dims stride_dims = captured->stride_dims;
+  ops_dims dilation_dims = captured->dilation_dims;
+  ops_dims space_dims = captured->space_dims_1;
+  ops_dims space_strides_dims = captured->space_strides_dims;
+  const i64 cg_size_1 = captured->cg_size;
+  const T *W = captured->W;
+  const ops_view *W_view = captured->W_view;
+  i64 kernel_size = captured->kernel_size;
   const ops_ints space = captured->space;
   const ops_ints stride = captured->stride;
   const ops_ints before = captured->before;
   const ops_ints dilation = captured->dilation;
   const ops_dims space_strides = captured->space_strides;
-  const i64 stride_last = captured->stride_last;
-  const i64 dilation_last = captured->dilation_last;
-  const i64 before_last = captured->before_last;
-  const i64 space_last = captured->space_last;
-  const i64 group = captured->group;
-  const i64 space_strides_last = captured->space_strides_last;
-  const T *X = captured->X;
-  i64 space_size = captured->space_size;
-  const T *W = captured->W;
-  const ops_view *W_view = captured->W_view;
-  T *Y = captured->Y;
-  const i64 maps = captured->maps;
   const b8 has_B = captured->has_B;
   const T *B = captured->B;
+  T *Y = captured->Y;
+  const i64 maps = captured->maps;
   for (i64 flat = begin; flat < end; flat++) {
     const i64 flat_1 = flat / out_pieces;
     const i64 flat_2 = flat_1 / maps_pieces;
@@ -86,146 +86,43 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 column_tile = flat % out_pieces;
     const i64 first_column = column_tile * out_tile;
     const i64 columns = ops_minimum(i64, out_tile, out_size - first_column);
-    const i64 columns_size = ops_size_times(columns, cg_size);
-    T_calc *panel = ops_reserve(kernel, 0, columns_size, sizeof *panel);
+    const i64 cg_size_2 = ops_size_times(cg_size, columns);
+    T *panel = ops_reserve(kernel, 0, cg_size_2, sizeof *panel);
     if (!panel)
       return OPS_MEMORY_ERROR;
-    ops_zero(kernel, panel, columns_size, sizeof *panel);
-    const i64 first_column_pieces = ops_pieces(first_column + columns, o_length);
-    for (i64 k = 0; k < kernel_size; k++) {
-      const ops_dims k_at = ops_unravel(k, &kernel_dims);
-      const i64 k_last = ops_item(k_at, last_dim);
-      for (i64 o_row = first_column / o_length; o_row < first_column_pieces; o_row++) {
-        const i64 o_first = o_row * o_length;
-        const ops_dims o_at = ops_unravel(o_first, &out_dims);
-        b8 o_all = true;
-        for (i64 d = 0; d < space.count; d++) {
-          o_all = o_all && (d != last_dim ? 0 <= ops_item(o_at, d) * ops_item(stride, d) -
-                                                     ops_item(before, d) +
-                                                     ops_item(k_at, d) * ops_item(dilation, d)
-                                          : true);
+    i64 *starts = ops_reserve(kernel, 1, cg_size, sizeof *starts);
+    if (!starts)
+      return OPS_MEMORY_ERROR;
+    _Alignas(64) b8 reached[1];
+    *reached = ops_unfold(kernel, panel, starts, first_column, columns, &(T){ops_cast(T, i64, 0)},
+                          (ops_channels){X, OPS_TYPE(T), X_view->size,
+                                         (b * (group * cg) + group_1 * cg) * space_size,
+                                         ops_maximum(i64, cg, 0), space_size},
+                          (ops_window){&out_dims, &kernel_dims, &before_dims, &stride_dims,
+                                       &dilation_dims, &space_dims, &space_strides_dims});
+    if (reached[0]) {
+      if (0 < cg) {
+        if (!ops_in_range(group_1 * cg, group * cg)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          group_1 * cg, group * cg);
         }
-        b8 o_all_1 = true;
-        for (i64 d = 0; d < space.count; d++) {
-          o_all_1 = o_all_1 &&
-                    (d != last_dim ? ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                                             ops_item(k_at, d) * ops_item(dilation, d) <
-                                         ops_item(space, d)
-                                   : true);
-        }
-        b8 o_all_2 = true;
-        for (i64 d = 0; d < space.count; d++) {
-          o_all_2 = o_all_2 &&
-                    (d != last_dim ? ops_in_range(ops_item(o_at, d) * ops_item(stride, d) -
-                                                      ops_item(before, d) +
-                                                      ops_item(k_at, d) * ops_item(dilation, d),
-                                                  ops_item(space, d))
-                                   : true);
-        }
-        i64 o_sum = 0;
-        for (i64 d = 0; d < space.count; d++) {
-          o_sum = o_sum + (d != last_dim
-                               ? (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                                  ops_item(k_at, d) * ops_item(dilation, d)) *
-                                     ops_item(space_strides, d)
-                               : 0);
-        }
-        const i64 first_column_pieces_1 =
-            ops_pieces(ops_minimum(i64, first_column + columns - o_first, o_length) -
-                           ops_maximum(i64, first_column - o_first, 0),
-                       256);
-        for (i64 strip = 0; strip < first_column_pieces_1; strip++) {
-          const i64 first = ops_maximum(i64, first_column - o_first, 0) + strip * 256;
-          const i64 width = ops_minimum(
-              i64, 256, ops_minimum(i64, first_column + columns - o_first, o_length) - first);
-          const i64 stride_from = ops_holds_from(
-              stride_last, first * stride_last + k_last * dilation_last - before_last, 0,
-              ops_maximum(i64, width, 0));
-          const i64 stride_from_1 = ops_holds_from(0 - stride_last,
-                                                   space_last + before_last - first * stride_last -
-                                                       k_last * dilation_last - 1,
-                                                   0, ops_maximum(i64, width, 0));
-          const i64 lane_from =
-              ops_maximum(i64, !ops_in_range(last_dim, space.count) ? 0 : stride_from,
-                          !ops_in_range(last_dim, space.count) ? 0 : stride_from_1);
-          const i64 stride_until = ops_holds_until(
-              stride_last, first * stride_last + k_last * dilation_last - before_last, 0,
-              ops_maximum(i64, width, 0));
-          const i64 stride_until_1 = ops_holds_until(
-              0 - stride_last,
-              space_last + before_last - first * stride_last - k_last * dilation_last - 1, 0,
-              ops_maximum(i64, width, 0));
-          const i64 lane_to = ops_maximum(
-              i64, lane_from,
-              ops_minimum(i64,
-                          ops_minimum(i64,
-                                      ops_minimum(i64, o_all ? ops_maximum(i64, width, 0) : 0,
-                                                  !ops_in_range(last_dim, space.count)
-                                                      ? ops_maximum(i64, width, 0)
-                                                      : stride_until),
-                                      o_all_1 ? ops_maximum(i64, width, 0) : 0),
-                          !ops_in_range(last_dim, space.count) ? ops_maximum(i64, width, 0)
-                                                               : stride_until_1));
-          for (i64 c = 0; c < cg; c++) {
-            if (lane_from < lane_to) {
-              if (!ops_in_range(c0 + c, group * cg)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `X` of size {}",
-                                c0 + c, group * cg);
-              }
-              if (!(o_all_2 && (!ops_in_range(last_dim, space.count) ||
-                                ops_in_range((first + lane_from) * stride_last - before_last +
-                                                 k_last * dilation_last,
-                                             space_last)))) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-              }
-              if (!(o_all_2 && (!ops_in_range(last_dim, space.count) ||
-                                ops_in_range((first + (lane_to - 1)) * stride_last - before_last +
-                                                 k_last * dilation_last,
-                                             space_last)))) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-              }
-              if (!(!ops_in_range(last_dim, space.count) ||
-                    ops_is_short_walk(stride_last, lane_to - lane_from))) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-            }
-            if (stride_last * space_strides_last * (i64)ops_in_range(last_dim, space.count) == 1) {
-#pragma omp simd
-              for (i64 lane = lane_from; lane < lane_to; lane++) {
-                panel[(c * kernel_size + k) * columns + (o_first + (first + lane) - first_column)] =
-                    ops_cast(T_calc, T,
-                             X[(b * (group * cg) + (c0 + c)) * space_size +
-                               (o_sum +
-                                (first * stride_last - before_last + k_last * dilation_last) *
-                                    space_strides_last * (i64)ops_in_range(last_dim, space.count)) +
-                               lane]);
-              }
-            } else {
-#pragma omp simd
-              for (i64 lane = lane_from; lane < lane_to; lane++) {
-                panel[(c * kernel_size + k) * columns + (o_first + (first + lane) - first_column)] =
-                    ops_cast(
-                        T_calc, T,
-                        X[(b * (group * cg) + (c0 + c)) * space_size +
-                          (o_sum +
-                           ((first + lane) * stride_last - before_last + k_last * dilation_last) *
-                               space_strides_last * (i64)ops_in_range(last_dim, space.count))]);
-              }
-            }
-          }
+        if (!ops_in_range(group_1 * cg + (cg - 1), group * cg)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          group_1 * cg + (cg - 1), group * cg);
         }
       }
     }
     const i64 rows_size = ops_size_times(rows, columns);
-    T_calc *products = ops_reserve(kernel, 1, rows_size, sizeof *products);
+    T_calc *products = ops_reserve(kernel, 2, rows_size, sizeof *products);
     if (!products)
       return OPS_MEMORY_ERROR;
-    OPS_TRY(ops_multiply(kernel, OPS_TYPE(T_calc), products, rows, columns, cg_size,
+    OPS_TRY(ops_multiply(kernel, OPS_TYPE(T_calc), products, rows, columns, cg_size_1,
                          (ops_matrix){W, OPS_TYPE(T), W_view->size,
                                       (group_1 * maps_quotient + first_row) * cg * kernel_size,
-                                      cg * kernel_size, 1},
-                         (ops_matrix){panel, OPS_TYPE(T_calc), columns_size, 0, columns, 1}));
+                                      cg * kernel_size, 1, NULL},
+                         (ops_matrix){panel, OPS_TYPE(T), 0, 0, 0, 1, starts}));
     if (ops_isnan(T_calc, ops_sum_over(T_calc, products, rows * columns))) {
       for (i64 member = first_row; member < first_row + rows; member++) {
         for (i64 o = first_column; o < first_column + columns; o++) {
@@ -291,17 +188,29 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       }
     }
     for (i64 member = first_row; member < first_row + rows; member++) {
-/* c0 = m // (maps // group) * cg */
+      /* c0 = m // (maps // group) * cg */
+      const T B_item = first_column < first_column + columns && has_B
+                           ? B[group_1 * maps_quotient + member]
+                           : (T)0;
+      for (i64 tile = 0; tile < ops_pieces(columns, 1024); tile++) {
+        const i64 first = first_column + tile * 1024;
+        const i64 width = ops_minimum(i64, 1024, first_column + columns - first);
+        _Alignas(64) T_calc Y_room[1024];
+        T_calc *Y_tile = ops_open_tile(
+            T, kernel, &Y[(b * maps + (group_1 * maps_quotient + member)) * out_size + first],
+            width, Y_room);
 #pragma omp simd
-      for (i64 o = first_column; o < first_column + columns; o++) {
-        /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for k
-         * in ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation <
-         * space))) */
-        const T_calc total = products[(member - first_row) * columns + (o - first_column)];
-        /* Y[b, m, *o] = total if B is None else total + B[m] */
-        Y[(b * maps + (group_1 * maps_quotient + member)) * out_size + o] = ops_cast(
-            T, T_calc,
-            !has_B ? total : total + ops_cast(T_calc, T, B[group_1 * maps_quotient + member]));
+        for (i64 lane = 0; lane < width; lane++) {
+          const i64 o = first + lane;
+          /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for
+           * k in ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation <
+           * space))) */
+          const T_calc total = products[(member - first_row) * columns + (o - first_column)];
+          /* Y[b, m, *o] = total if B is None else total + B[m] */
+          Y_tile[lane] = ops_blend(T_calc, total, total + ops_cast(T_calc, T, B_item), !has_B);
+        }
+        ops_write_tile(T, &Y[(b * maps + (group_1 * maps_quotient + member)) * out_size + first],
+                       width, Y_tile);
       }
     }
   }
@@ -477,55 +386,70 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 maps_pieces_1 = ops_pieces(maps_quotient, maps_tile);
   const i64 out_tile = ops_tile_length(out_size, maps_quotient, cg_size);
   const i64 out_pieces = ops_pieces(out_size, out_tile);
-  const i64 last_dim = out_dims.count - 1;
-  const i64 out_last = ops_item(out_dims, last_dim);
-  const i64 o_length = ops_maximum(i64, out_last, 1);
-  const i64 stride_last = ops_item(stride, last_dim);
-  const i64 before_last = ops_item(before, last_dim);
-  const i64 dilation_last = ops_item(dilation, last_dim);
-  const i64 space_last = ops_item(space, last_dim);
-  const i64 space_strides_last = ops_item(space_strides, last_dim);
+  const i64 cg_size_1 = ops_size_times(ops_maximum(i64, cg, 0), kernel_size);
+  ops_dims before_dims = ops_dims_of_count(space.count);
+  for (i64 d = 0; d < before_dims.count; d++) {
+    before_dims.at[d] = 0 - ops_item(before, d);
+  }
+  ops_dims stride_dims = ops_dims_of_count(space.count);
+  for (i64 d = 0; d < stride_dims.count; d++) {
+    stride_dims.at[d] = ops_item(stride, d);
+  }
+  ops_dims dilation_dims = ops_dims_of_count(space.count);
+  for (i64 d = 0; d < dilation_dims.count; d++) {
+    dilation_dims.at[d] = ops_item(dilation, d);
+  }
+  ops_dims space_dims_1 = ops_dims_of_count(space.count);
+  for (i64 d = 0; d < space_dims_1.count; d++) {
+    space_dims_1.at[d] = ops_item(space, d);
+  }
+  ops_dims space_strides_dims = ops_dims_of_count(space.count);
+  for (i64 d = 0; d < space_strides_dims.count; d++) {
+    space_strides_dims.at[d] = ops_item(space_strides, d);
+  }
   const i64 batch_size = ops_size_times(batch, maps_pieces);
   const i64 batch_size_1 = ops_size_times(batch_size, maps_pieces_1);
   const i64 batch_size_2 = ops_size_times(batch_size_1, out_pieces);
   if (0 < maps_quotient && maps_mod == 0) {
-    OPS_TRY(
-        ops_parallel(kernel, batch_size_2,
-                     108091.0 + 20669.0 * (f64)kernel_size + 721408.0 * (f64)kernel_size * (f64)cg,
-                     VARIANT(task1),
-                     &(struct VARIANT(task1_shared)){out_pieces,
-                                                     maps_pieces_1,
-                                                     maps_pieces,
-                                                     cg,
-                                                     maps_tile,
-                                                     maps_quotient,
-                                                     out_tile,
-                                                     out_size,
-                                                     cg_size,
-                                                     o_length,
-                                                     kernel_size,
-                                                     kernel_dims,
-                                                     last_dim,
-                                                     out_dims,
-                                                     space,
-                                                     stride,
-                                                     before,
-                                                     dilation,
-                                                     space_strides,
-                                                     stride_last,
-                                                     dilation_last,
-                                                     before_last,
-                                                     space_last,
-                                                     group,
-                                                     space_strides_last,
-                                                     X,
-                                                     space_size,
-                                                     W,
-                                                     W_view,
-                                                     Y,
-                                                     maps,
-                                                     has_B,
-                                                     B}));
+    OPS_TRY(ops_parallel(kernel, batch_size_2,
+                         2140.0 + 2.0 * (f64)cg +
+                             0.25 * (f64)maps_tile * (f64)out_tile * (f64)cg_size +
+                             2.0 * (f64)out_tile * (f64)cg_size + 17.0 * (f64)maps_tile +
+                             7.0 * (f64)maps_tile * (f64)out_tile,
+                         VARIANT(task1),
+                         &(struct VARIANT(task1_shared)){out_pieces,
+                                                         maps_pieces_1,
+                                                         maps_pieces,
+                                                         cg,
+                                                         maps_tile,
+                                                         maps_quotient,
+                                                         out_tile,
+                                                         out_size,
+                                                         cg_size_1,
+                                                         X,
+                                                         X_view,
+                                                         group,
+                                                         space_size,
+                                                         out_dims,
+                                                         kernel_dims,
+                                                         before_dims,
+                                                         stride_dims,
+                                                         dilation_dims,
+                                                         space_dims_1,
+                                                         space_strides_dims,
+                                                         cg_size,
+                                                         W,
+                                                         W_view,
+                                                         kernel_size,
+                                                         space,
+                                                         stride,
+                                                         before,
+                                                         dilation,
+                                                         space_strides,
+                                                         has_B,
+                                                         B,
+                                                         Y,
+                                                         maps}));
   } else {
     OPS_TRY(ops_parallel(kernel, batch, 16.0, VARIANT(task2),
                          &(struct VARIANT(task2_shared)){maps, maps_quotient, cg, out_size,

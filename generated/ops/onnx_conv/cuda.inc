@@ -57,128 +57,284 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
     }
   }
-  const i64 rows = ops_size_times(ops_size_times(batch, maps), ops_maximum(i64, out_size, 0));
-  const i64 parts = ops_parts_for(rows, ops_size_times(cg, kernel_size), 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * rows;
-  ops_memory total_parts_memory(kernel);
-  T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_b_m_o) {
-    const i64 part = part_b_m_o / rows;
-    const i64 b_m_o = part_b_m_o % rows;
-    const i64 b_m = b_m_o / ops_maximum(i64, out_size, 0);
-    const i64 o = b_m_o % ops_maximum(i64, out_size, 0);
-    const i64 b = b_m / maps;
-    const i64 m = b_m % maps;
-    /* c0 = m // (maps // group) * cg */
-    const i64 m_quotient = ops_floor_div(i64, m, maps_quotient);
-    const i64 c0 = m_quotient * cg;
-    const ops_dims o_at = ops_unravel(o, &out_dims);
-    /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for k in
-     * ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation < space)))
-     */
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, ops_size_times(cg, kernel_size));
-    const i64 end = ops_part_edge(part + 1, parts, ops_size_times(cg, kernel_size));
-    for (i64 c_k = begin + team.lane; c_k < end; c_k += team.width) {
-      const i64 c = c_k / kernel_size;
-      const i64 k = c_k % kernel_size;
-      const ops_dims k_at = ops_unravel(k, &kernel_dims);
-      b8 o_all = true;
-      for (i64 d = 0; d < space.count; d++) {
-        o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                                  ops_item(k_at, d) * ops_item(dilation, d);
-      }
-      b8 o_all_1 = true;
-      for (i64 d = 0; d < space.count; d++) {
-        o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                                     ops_item(k_at, d) * ops_item(dilation, d) <
-                                 ops_item(space, d);
-      }
-      b8 o_all_2 = true;
-      for (i64 d = 0; d < space.count; d++) {
-        o_all_2 =
-            o_all_2 && ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                                        ops_item(k_at, d) * ops_item(dilation, d),
-                                    ops_item(space, d));
-      }
-      i64 o_sum = 0;
-      for (i64 d = 0; d < space.count; d++) {
-        o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                         ops_item(k_at, d) * ops_item(dilation, d)) *
-                            ops_item(space_strides, d);
-      }
-      if (o_all && o_all_1) {
-        if (!ops_in_range(c0 + c, group * cg)) {
-          team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
-                    c0 + c, group * cg);
-          break;
+  ops_products blas = {kernel, OPS_TYPE(T), maps_quotient, out_size,
+                       ops_size_times(cg, kernel_size)};
+  if (0 < maps_quotient && ops_mod(i64, maps, maps_quotient) == 0 &&
+      0 < ops_pieces(maps, maps_quotient) && blas.suits(true)) {
+    const i64 slice_length = ops_slice_for(ops_size_times(
+        ops_size_times(ops_pieces(maps, maps_quotient),
+                       ops_maximum(i64, maps_quotient, ops_size_times(cg, kernel_size))),
+        ops_maximum(i64, out_size, ops_size_times(cg, kernel_size))));
+    for (i64 slice = 0; slice < ops_pieces(batch, slice_length); slice++) {
+      const i64 first = slice * slice_length;
+      const i64 count_ = ops_minimum(i64, slice_length, batch - first);
+      ops_memory panel_memory(kernel);
+      T *panel = panel_memory.take<T>(
+          ops_size_times(ops_size_times(ops_size_times(ops_pieces(maps, maps_quotient),
+                                                       ops_maximum(i64, maps_quotient, 0)),
+                                        cg),
+                         kernel_size));
+      const i64 iterations =
+          ops_size_times(ops_size_times(ops_size_times(ops_pieces(maps, maps_quotient),
+                                                       ops_maximum(i64, maps_quotient, 0)),
+                                        cg),
+                         kernel_size);
+      const ops_cut cut = ops_cut_of(iterations, kernel_size, ops_vector_chunk<T>::size);
+      const ops_divisor cg_divisor = ops_divisor_of(cg);
+      const ops_divisor maps_quotient_divisor = ops_divisor_of(ops_maximum(i64, maps_quotient, 0));
+      const auto loop1 = [=] __device__(ops_team &, i64 chunk_number) {
+        auto chunk = cut.chunk<ops_vector_chunk<T>::size>(chunk_number);
+        const i64 group_member_c = cut.row(chunk_number);
+        const i64 group_member = cg_divisor.quotient(group_member_c);
+        const i64 c = cg_divisor.remainder(group_member_c);
+        const i64 group_1 = maps_quotient_divisor.quotient(group_member);
+        const i64 member = maps_quotient_divisor.remainder(group_member);
+        T new_panel[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          const i64 column = chunk.at(item);
+          const i64 k = column;
+          T factor = (T)0;
+          factor = ops_in_range(((group_1 * maps_quotient + member) * cg + c) * kernel_size + k,
+                                W_view.size)
+                       ? W[((group_1 * maps_quotient + member) * cg + c) * kernel_size + k]
+                       : (T)0;
+          new_panel[item] = factor;
         }
-        if (!o_all_2) {
-          team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-          break;
-        }
-        total = ops_total_add(
-            T_calc, total,
-            ops_cast(T_calc, T, X[(b * (group * cg) + (c0 + c)) * space_size + o_sum]) *
-                ops_cast(T_calc, T, W[(m * cg + c) * kernel_size + k]));
-      }
-    }
-    if (team.has_failed())
-      return;
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts[part * rows + b_m_o] = ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts,
-                   ops_team_width(all_parts, ops_size_times(cg, kernel_size) / parts, false), 0),
-      loop1));
-  const i64 iterations = ops_size_times(ops_size_times(batch, maps), ops_maximum(i64, out_size, 0));
-  const auto loop2 = [=] __device__(ops_team &team, i64 b_m_o) {
-    const i64 b_m = b_m_o / ops_maximum(i64, out_size, 0);
-    const i64 o = b_m_o % ops_maximum(i64, out_size, 0);
-    const i64 b = b_m / maps;
-    const i64 m = b_m % maps;
-    /* c0 = m // (maps // group) * cg */
-    const i64 m_quotient = ops_floor_div(i64, m, maps_quotient);
-    const i64 c0 = m_quotient * cg;
-    const ops_dims o_at = ops_unravel(o, &out_dims);
-    /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for k in
-     * ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation < space)))
-     */
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 c_k = team.lane; c_k < ops_size_times(cg, kernel_size); c_k += team.width) {
-        const i64 c = c_k / kernel_size;
-        const i64 k = c_k % kernel_size;
-        const ops_dims k_at = ops_unravel(k, &kernel_dims);
+        chunk.store(
+            &panel[((group_1 * maps_quotient + member) * cg + c) * kernel_size + chunk.first], 1,
+            new_panel);
+      };
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
+      ops_memory panel_memory_1(kernel);
+      T *panel_1 = panel_memory_1.take<T>(ops_size_times(
+          ops_size_times(
+              ops_size_times(ops_size_times(count_, ops_pieces(maps, maps_quotient)), cg),
+              kernel_size),
+          ops_maximum(i64, out_size, 0)));
+      const i64 iterations_1 = ops_size_times(
+          ops_size_times(ops_size_times(ops_size_times(ops_maximum(i64, first + count_ - first, 0),
+                                                       ops_pieces(maps, maps_quotient)),
+                                        cg),
+                         kernel_size),
+          ops_maximum(i64, out_size, 0));
+      const ops_divisor out_size_divisor = ops_divisor_of(ops_maximum(i64, out_size, 0));
+      const ops_divisor kernel_size_divisor = ops_divisor_of(kernel_size);
+      const ops_divisor cg_divisor_1 = ops_divisor_of(cg);
+      const ops_divisor maps_divisor = ops_divisor_of(ops_pieces(maps, maps_quotient));
+      const ops_radices out_dims_radices = ops_radices_of(out_dims);
+      const ops_radices kernel_dims_radices = ops_radices_of(kernel_dims);
+      const auto loop2 = [=] __device__(ops_team &team, i64 b_group_c_k_o) {
+        const i64 b_group_c_k = out_size_divisor.quotient(b_group_c_k_o);
+        const i64 o = out_size_divisor.remainder(b_group_c_k_o);
+        const i64 b_group_c = kernel_size_divisor.quotient(b_group_c_k);
+        const i64 k = kernel_size_divisor.remainder(b_group_c_k);
+        const i64 b_group = cg_divisor_1.quotient(b_group_c);
+        const i64 c = cg_divisor_1.remainder(b_group_c);
+        const i64 b = first + maps_divisor.quotient(b_group);
+        const i64 group_1 = maps_divisor.remainder(b_group);
+        const i64 m_quotient = group_1;
+        const i64 c0 = m_quotient * cg;
+        const ops_dims o_at = team.unravel(o, out_dims_radices);
+        const ops_dims k_at = team.unravel(k, kernel_dims_radices);
         b8 o_all = true;
-        for (i64 d = 0; d < space.count; d++) {
+        team.each_position(space.count, [&](i64 d) {
           o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                     ops_item(k_at, d) * ops_item(dilation, d);
-        }
+        });
         b8 o_all_1 = true;
-        for (i64 d = 0; d < space.count; d++) {
+        team.each_position(space.count, [&](i64 d) {
           o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                        ops_item(k_at, d) * ops_item(dilation, d) <
                                    ops_item(space, d);
-        }
+        });
         b8 o_all_2 = true;
-        for (i64 d = 0; d < space.count; d++) {
+        team.each_position(space.count, [&](i64 d) {
           o_all_2 = o_all_2 &&
                     ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                      ops_item(k_at, d) * ops_item(dilation, d),
                                  ops_item(space, d));
-        }
+        });
         i64 o_sum = 0;
-        for (i64 d = 0; d < space.count; d++) {
+        team.each_position(space.count, [&](i64 d) {
           o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                            ops_item(k_at, d) * ops_item(dilation, d)) *
                               ops_item(space_strides, d);
+        });
+        T factor = (T)0;
+        if (o_all && o_all_1) {
+          if (!ops_in_range(c0 + c, group * cg)) {
+            team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
+                      c0 + c, group * cg);
+            return;
+          }
+          if (!o_all_2) {
+            team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+            return;
+          }
+          factor = X[(b * (group * cg) + (c0 + c)) * space_size + o_sum];
         }
+        panel_1[((((b - first) * ops_pieces(maps, maps_quotient) + group_1) * cg + c) *
+                     kernel_size +
+                 k) *
+                    out_size +
+                o] = factor;
+      };
+      OPS_TRY(ops_watch_shapes(kernel, true));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1), loop2,
+                        {out_dims_radices.count, kernel_dims_radices.count, space.count}));
+      ops_memory products_memory(kernel);
+      T_calc *products = products_memory.take<T_calc>(
+          ops_size_times(ops_size_times(ops_size_times(count_, ops_pieces(maps, maps_quotient)),
+                                        ops_maximum(i64, maps_quotient, 0)),
+                         ops_maximum(i64, out_size, 0)));
+      for (i64 b = first; b < first + count_; b++) {
+        for (i64 group_1 = 0; group_1 < ops_pieces(maps, maps_quotient); group_1++) {
+          blas.add(&products[((b - first) * ops_pieces(maps, maps_quotient) + group_1) *
+                             maps_quotient * out_size],
+                   &panel[group_1 * maps_quotient * cg * kernel_size],
+                   ops_size_times(cg, kernel_size), 1,
+                   &panel_1[((b - first) * ops_pieces(maps, maps_quotient) + group_1) * cg *
+                            kernel_size * out_size],
+                   1, out_size);
+        }
+      }
+      blas.finish();
+      const i64 iterations_2 =
+          ops_size_times(ops_size_times(ops_size_times(ops_maximum(i64, first + count_ - first, 0),
+                                                       ops_pieces(maps, maps_quotient)),
+                                        ops_maximum(i64, maps_quotient, 0)),
+                         ops_maximum(i64, out_size, 0));
+      const ops_divisor out_size_divisor_1 = ops_divisor_of(ops_maximum(i64, out_size, 0));
+      const ops_divisor maps_quotient_divisor_1 =
+          ops_divisor_of(ops_maximum(i64, maps_quotient, 0));
+      const ops_divisor maps_divisor_1 = ops_divisor_of(ops_pieces(maps, maps_quotient));
+      const ops_radices out_dims_radices_1 = ops_radices_of(out_dims);
+      const ops_radices kernel_dims_radices_1 = ops_radices_of(kernel_dims);
+      const auto loop3 = [=] __device__(ops_team &team, i64 b_group_member_o) {
+        const i64 b_group_member = out_size_divisor_1.quotient(b_group_member_o);
+        const i64 o = out_size_divisor_1.remainder(b_group_member_o);
+        const i64 b_group = maps_quotient_divisor_1.quotient(b_group_member);
+        const i64 member = maps_quotient_divisor_1.remainder(b_group_member);
+        const i64 b = first + maps_divisor_1.quotient(b_group);
+        const i64 group_1 = maps_divisor_1.remainder(b_group);
+        /* c0 = m // (maps // group) * cg */
+        const i64 m_quotient = group_1;
+        const i64 c0 = m_quotient * cg;
+        const ops_dims o_at = team.unravel(o, out_dims_radices_1);
+        /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for k
+         * in ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation <
+         * space))) */
+        ops_total(T_calc) total = OPS_EMPTY;
+        if (ops_isnan(T_calc, products[(((b - first) * ops_pieces(maps, maps_quotient) + group_1) *
+                                            maps_quotient +
+                                        member) *
+                                           out_size +
+                                       o])) {
+          for (i64 c = 0; c < cg; c++) {
+            for (i64 k = 0; k < kernel_size; k++) {
+              const ops_dims k_at = team.unravel(k, kernel_dims_radices_1);
+              b8 o_all = true;
+              team.each_position(space.count, [&](i64 d) {
+                o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) -
+                                          ops_item(before, d) +
+                                          ops_item(k_at, d) * ops_item(dilation, d);
+              });
+              b8 o_all_1 = true;
+              team.each_position(space.count, [&](i64 d) {
+                o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                             ops_item(k_at, d) * ops_item(dilation, d) <
+                                         ops_item(space, d);
+              });
+              i64 o_sum = 0;
+              team.each_position(space.count, [&](i64 d) {
+                o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                 ops_item(k_at, d) * ops_item(dilation, d)) *
+                                    ops_item(space_strides, d);
+              });
+              if (o_all && o_all_1) {
+                total = ops_total_add(
+                    T_calc, total,
+                    ops_cast(T_calc, T, X[(b * (group * cg) + (c0 + c)) * space_size + o_sum]) *
+                        ops_cast(
+                            T_calc, T,
+                            W[((group_1 * maps_quotient + member) * cg + c) * kernel_size + k]));
+              }
+            }
+          }
+        } else {
+          total = ops_total_add(
+              T_calc, total,
+              products[(((b - first) * ops_pieces(maps, maps_quotient) + group_1) * maps_quotient +
+                        member) *
+                           out_size +
+                       o]);
+        }
+        const T_calc total_1 = ops_total_value(T_calc, total);
+        /* Y[b, m, *o] = total if B is None else total + B[m] */
+        Y[(b * maps + (group_1 * maps_quotient + member)) * out_size + o] = ops_cast(
+            T, T_calc,
+            !has_B ? total_1 : total_1 + ops_cast(T_calc, T, B[group_1 * maps_quotient + member]));
+      };
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_2), loop3,
+                        {out_dims_radices_1.count, kernel_dims_radices_1.count, space.count}));
+    }
+  } else {
+    const i64 rows = ops_size_times(ops_size_times(batch, maps), ops_maximum(i64, out_size, 0));
+    const i64 parts = ops_parts_for(rows, ops_size_times(cg, kernel_size), 32);
+    const i64 all_parts = parts == 1 ? 0 : parts * rows;
+    ops_memory total_parts_memory(kernel);
+    T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
+    const ops_divisor rows_divisor = ops_divisor_of(rows);
+    const ops_divisor out_size_divisor = ops_divisor_of(ops_maximum(i64, out_size, 0));
+    const ops_divisor maps_divisor = ops_divisor_of(maps);
+    const ops_radices out_dims_radices = ops_radices_of(out_dims);
+    const ops_divisor kernel_size_divisor = ops_divisor_of(kernel_size);
+    const ops_radices kernel_dims_radices = ops_radices_of(kernel_dims);
+    const auto loop4 = [=] __device__(ops_team &team, i64 part_b_m_o) {
+      const i64 part = rows_divisor.quotient(part_b_m_o);
+      const i64 b_m_o = rows_divisor.remainder(part_b_m_o);
+      const i64 b_m = out_size_divisor.quotient(b_m_o);
+      const i64 o = out_size_divisor.remainder(b_m_o);
+      const i64 b = maps_divisor.quotient(b_m);
+      const i64 m = maps_divisor.remainder(b_m);
+      /* c0 = m // (maps // group) * cg */
+      const i64 m_quotient = ops_floor_div(i64, m, maps_quotient);
+      const i64 c0 = m_quotient * cg;
+      const ops_dims o_at = team.unravel(o, out_dims_radices);
+      /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for k in
+       * ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation < space)))
+       */
+      ops_total(T_calc) total = OPS_EMPTY;
+      const i64 begin = ops_part_edge(part, parts, ops_size_times(cg, kernel_size));
+      const i64 end = ops_part_edge(part + 1, parts, ops_size_times(cg, kernel_size));
+      for (i64 c_k = begin + team.lane; c_k < end; c_k += team.width) {
+        const i64 c = kernel_size_divisor.quotient(c_k);
+        const i64 k = kernel_size_divisor.remainder(c_k);
+        const ops_dims k_at = team.unravel(k, kernel_dims_radices);
+        b8 o_all = true;
+        team.each_position(space.count, [&](i64 d) {
+          o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                    ops_item(k_at, d) * ops_item(dilation, d);
+        });
+        b8 o_all_1 = true;
+        team.each_position(space.count, [&](i64 d) {
+          o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                       ops_item(k_at, d) * ops_item(dilation, d) <
+                                   ops_item(space, d);
+        });
+        b8 o_all_2 = true;
+        team.each_position(space.count, [&](i64 d) {
+          o_all_2 = o_all_2 &&
+                    ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                     ops_item(k_at, d) * ops_item(dilation, d),
+                                 ops_item(space, d));
+        });
+        i64 o_sum = 0;
+        team.each_position(space.count, [&](i64 d) {
+          o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                           ops_item(k_at, d) * ops_item(dilation, d)) *
+                              ops_item(space_strides, d);
+        });
         if (o_all && o_all_1) {
           if (!ops_in_range(c0 + c, group * cg)) {
             team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
@@ -198,27 +354,111 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       if (team.has_failed())
         return;
       total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts[part * rows + b_m_o]);
+      if (team.leads()) {
+        total_parts[part * rows + b_m_o] = ops_total_value(T_calc, total);
       }
-      total = ops_team_total(T_calc, total, team);
-    }
-    const T_calc total_1 = ops_total_value(T_calc, total);
-    /* Y[b, m, *o] = total if B is None else total + B[m] */
-    if (team.leads()) {
-      Y[(b * maps + m) * out_size + o] =
-          ops_cast(T, T_calc, !has_B ? total_1 : total_1 + ops_cast(T_calc, T, B[m]));
-    }
-  };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(iterations,
-                   ops_team_width(iterations,
-                                  ops_maximum(i64, ops_size_times(cg, kernel_size), parts), false),
-                   0),
-      loop2));
+    };
+    OPS_TRY(ops_watch_shapes(kernel, true));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(all_parts,
+                     ops_team_width(all_parts, ops_size_times(cg, kernel_size) / parts, true)),
+        loop4, {out_dims_radices.count, kernel_dims_radices.count, space.count}));
+    const i64 iterations =
+        ops_size_times(ops_size_times(batch, maps), ops_maximum(i64, out_size, 0));
+    const ops_divisor out_size_divisor_1 = ops_divisor_of(ops_maximum(i64, out_size, 0));
+    const ops_divisor maps_divisor_1 = ops_divisor_of(maps);
+    const ops_radices out_dims_radices_1 = ops_radices_of(out_dims);
+    const ops_divisor kernel_size_divisor_1 = ops_divisor_of(kernel_size);
+    const ops_radices kernel_dims_radices_1 = ops_radices_of(kernel_dims);
+    const auto loop5 = [=] __device__(ops_team &team, i64 b_m_o) {
+      const i64 b_m = out_size_divisor_1.quotient(b_m_o);
+      const i64 o = out_size_divisor_1.remainder(b_m_o);
+      const i64 b = maps_divisor_1.quotient(b_m);
+      const i64 m = maps_divisor_1.remainder(b_m);
+      /* c0 = m // (maps // group) * cg */
+      const i64 m_quotient = ops_floor_div(i64, m, maps_quotient);
+      const i64 c0 = m_quotient * cg;
+      const ops_dims o_at = team.unravel(o, out_dims_radices_1);
+      /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for k in
+       * ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation < space)))
+       */
+      ops_total(T_calc) total = OPS_EMPTY;
+      if (parts == 1) {
+        for (i64 c_k = team.lane; c_k < ops_size_times(cg, kernel_size); c_k += team.width) {
+          const i64 c = kernel_size_divisor_1.quotient(c_k);
+          const i64 k = kernel_size_divisor_1.remainder(c_k);
+          const ops_dims k_at = team.unravel(k, kernel_dims_radices_1);
+          b8 o_all = true;
+          team.each_position(space.count, [&](i64 d) {
+            o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                      ops_item(k_at, d) * ops_item(dilation, d);
+          });
+          b8 o_all_1 = true;
+          team.each_position(space.count, [&](i64 d) {
+            o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                         ops_item(k_at, d) * ops_item(dilation, d) <
+                                     ops_item(space, d);
+          });
+          b8 o_all_2 = true;
+          team.each_position(space.count, [&](i64 d) {
+            o_all_2 = o_all_2 &&
+                      ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                       ops_item(k_at, d) * ops_item(dilation, d),
+                                   ops_item(space, d));
+          });
+          i64 o_sum = 0;
+          team.each_position(space.count, [&](i64 d) {
+            o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                             ops_item(k_at, d) * ops_item(dilation, d)) *
+                                ops_item(space_strides, d);
+          });
+          if (o_all && o_all_1) {
+            if (!ops_in_range(c0 + c, group * cg)) {
+              team.fail(OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}", c0 + c,
+                        group * cg);
+              break;
+            }
+            if (!o_all_2) {
+              team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+              break;
+            }
+            total = ops_total_add(
+                T_calc, total,
+                ops_cast(T_calc, T, X[(b * (group * cg) + (c0 + c)) * space_size + o_sum]) *
+                    ops_cast(T_calc, T, W[(m * cg + c) * kernel_size + k]));
+          }
+        }
+        if (team.has_failed())
+          return;
+        total = ops_team_total(T_calc, total, team);
+      } else {
+        for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, parts); chunk.present;
+             chunk.advance(team, parts)) {
+          const auto total_parts_items = chunk.load(&total_parts[chunk.first * rows + b_m_o], rows);
+          T_calc total_of_chunk = (T_calc)0;
+          ops_for_each(item, chunk) { total_of_chunk += total_parts_items[item]; }
+          total = ops_total_add(T_calc, total, total_of_chunk);
+        }
+        total = ops_team_total(T_calc, total, team);
+      }
+      const T_calc total_1 = ops_total_value(T_calc, total);
+      /* Y[b, m, *o] = total if B is None else total + B[m] */
+      if (team.leads()) {
+        Y[(b * maps + m) * out_size + o] =
+            ops_cast(T, T_calc, !has_B ? total_1 : total_1 + ops_cast(T_calc, T, B[m]));
+      }
+    };
+    OPS_TRY(ops_watch_shapes(kernel, parts == 1));
+    OPS_TRY(
+        ops_spawn(kernel,
+                  ops_grid_for(iterations,
+                               ops_chunked_width<ops_row_chunk<32, T_calc>>(
+                                   iterations,
+                                   ops_maximum(i64, ops_size_times(cg, kernel_size), parts), true)),
+                  loop5, {out_dims_radices_1.count, kernel_dims_radices_1.count, space.count}));
+  }
   return kernel->status;
 }
 

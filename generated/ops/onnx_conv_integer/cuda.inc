@@ -11,73 +11,159 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 maps = ops_int_export(kernel, 1);
   const ops_ints out = ops_ints_export(kernel, 2);
   const ops_ints space = ops_ints_export(kernel, 3);
+  const i64 group = ops_int_export(kernel, 4);
+  const i64 cg = ops_int_export(kernel, 5);
+  const ops_ints kernel_ = ops_ints_export(kernel, 6);
+  ops_view x_view = *ops_tensor_at(kernel, 0, 0);
+  ops_view w_view = *ops_tensor_at(kernel, 1, 0);
   ops_view x_zero_point_view = *ops_tensor_at(kernel, 2, 0);
   const T1 *x_zero_point = (T1 *)x_zero_point_view.data;
   const ops_ints x_zero_point_shape = ops_shape_of(x_zero_point_view);
+  const b8 ones_failed = ops_export_failed(kernel, 7);
+  const ops_ints ones = ops_ints_export(kernel, 7);
   ops_view w_zero_point_view = *ops_tensor_at(kernel, 3, 0);
   const T2 *w_zero_point = (T2 *)w_zero_point_view.data;
   const ops_ints w_zero_point_shape = ops_shape_of(w_zero_point_view);
-  const i64 group = ops_int_export(kernel, 4);
-  const i64 cg = ops_int_export(kernel, 5);
-  const ops_ints stride = ops_ints_export(kernel, 6);
-  const ops_ints before = ops_ints_export(kernel, 7);
-  const ops_ints kernel_ = ops_ints_export(kernel, 8);
-  const ops_ints dilation = ops_ints_export(kernel, 9);
-  ops_view x_view = *ops_tensor_at(kernel, 0, 0);
-  const T1 *x = (T1 *)x_view.data;
-  ops_view w_view = *ops_tensor_at(kernel, 1, 0);
-  const T2 *w = (T2 *)w_view.data;
+  const ops_ints stride = ops_ints_export(kernel, 8);
+  const ops_ints before = ops_ints_export(kernel, 9);
+  const ops_ints dilation = ops_ints_export(kernel, 10);
+  /* signal = zeros((batch, group * cg, *space), int32) */
+  if (!(space.count + 2 <= 8)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                    space.count + 2, 0);
+  }
+  if (!(0 <= group * cg)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
+  const i64 batch_size = ops_size_times(batch, ops_maximum(i64, group * cg, 0));
+  i64 space_size = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    space_size = ops_size_times(space_size, ops_item(space, d));
+  }
+  const i64 batch_size_1 = ops_size_times(batch_size, space_size);
+  ops_memory signal_memory(kernel);
+  i32 *signal = signal_memory.take<i32>(batch_size_1);
+  /* weights = zeros((maps, cg, *kernel), int32) */
+  const i64 maps_size = ops_size_times(maps, cg);
+  i64 kernel_size = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    kernel_size = ops_size_times(kernel_size, ops_item(kernel_, d));
+  }
+  const i64 maps_size_1 = ops_size_times(maps_size, kernel_size);
+  ops_memory weights_memory(kernel);
+  i32 *weights = weights_memory.take<i32>(maps_size_1);
+  /* signal[...] = x */
+  ops_dims batch_dims = ops_dims_of_count(space.count + 2);
+  for (i64 d = 0; d < batch_dims.count; d++) {
+    batch_dims.at[d] = d < 1 ? batch : (d - 1 < 1 ? group * cg : ops_item(space, d - 2));
+  }
+  const ops_dims batch_strides = ops_strides(&batch_dims);
+  const ops_view signal_view = ops_view_of(signal, OPS_TYPE(i32), &batch_dims, &batch_strides);
+  const auto formula1 = [=] __device__(ops_team &, T1 x_item, i32 &signal_item) {
+    const T1 x = x_item;
+    signal_item = (i32)x;
+  };
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T1, x_view), ops_write(i32, signal_view)));
+  /* weights[...] = w */
+  ops_dims maps_dims = ops_dims_of_count(space.count + 2);
+  for (i64 d = 0; d < maps_dims.count; d++) {
+    maps_dims.at[d] = d < 1 ? maps : (d - 1 < 1 ? cg : ops_item(kernel_, d - 2));
+  }
+  const ops_dims maps_strides = ops_strides(&maps_dims);
+  const ops_view weights_view = ops_view_of(weights, OPS_TYPE(i32), &maps_dims, &maps_strides);
+  const auto formula2 = [=] __device__(ops_team &, T2 w_item, i32 &weights_item) {
+    const T2 w = w_item;
+    weights_item = (i32)w;
+  };
+  OPS_TRY(ops_map(kernel, false, formula2, ops_read(T2, w_view), ops_write(i32, weights_view)));
+  b8 ones_all = true;
+  for (i64 d = 0; d < ones.count; d++) {
+    ones_all = ones_all && 0 <= ops_item(ones, d);
+  }
   i64 x_zero_point_shape_size = 1;
   for (i64 d = 0; d < x_zero_point_shape.count; d++) {
     x_zero_point_shape_size =
         ops_size_times(x_zero_point_shape_size, ops_item(x_zero_point_shape, d));
   }
-  ops_memory choice_cell_memory(kernel);
-  T1 *choice_cell = choice_cell_memory.take<T1>(1);
-  const auto step1 = [=] __device__(ops_team &team, i64) {
-    /* x_zero = 0 if x_zero_point is None else reshape(x_zero_point, (1,))[0] */
-    T1 choice = (T1)0;
-    team.put(choice_cell, choice);
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
-  if (!has_x_zero_point) {
-    const auto step2 = [=] __device__(ops_team &team, i64) {
-      T1 choice = choice_cell[0];
-      choice = (T1)0;
-      team.put(choice_cell, choice);
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step2));
-  } else {
-    if (x_zero_point_shape_size != 1) {
+  i64 ones_size = 1;
+  for (i64 d = 0; d < ones.count; d++) {
+    ones_size = ops_size_times(ones_size, ops_maximum(i64, ops_item(ones, d), 0));
+  }
+  const i64 x_zero_point_shape_size_1 = ops_size_times(x_zero_point_shape_size, ones_size);
+  ops_dims x_zero_point_shape_dims = ops_dims_of_count(ones.count + 2);
+  for (i64 d = 0; d < x_zero_point_shape_dims.count; d++) {
+    x_zero_point_shape_dims.at[d] =
+        d < 1 ? x_zero_point_shape_size : (d - 1 < 1 ? 1 : ops_item(ones, d - 2));
+  }
+  const ops_dims x_zero_point_shape_strides = ops_strides(&x_zero_point_shape_dims);
+  const ops_view x_zero_point_view_1 = ops_view_of(
+      x_zero_point, OPS_TYPE(T1), &x_zero_point_shape_dims, &x_zero_point_shape_strides);
+  if (has_x_zero_point) {
+    /* values[...] = values - reshape(zero_point, (prod(zero_point.shape), 1, *ones)) */
+    if (ones_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`ones` cannot be computed for these inputs", 0, 0);
+    }
+    if (!(ones.count + 2 <= 8)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                      ones.count + 2, 0);
+    }
+    if (!ones_all) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    if (x_zero_point_shape_size != x_zero_point_shape_size_1) {
       return ops_fail(kernel, OPS_VALUE_ERROR,
                       "cannot reshape the {} elements of `x_zero_point` into {}",
-                      x_zero_point_shape_size, 1);
+                      x_zero_point_shape_size, x_zero_point_shape_size_1);
     }
-    const auto step3 = [=] __device__(ops_team &team, i64) {
-      T1 choice = choice_cell[0];
-      choice = x_zero_point[0];
-      team.put(choice_cell, choice);
+    const auto formula3 = [=] __device__(ops_team &, i32 signal_item, T1 x_zero_point_item,
+                                         i32 &signal_item_1) {
+      const i32 signal_1 = signal_item;
+      const T1 x_zero_point_1 = x_zero_point_item;
+      signal_item_1 = (i32)(ops_ring(i32, signal_1) - (i32)x_zero_point_1);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step3));
+    OPS_TRY(ops_map(kernel, false, formula3, ops_read(i32, signal_view),
+                    ops_read(T1, x_zero_point_view_1), ops_write(i32, signal_view)));
   }
-  ops_dims w_zero_point_shape_dims = ops_dims_of_count(w_zero_point_shape.count);
+  i64 w_zero_point_shape_size = 1;
+  for (i64 d = 0; d < w_zero_point_shape.count; d++) {
+    w_zero_point_shape_size =
+        ops_size_times(w_zero_point_shape_size, ops_item(w_zero_point_shape, d));
+  }
+  const i64 w_zero_point_shape_size_1 = ops_size_times(w_zero_point_shape_size, ones_size);
+  ops_dims w_zero_point_shape_dims = ops_dims_of_count(ones.count + 2);
   for (i64 d = 0; d < w_zero_point_shape_dims.count; d++) {
-    w_zero_point_shape_dims.at[d] = ops_item(w_zero_point_shape, d);
+    w_zero_point_shape_dims.at[d] =
+        d < 1 ? w_zero_point_shape_size : (d - 1 < 1 ? 1 : ops_item(ones, d - 2));
   }
-  ops_dims maps_dims = ops_dims_of_count(1);
-  for (i64 d = 0; d < maps_dims.count; d++) {
-    maps_dims.at[d] = maps;
-  }
-  const b8 w_zero_point_shape_broadcasts_to =
-      ops_broadcasts_to(&w_zero_point_shape_dims, &maps_dims);
   const ops_dims w_zero_point_shape_strides = ops_strides(&w_zero_point_shape_dims);
-  ops_dims w_zero_point_shape_strides_dims = ops_dims_of_count(w_zero_point_shape.count);
-  for (i64 d = 0; d < w_zero_point_shape_strides_dims.count; d++) {
-    w_zero_point_shape_strides_dims.at[d] = ops_item(w_zero_point_shape_strides, d);
+  const ops_view w_zero_point_view_1 = ops_view_of(
+      w_zero_point, OPS_TYPE(T2), &w_zero_point_shape_dims, &w_zero_point_shape_strides);
+  if (has_w_zero_point) {
+    /* values[...] = values - reshape(zero_point, (prod(zero_point.shape), 1, *ones)) */
+    if (ones_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`ones` cannot be computed for these inputs", 0, 0);
+    }
+    if (!(ones.count + 2 <= 8)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                      ones.count + 2, 0);
+    }
+    if (!ones_all) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    if (w_zero_point_shape_size != w_zero_point_shape_size_1) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `w_zero_point` into {}",
+                      w_zero_point_shape_size, w_zero_point_shape_size_1);
+    }
+    const auto formula4 = [=] __device__(ops_team &, i32 weights_item, T2 w_zero_point_item,
+                                         i32 &weights_item_1) {
+      const i32 weights_1 = weights_item;
+      const T2 w_zero_point_1 = w_zero_point_item;
+      weights_item_1 = (i32)(ops_ring(i32, weights_1) - (i32)w_zero_point_1);
+    };
+    OPS_TRY(ops_map(kernel, false, formula4, ops_read(i32, weights_view),
+                    ops_read(T2, w_zero_point_view_1), ops_write(i32, weights_view)));
   }
-  const ops_dims w_zero_point_shape_steps =
-      ops_broadcast_strides(&w_zero_point_shape_dims, &w_zero_point_shape_strides_dims, &maps_dims);
-  const i64 w_zero_point_shape_steps_0 = ops_item(w_zero_point_shape_steps, 0);
   i64 out_size = 1;
   for (i64 d = 0; d < space.count; d++) {
     out_size = ops_size_times(out_size, ops_maximum(i64, ops_item(out, d), 0));
@@ -87,31 +173,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     out_dims.at[d] = ops_item(out, d);
   }
   const i64 maps_quotient = ops_floor_div(i64, maps, group);
-  i64 kernel_size = 1;
-  for (i64 d = 0; d < space.count; d++) {
-    kernel_size = ops_size_times(kernel_size, ops_item(kernel_, d));
-  }
   ops_dims kernel_dims = ops_dims_of_count(space.count);
   for (i64 d = 0; d < kernel_dims.count; d++) {
     kernel_dims.at[d] = ops_item(kernel_, d);
-  }
-  i64 space_size = 1;
-  for (i64 d = 0; d < space.count; d++) {
-    space_size = ops_size_times(space_size, ops_item(space, d));
   }
   ops_dims space_dims = ops_dims_of_count(space.count);
   for (i64 d = 0; d < space_dims.count; d++) {
     space_dims.at[d] = ops_item(space, d);
   }
   const ops_dims space_strides = ops_strides(&space_dims);
-  ops_memory x_zero_cell_memory(kernel);
-  T1 *x_zero_cell = x_zero_cell_memory.take<T1>(1);
-  const auto step4 = [=] __device__(ops_team &team, i64) {
-    T1 choice = choice_cell[0];
-    const T1 x_zero = choice;
-    team.put(x_zero_cell, x_zero);
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step4));
   if (0 < batch && (0 < maps && 0 < out_size)) {
     if (group == 0) {
       return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
@@ -120,91 +190,74 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
     }
   }
-  if (0 < batch) {
-    if (has_w_zero_point) {
-      if (0 < maps) {
-        if (!w_zero_point_shape_broadcasts_to) {
-          return ops_fail(kernel, OPS_VALUE_ERROR,
-                          "`w_zero_point` does not broadcast to that shape", 0, 0);
-        }
-      }
-    }
-  }
   const i64 rows = ops_size_times(ops_size_times(batch, maps), ops_maximum(i64, out_size, 0));
-  const i64 parts = ops_parts_for(rows, ops_size_times(cg, kernel_size), 2048);
+  const i64 parts = ops_parts_for(rows, ops_size_times(cg, kernel_size), 32);
   const i64 all_parts = parts == 1 ? 0 : parts * rows;
   ops_memory total_parts_memory(kernel);
   i64 *total_parts = total_parts_memory.take<i64>(all_parts);
+  const ops_divisor rows_divisor = ops_divisor_of(rows);
+  const ops_divisor out_size_divisor = ops_divisor_of(ops_maximum(i64, out_size, 0));
+  const ops_divisor maps_divisor = ops_divisor_of(maps);
+  const ops_radices out_dims_radices = ops_radices_of(out_dims);
+  const ops_divisor kernel_size_divisor = ops_divisor_of(kernel_size);
+  const ops_radices kernel_dims_radices = ops_radices_of(kernel_dims);
   const auto loop5 = [=] __device__(ops_team &team, i64 part_b_m_o) {
-    const T1 x_zero = x_zero_cell[0];
-    const i64 part = part_b_m_o / rows;
-    const i64 b_m_o = part_b_m_o % rows;
-    const i64 b_m = b_m_o / ops_maximum(i64, out_size, 0);
-    const i64 o = b_m_o % ops_maximum(i64, out_size, 0);
-    const i64 b = b_m / maps;
-    const i64 m = b_m % maps;
-    /* w_zero = 0 if w_zero_point is None else of_map(w_zero_point, m) */
-    T2 choice = (T2)0;
-    if (!has_w_zero_point) {
-      choice = (T2)0;
-    } else {
-      choice = w_zero_point[m * w_zero_point_shape_steps_0];
-    }
-    const T2 w_zero = choice;
+    const i64 part = rows_divisor.quotient(part_b_m_o);
+    const i64 b_m_o = rows_divisor.remainder(part_b_m_o);
+    const i64 b_m = out_size_divisor.quotient(b_m_o);
+    const i64 o = out_size_divisor.remainder(b_m_o);
+    const i64 b = maps_divisor.quotient(b_m);
+    const i64 m = maps_divisor.remainder(b_m);
     const i64 m_quotient = ops_floor_div(i64, m, maps_quotient);
     const i64 c0 = m_quotient * cg;
-    const ops_dims o_at = ops_unravel(o, &out_dims);
+    const ops_dims o_at = team.unravel(o, out_dims_radices);
     /* c0 = m // (maps // group) * cg */
     ops_total(i64) total = OPS_EMPTY;
     const i64 begin = ops_part_edge(part, parts, ops_size_times(cg, kernel_size));
     const i64 end = ops_part_edge(part + 1, parts, ops_size_times(cg, kernel_size));
     for (i64 c_k = begin + team.lane; c_k < end; c_k += team.width) {
-      const i64 c = c_k / kernel_size;
-      const i64 k = c_k % kernel_size;
-      const ops_dims k_at = ops_unravel(k, &kernel_dims);
+      const i64 c = kernel_size_divisor.quotient(c_k);
+      const i64 k = kernel_size_divisor.remainder(c_k);
+      const ops_dims k_at = team.unravel(k, kernel_dims_radices);
       b8 o_all = true;
-      for (i64 d = 0; d < space.count; d++) {
+      team.each_position(space.count, [&](i64 d) {
         o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                   ops_item(k_at, d) * ops_item(dilation, d);
-      }
+      });
       b8 o_all_1 = true;
-      for (i64 d = 0; d < space.count; d++) {
+      team.each_position(space.count, [&](i64 d) {
         o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                      ops_item(k_at, d) * ops_item(dilation, d) <
                                  ops_item(space, d);
-      }
+      });
       b8 o_all_2 = true;
-      for (i64 d = 0; d < space.count; d++) {
+      team.each_position(space.count, [&](i64 d) {
         o_all_2 =
             o_all_2 && ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                         ops_item(k_at, d) * ops_item(dilation, d),
                                     ops_item(space, d));
-      }
+      });
       i64 o_sum = 0;
-      for (i64 d = 0; d < space.count; d++) {
+      team.each_position(space.count, [&](i64 d) {
         o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                          ops_item(k_at, d) * ops_item(dilation, d)) *
                             ops_item(space_strides, d);
-      }
+      });
       if (o_all && o_all_1) {
         if (!ops_in_range(c0 + c, group * cg)) {
-          team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `x` of size {}",
-                    c0 + c, group * cg);
+          team.fail(OPS_INDEX_ERROR,
+                    "index {} is out of range for a dimension of `signal` of size {}", c0 + c,
+                    group * cg);
           break;
         }
         if (!o_all_2) {
-          team.fail(OPS_INDEX_ERROR, "an index is out of range for `x`", 0, 0);
+          team.fail(OPS_INDEX_ERROR, "an index is out of range for `signal`", 0, 0);
           break;
         }
         total = ops_total_add(
             i64, total,
-            (i64)(i32)(ops_ring(
-                           i32,
-                           (i32)(ops_ring(
-                                     i32,
-                                     (i32)x[(b * (group * cg) + (c0 + c)) * space_size + o_sum]) -
-                                 (i32)x_zero)) *
-                       (i32)(ops_ring(i32, (i32)w[(m * cg + c) * kernel_size + k]) - (i32)w_zero)));
+            (i64)(i32)(ops_ring(i32, signal[(b * (group * cg) + (c0 + c)) * space_size + o_sum]) *
+                       weights[(m * cg + c) * kernel_size + k]));
       }
     }
     if (team.has_failed())
@@ -214,89 +267,84 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       total_parts[part * rows + b_m_o] = ops_total_value(i64, total);
     }
   };
-  OPS_TRY(ops_watch(kernel));
+  OPS_TRY(ops_watch_shapes(kernel, true));
   OPS_TRY(ops_spawn(
       kernel,
       ops_grid_for(all_parts,
-                   ops_team_width(all_parts, ops_size_times(cg, kernel_size) / parts, false), 0),
-      loop5));
+                   ops_team_width(all_parts, ops_size_times(cg, kernel_size) / parts, true)),
+      loop5, {out_dims_radices.count, kernel_dims_radices.count, space.count}));
   const i64 iterations = ops_size_times(ops_size_times(batch, maps), ops_maximum(i64, out_size, 0));
+  const ops_divisor out_size_divisor_1 = ops_divisor_of(ops_maximum(i64, out_size, 0));
+  const ops_divisor maps_divisor_1 = ops_divisor_of(maps);
+  const ops_radices out_dims_radices_1 = ops_radices_of(out_dims);
+  const ops_divisor kernel_size_divisor_1 = ops_divisor_of(kernel_size);
+  const ops_radices kernel_dims_radices_1 = ops_radices_of(kernel_dims);
   const auto loop6 = [=] __device__(ops_team &team, i64 b_m_o) {
-    const T1 x_zero = x_zero_cell[0];
-    const i64 b_m = b_m_o / ops_maximum(i64, out_size, 0);
-    const i64 o = b_m_o % ops_maximum(i64, out_size, 0);
-    const i64 b = b_m / maps;
-    const i64 m = b_m % maps;
-    /* w_zero = 0 if w_zero_point is None else of_map(w_zero_point, m) */
-    T2 choice = (T2)0;
-    if (!has_w_zero_point) {
-      choice = (T2)0;
-    } else {
-      choice = w_zero_point[m * w_zero_point_shape_steps_0];
-    }
-    const T2 w_zero = choice;
+    const i64 b_m = out_size_divisor_1.quotient(b_m_o);
+    const i64 o = out_size_divisor_1.remainder(b_m_o);
+    const i64 b = maps_divisor_1.quotient(b_m);
+    const i64 m = maps_divisor_1.remainder(b_m);
     const i64 m_quotient = ops_floor_div(i64, m, maps_quotient);
     const i64 c0 = m_quotient * cg;
-    const ops_dims o_at = ops_unravel(o, &out_dims);
+    const ops_dims o_at = team.unravel(o, out_dims_radices_1);
     /* c0 = m // (maps // group) * cg */
     ops_total(i64) total = OPS_EMPTY;
     if (parts == 1) {
       for (i64 c_k = team.lane; c_k < ops_size_times(cg, kernel_size); c_k += team.width) {
-        const i64 c = c_k / kernel_size;
-        const i64 k = c_k % kernel_size;
-        const ops_dims k_at = ops_unravel(k, &kernel_dims);
+        const i64 c = kernel_size_divisor_1.quotient(c_k);
+        const i64 k = kernel_size_divisor_1.remainder(c_k);
+        const ops_dims k_at = team.unravel(k, kernel_dims_radices_1);
         b8 o_all = true;
-        for (i64 d = 0; d < space.count; d++) {
+        team.each_position(space.count, [&](i64 d) {
           o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                     ops_item(k_at, d) * ops_item(dilation, d);
-        }
+        });
         b8 o_all_1 = true;
-        for (i64 d = 0; d < space.count; d++) {
+        team.each_position(space.count, [&](i64 d) {
           o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                        ops_item(k_at, d) * ops_item(dilation, d) <
                                    ops_item(space, d);
-        }
+        });
         b8 o_all_2 = true;
-        for (i64 d = 0; d < space.count; d++) {
+        team.each_position(space.count, [&](i64 d) {
           o_all_2 = o_all_2 &&
                     ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                      ops_item(k_at, d) * ops_item(dilation, d),
                                  ops_item(space, d));
-        }
+        });
         i64 o_sum = 0;
-        for (i64 d = 0; d < space.count; d++) {
+        team.each_position(space.count, [&](i64 d) {
           o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                            ops_item(k_at, d) * ops_item(dilation, d)) *
                               ops_item(space_strides, d);
-        }
+        });
         if (o_all && o_all_1) {
           if (!ops_in_range(c0 + c, group * cg)) {
-            team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `x` of size {}",
-                      c0 + c, group * cg);
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `signal` of size {}", c0 + c,
+                      group * cg);
             break;
           }
           if (!o_all_2) {
-            team.fail(OPS_INDEX_ERROR, "an index is out of range for `x`", 0, 0);
+            team.fail(OPS_INDEX_ERROR, "an index is out of range for `signal`", 0, 0);
             break;
           }
           total = ops_total_add(
               i64, total,
-              (i64)(i32)(ops_ring(
-                             i32,
-                             (i32)(ops_ring(
-                                       i32,
-                                       (i32)x[(b * (group * cg) + (c0 + c)) * space_size + o_sum]) -
-                                   (i32)x_zero)) *
-                         (i32)(ops_ring(i32, (i32)w[(m * cg + c) * kernel_size + k]) -
-                               (i32)w_zero)));
+              (i64)(i32)(ops_ring(i32, signal[(b * (group * cg) + (c0 + c)) * space_size + o_sum]) *
+                         weights[(m * cg + c) * kernel_size + k]));
         }
       }
       if (team.has_failed())
         return;
       total = ops_team_total(i64, total, team);
     } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(i64, total, total_parts[part * rows + b_m_o]);
+      for (auto chunk = ops_row_chunk<32, i64>::of_lane(team, 0, parts); chunk.present;
+           chunk.advance(team, parts)) {
+        const auto total_parts_items = chunk.load(&total_parts[chunk.first * rows + b_m_o], rows);
+        i64 total_of_chunk = 0;
+        ops_for_each(item, chunk) { total_of_chunk += total_parts_items[item]; }
+        total = ops_total_add(i64, total, total_of_chunk);
       }
       total = ops_team_total(i64, total, team);
     }
@@ -304,14 +352,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       y[(b * maps + m) * out_size + o] = (i32)ops_total_value(i64, total);
     }
   };
-  OPS_TRY(ops_watch(kernel));
+  OPS_TRY(ops_watch_shapes(kernel, parts == 1));
   OPS_TRY(ops_spawn(
       kernel,
       ops_grid_for(iterations,
-                   ops_team_width(iterations,
-                                  ops_maximum(i64, ops_size_times(cg, kernel_size), parts), false),
-                   0),
-      loop6));
+                   ops_chunked_width<ops_row_chunk<32, i64>>(
+                       iterations, ops_maximum(i64, ops_size_times(cg, kernel_size), parts), true)),
+      loop6, {out_dims_radices_1.count, kernel_dims_radices_1.count, space.count}));
   return kernel->status;
 }
 

@@ -5,7 +5,7 @@
 
 struct names {
   opsi_value X, W, B, strides, dilations, pads, group, kernel_shape, auto_pad, output_padding,
-      output_shape, X_shape, batch, channels, space, W_shape, mg, kernel, B_shape;
+      output_shape, X_shape, batch, channels, space, W_shape, mg, kernel, B_shape, mg_solved;
   opsi_let r, ones, stride, dilation, extra, is_same, kernel_size, span, full, before, after, out,
       excess, cut;
 };
@@ -205,8 +205,8 @@ static void rules(ops_frame *f) {
 
   /* B: (group * mg,) */
   if (!opsi_is_unknown(s->B)) {
-    opsi_unify(f, OPSI_PACK(f, opsi_mul(f, s->group, s->mg)), s->B_shape, "B",
-               "shape (group * mg,)");
+    s->B_shape = opsi_unify(f, OPSI_PACK(f, opsi_mul(f, s->group, s->mg)), s->B_shape, "B",
+                            "shape (group * mg,)");
   }
 
   /* len(space) == r and len(kernel) == r and len(stride) == r and len(dilation) == r */
@@ -297,23 +297,38 @@ static void rules(ops_frame *f) {
                     ? opsi_int(true)
                     : opsi_equal(f, opsi_length(f, s->output_shape), let_r(f, s))),
                "expected output_shape is None or len(output_shape) == r");
+  s->mg_solved = opsi_unknown();
+  if (!opsi_is_unknown(s->B)) {
+    opsi_choice choice1 = opsi_choose(f, opsi_gt(f, s->group, opsi_int(0)));
+    if (choice1.then) {
+      opsi_branch(f, &choice1, opsi_floor_div(f, opsi_at(f, s->B_shape, opsi_int(0)), s->group));
+    }
+    if (choice1.otherwise) {
+      opsi_branch(f, &choice1, opsi_unknown());
+    }
+    s->mg_solved = opsi_refine(f, s->mg_solved, choice1.value);
+  }
 
   /* Y: (batch, group * mg, *out) */
-  opsi_output(f, 0,
-              OPSI_JOIN(f, OPSI_PACK(f, s->batch, opsi_mul(f, s->group, s->mg)), let_out(f, s)));
+  opsi_output(
+      f, 0,
+      OPSI_JOIN(f,
+                OPSI_PACK(f, s->batch, opsi_mul(f, s->group, opsi_refine(f, s->mg, s->mg_solved))),
+                let_out(f, s)));
 
-  if (!opsi_begin_exports(f, 10))
+  if (!opsi_begin_exports(f, 11))
     return;
   opsi_export(f, 0, s->batch);           /* batch */
   opsi_export(f, 1, s->group);           /* group */
   opsi_export(f, 2, s->mg);              /* mg */
   opsi_export(f, 3, let_out(f, s));      /* out */
   opsi_export(f, 4, s->channels);        /* channels */
-  opsi_export(f, 5, s->kernel);          /* kernel */
-  opsi_export(f, 6, s->space);           /* space */
-  opsi_export(f, 7, let_stride(f, s));   /* stride */
+  opsi_export(f, 5, s->space);           /* space */
+  opsi_export(f, 6, s->kernel);          /* kernel */
+  opsi_export(f, 7, let_ones(f, s));     /* ones */
   opsi_export(f, 8, let_dilation(f, s)); /* dilation */
   opsi_export(f, 9, let_cut(f, s));      /* cut */
+  opsi_export(f, 10, let_stride(f, s));  /* stride */
 }
 
 static const ops_tensor_spec inputs[] = {
@@ -340,11 +355,20 @@ static const ops_attr_spec attrs[] = {
 
 static const ops_name keys[] = {
     "T",
+    "Wide",
 };
 
 static const ops_dtype_row rows[] = {
-    /* T: float16 bfloat16 float32 float64 */
-    {.allowed = {0x1e00}, .leader = {0}, .first = {OPS_TYPE_f16}, .infer_only = false},
+    /* T: float16 bfloat16 float32; Wide: float32 */
+    {.allowed = {0x0e00, 0x0800},
+     .leader = {0, 1},
+     .first = {OPS_TYPE_f16, OPS_TYPE_f32},
+     .infer_only = false},
+    /* T: float64; Wide: float64 */
+    {.allowed = {0x1000, 0x1000},
+     .leader = {0, 1},
+     .first = {OPS_TYPE_f64, OPS_TYPE_f64},
+     .infer_only = false},
 };
 
 const ops_signature ops_onnx_conv_transpose_signature = {
@@ -356,10 +380,10 @@ const ops_signature ops_onnx_conv_transpose_signature = {
     .attrs = attrs,
     .attr_count = 8,
     .keys = keys,
-    .key_count = 1,
+    .key_count = 2,
     .rows = rows,
-    .row_count = 1,
-    .variable_count = 1,
+    .row_count = 2,
+    .variable_count = 2,
     .rules = rules,
 };
 

@@ -6,22 +6,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view output_view = *ops_tensor_at(kernel, 1, 0);
   ops_view input_view = *ops_tensor_at(kernel, 0, 0);
   /* output = cosh(input) */
-  const T *input_data = (T *)input_view.data;
-  T *output_data = (T *)output_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_view, output_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T_calc input = ops_cast(T_calc, T, input_data[place.of[0]]);
-    output_data[place.of[1]] = ops_cast(T, T_calc, ops_cosh(T_calc, input));
+  const auto formula1 = [=] __device__(ops_team &, T input_item, T &output_item) {
+    const T_calc input = ops_cast(T_calc, T, input_item);
+    output_item = ops_cast(T, T_calc, ops_cosh(T_calc, input));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, input_view), ops_write(T, output_view)));
   return kernel->status;
 }
 

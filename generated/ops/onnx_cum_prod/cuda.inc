@@ -22,29 +22,34 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   OPS_TRY(ops_zero(kernel, y, y_view.size, sizeof *y));
   const i64 iterations = ops_size_times(outer_size, inner_size);
-  const auto loop1 = [=] __device__(ops_team &team, i64 o_i) {
-    const i64 o = o_i / inner_size;
-    const i64 i = o_i % inner_size;
-    T_calc total = (T_calc)1;
+  const ops_cut cut = ops_cut_of(iterations, inner_size, ops_vector_chunk<T>::size);
+  const auto loop1 = [=] __device__(ops_team &team, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<T>::size>(chunk_number);
+    const i64 o = cut.row(chunk_number);
+    T_calc total[chunk.size] = {};
+    ops_for_each(item, chunk) { total[item] = (T_calc)1; }
     for (i64 step = 0; step < n; step++) {
-      /* k = n - 1 - step if reverse else step */
       const i64 k = reverse ? n - 1 - step : step;
-      /* before = total */
-      const T_calc before = total;
-      /* total *= x[*o, k, *i] */
       if (!ops_in_range(k, n)) {
         team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `x` of size {}", k,
                   n);
         return;
       }
-      total =
-          (T_calc)(ops_ring(T_calc, total) * ops_cast(T_calc, T, x[(o * n + k) * inner_size + i]));
-      /* y[*o, k, *i] = before if exclusive else total */
-      y[(o * n + k) * inner_size + i] = ops_cast(T, T_calc, exclusive ? before : total);
+      const auto x_items = chunk.load(&x[(o * n + k) * inner_size + chunk.first], 1);
+      T new_y[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* before = total */
+        const T_calc before = total[item];
+        /* total *= x[*o, k, *i] */
+        total[item] = (T_calc)(ops_ring(T_calc, total[item]) * ops_cast(T_calc, T, x_items[item]));
+        /* y[*o, k, *i] = before if exclusive else total */
+        new_y[item] = ops_cast(T, T_calc, exclusive ? before : total[item]);
+      }
+      chunk.store(&y[(o * n + k) * inner_size + chunk.first], 1, new_y);
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_watch_shapes(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
   return kernel->status;
 }
 

@@ -2,35 +2,33 @@
 #include "cpu/loops.h"
 
 #define T f16
-#define VARIANT(name) name##_f16
+#define Wide f32
+#define VARIANT(name) name##_f16_f32
 #include "cpu.inc"
 
-#if OPS_HAS_RARE_DTYPES
 #define T bf16
-#define VARIANT(name) name##_bf16
+#define Wide f32
+#define VARIANT(name) name##_bf16_f32
 #include "cpu.inc"
-#endif
 
 #define T f32
-#define VARIANT(name) name##_f32
+#define Wide f32
+#define VARIANT(name) name##_f32_f32
 #include "cpu.inc"
 
 #define T f64
-#define VARIANT(name) name##_f64
+#define Wide f64
+#define VARIANT(name) name##_f64_f64
 #include "cpu.inc"
 
 /* clang-format off */
 static const ops_variant variants[] = {
-    {{OPS_TYPE_f16}, run_f16},
-#if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_bf16}, run_bf16},
-#endif
-    {{OPS_TYPE_f32}, run_f32},
-    {{OPS_TYPE_f64}, run_f64},
+    {{OPS_TYPE_f16, OPS_TYPE_f32}, run_f16_f32},
+    {{OPS_TYPE_bf16, OPS_TYPE_f32}, run_bf16_f32},
+    {{OPS_TYPE_f32, OPS_TYPE_f32}, run_f32_f32},
+    {{OPS_TYPE_f64, OPS_TYPE_f64}, run_f64_f64},
 };
 /* clang-format on */
-
-OPS_DECLARE_FIRST(ops_variants, ops_onnx_deform_conv_variants);
 
 const ops_variants OPS_PER_ISA(ops_onnx_deform_conv_variants) = {
     .each = variants,
@@ -39,5 +37,5 @@ const ops_variants OPS_PER_ISA(ops_onnx_deform_conv_variants) = {
     .strided = 0x0,
     .widened = 0x0,
     .in_place = false,
-    .others = OPS_OF_FIRST_ISA(ops_onnx_deform_conv_variants),
+    .others = NULL,
 };

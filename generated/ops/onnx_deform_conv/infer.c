@@ -249,12 +249,12 @@ static void rules(ops_frame *f) {
   opsi_export(f, 1, s->maps);             /* maps */
   opsi_export(f, 2, let_out(f, s));       /* out */
   opsi_export(f, 3, s->space);            /* space */
-  opsi_export(f, 4, s->cg);               /* cg */
-  opsi_export(f, 5, s->kernel);           /* kernel */
-  opsi_export(f, 6, let_taps(f, s));      /* taps */
-  opsi_export(f, 7, s->group);            /* group */
-  opsi_export(f, 8, let_channels(f, s));  /* channels */
-  opsi_export(f, 9, s->offset_group);     /* offset_group */
+  opsi_export(f, 4, let_channels(f, s));  /* channels */
+  opsi_export(f, 5, s->offset_group);     /* offset_group */
+  opsi_export(f, 6, s->group);            /* group */
+  opsi_export(f, 7, let_taps(f, s));      /* taps */
+  opsi_export(f, 8, s->cg);               /* cg */
+  opsi_export(f, 9, s->kernel);           /* kernel */
   opsi_export(f, 10, let_r(f, s));        /* r */
   opsi_export(f, 11, let_stride(f, s));   /* stride */
   opsi_export(f, 12, let_before(f, s));   /* before */
@@ -285,11 +285,20 @@ static const ops_attr_spec attrs[] = {
 
 static const ops_name keys[] = {
     "T",
+    "Wide",
 };
 
 static const ops_dtype_row rows[] = {
-    /* T: float16 bfloat16 float32 float64 */
-    {.allowed = {0x1e00}, .leader = {0}, .first = {OPS_TYPE_f16}, .infer_only = false},
+    /* T: float16 bfloat16 float32; Wide: float32 */
+    {.allowed = {0x0e00, 0x0800},
+     .leader = {0, 1},
+     .first = {OPS_TYPE_f16, OPS_TYPE_f32},
+     .infer_only = false},
+    /* T: float64; Wide: float64 */
+    {.allowed = {0x1000, 0x1000},
+     .leader = {0, 1},
+     .first = {OPS_TYPE_f64, OPS_TYPE_f64},
+     .infer_only = false},
 };
 
 const ops_signature ops_onnx_deform_conv_signature = {
@@ -301,10 +310,10 @@ const ops_signature ops_onnx_deform_conv_signature = {
     .attrs = attrs,
     .attr_count = 6,
     .keys = keys,
-    .key_count = 1,
+    .key_count = 2,
     .rows = rows,
-    .row_count = 1,
-    .variable_count = 1,
+    .row_count = 2,
+    .variable_count = 2,
     .rules = rules,
 };
 

@@ -7,7 +7,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 depth = ops_int_export(kernel, 1);
   const i64 height = ops_int_export(kernel, 2);
   const i64 b = ops_int_export(kernel, 3);
-  const i64 width_ = ops_int_export(kernel, 4);
+  const i64 width = ops_int_export(kernel, 4);
   const b8 mode_is_DCR = ops_int_export(kernel, 5);
   ops_view input_view = *ops_tensor_at(kernel, 0, 0);
   const T *input = (T *)input_view.data;
@@ -18,10 +18,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 batch_size = ops_size_times(batch, ops_maximum(i64, depth, 0));
   const i64 batch_size_1 = ops_size_times(batch_size, ops_maximum(i64, height * b, 0));
-  const i64 batch_size_2 = ops_size_times(batch_size_1, ops_maximum(i64, width_ * b, 0));
+  const i64 batch_size_2 = ops_size_times(batch_size_1, ops_maximum(i64, width * b, 0));
   const i64 batch_size_3 = ops_size_times(batch_size, height);
   const i64 batch_size_4 = ops_size_times(batch_size_3, ops_maximum(i64, b, 0));
-  const i64 batch_size_5 = ops_size_times(batch_size_4, width_);
+  const i64 batch_size_5 = ops_size_times(batch_size_4, width);
   const i64 batch_size_6 = ops_size_times(batch_size_5, ops_maximum(i64, b, 0));
   if (batch_size_2 != batch_size_6) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `output` into {}",
@@ -29,12 +29,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 batch_size_7 = ops_size_times(batch, channels);
   const i64 batch_size_8 = ops_size_times(batch_size_7, height);
-  const i64 batch_size_9 = ops_size_times(batch_size_8, width_);
+  const i64 batch_size_9 = ops_size_times(batch_size_8, width);
   const i64 batch_size_10 = ops_size_times(batch, ops_maximum(i64, b, 0));
   const i64 batch_size_11 = ops_size_times(batch_size_10, ops_maximum(i64, b, 0));
   const i64 batch_size_12 = ops_size_times(batch_size_11, ops_maximum(i64, depth, 0));
   const i64 batch_size_13 = ops_size_times(batch_size_12, height);
-  const i64 batch_size_14 = ops_size_times(batch_size_13, width_);
+  const i64 batch_size_14 = ops_size_times(batch_size_13, width);
   ops_dims tuple_dims = ops_dims_of_count(6);
   for (i64 d = 0; d < tuple_dims.count; d++) {
     tuple_dims.at[d] =
@@ -46,25 +46,26 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     batch_dims.at[d] =
         d < 1 ? batch
               : (d - 1 < 1 ? depth
-                           : (d - 2 < 1 ? height : (d - 3 < 1 ? b : (d - 4 < 1 ? width_ : b))));
+                           : (d - 2 < 1 ? height : (d - 3 < 1 ? b : (d - 4 < 1 ? width : b))));
   }
   const i64 b_size = ops_size_times(ops_maximum(i64, b, 0), ops_maximum(i64, b, 0));
   const i64 b_size_1 = ops_size_times(b_size, ops_maximum(i64, depth, 0));
   const i64 b_size_2 = ops_size_times(b_size_1, height);
-  const i64 b_size_3 = ops_size_times(b_size_2, width_);
-  const i64 height_size = ops_size_times(height, width_);
+  const i64 b_size_3 = ops_size_times(b_size_2, width);
+  const i64 height_size = ops_size_times(height, width);
   const i64 b_size_4 = ops_size_times(ops_maximum(i64, b, 0), ops_maximum(i64, depth, 0));
   const i64 b_size_5 = ops_size_times(b_size_4, height);
-  const i64 b_size_6 = ops_size_times(b_size_5, width_);
+  const i64 b_size_6 = ops_size_times(b_size_5, width);
   const i64 depth_size = ops_size_times(ops_maximum(i64, depth, 0), height);
-  const i64 depth_size_1 = ops_size_times(depth_size, width_);
+  const i64 depth_size_1 = ops_size_times(depth_size, width);
   ops_dims b_dims = ops_dims_of_count(6);
   for (i64 d = 0; d < b_dims.count; d++) {
     b_dims.at[d] =
-        d < 1 ? b_size_3
-              : (d - 1 < 1 ? height_size
-                           : (d - 2 < 1 ? width_
-                                        : (d - 3 < 1 ? b_size_6 : (d - 4 < 1 ? 1 : depth_size_1))));
+        d < 1
+            ? b_size_3
+            : (d - 1 < 1
+                   ? height_size
+                   : (d - 2 < 1 ? width : (d - 3 < 1 ? b_size_6 : (d - 4 < 1 ? 1 : depth_size_1))));
   }
   const ops_view input_view_1 = ops_view_of(input, OPS_TYPE(T), &batch_dims, &b_dims);
   const ops_dims batch_strides = ops_strides(&batch_dims);
@@ -72,7 +73,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch_size_15 = ops_size_times(batch_size, ops_maximum(i64, b, 0));
   const i64 batch_size_16 = ops_size_times(batch_size_15, ops_maximum(i64, b, 0));
   const i64 batch_size_17 = ops_size_times(batch_size_16, height);
-  const i64 batch_size_18 = ops_size_times(batch_size_17, width_);
+  const i64 batch_size_18 = ops_size_times(batch_size_17, width);
   ops_dims tuple_dims_1 = ops_dims_of_count(6);
   for (i64 d = 0; d < tuple_dims_1.count; d++) {
     tuple_dims_1.at[d] =
@@ -82,18 +83,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 depth_size_2 = ops_size_times(ops_maximum(i64, depth, 0), ops_maximum(i64, b, 0));
   const i64 depth_size_3 = ops_size_times(depth_size_2, ops_maximum(i64, b, 0));
   const i64 depth_size_4 = ops_size_times(depth_size_3, height);
-  const i64 depth_size_5 = ops_size_times(depth_size_4, width_);
+  const i64 depth_size_5 = ops_size_times(depth_size_4, width);
   const i64 b_size_7 = ops_size_times(b_size, height);
-  const i64 b_size_8 = ops_size_times(b_size_7, width_);
+  const i64 b_size_8 = ops_size_times(b_size_7, width);
   const i64 b_size_9 = ops_size_times(ops_maximum(i64, b, 0), height);
-  const i64 b_size_10 = ops_size_times(b_size_9, width_);
+  const i64 b_size_10 = ops_size_times(b_size_9, width);
   ops_dims depth_dims = ops_dims_of_count(6);
   for (i64 d = 0; d < depth_dims.count; d++) {
     depth_dims.at[d] =
-        d < 1 ? depth_size_5
-              : (d - 1 < 1 ? b_size_8
-                           : (d - 2 < 1 ? width_
-                                        : (d - 3 < 1 ? b_size_10 : (d - 4 < 1 ? 1 : height_size))));
+        d < 1
+            ? depth_size_5
+            : (d - 1 < 1
+                   ? b_size_8
+                   : (d - 2 < 1 ? width : (d - 3 < 1 ? b_size_10 : (d - 4 < 1 ? 1 : height_size))));
   }
   const ops_view input_view_2 = ops_view_of(input, OPS_TYPE(T), &batch_dims, &depth_dims);
   if (mode_is_DCR) {
@@ -107,22 +109,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_VALUE_ERROR,
                       "the axes of a transpose must name each dimension once", 0, 0);
     }
-    const T *input_data = (T *)input_view_1.data;
-    T *output_data = (T *)output_view_1.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_view_1, output_view_1);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop1 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T input_1 = input_data[place.of[0]];
-      output_data[place.of[1]] = input_1;
+    const auto formula1 = [=] __device__(ops_team &, T input_item, T &output_item) {
+      const T input_1 = input_item;
+      output_item = input_1;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+    OPS_TRY(
+        ops_map(kernel, false, formula1, ops_read(T, input_view_1), ops_write(T, output_view_1)));
   } else {
     /* blocks[...] = transpose(reshape(input, (batch, depth, b, b, height, width)), (0, 1, 4, 2, 5,
      * 3)) */
@@ -134,22 +126,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_VALUE_ERROR,
                       "the axes of a transpose must name each dimension once", 0, 0);
     }
-    const T *input_data = (T *)input_view_2.data;
-    T *output_data = (T *)output_view_1.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_view_2, output_view_1);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop2 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T input_1 = input_data[place.of[0]];
-      output_data[place.of[1]] = input_1;
+    const auto formula2 = [=] __device__(ops_team &, T input_item, T &output_item) {
+      const T input_1 = input_item;
+      output_item = input_1;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
+    OPS_TRY(
+        ops_map(kernel, false, formula2, ops_read(T, input_view_2), ops_write(T, output_view_1)));
   }
   return kernel->status;
 }

@@ -4,18 +4,18 @@ struct VARIANT(task1_shared) {
   i64 n;
   i64 scales_size;
   i64 inner_1;
+  i64 shape_;
+  i64 shape_2_;
+  i64 shape_4_;
+  i64 shape_5_;
   i64 shape_3_;
   i64 shape_6_;
   b8 has_x_zero_point;
   i64 x_zero_point_shape_size;
   const Q *x_zero_point;
   const S *x_scale;
-  i64 shape_;
-  i64 shape_2_;
-  i64 shape_4_;
-  i64 shape_5_;
-  const Q *x;
   T *y;
+  const Q *x;
 };
 
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
@@ -23,18 +23,18 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   i64 n = captured->n;
   i64 scales_size = captured->scales_size;
   i64 inner = captured->inner_1;
-  const i64 shape_ = captured->shape_3_;
-  const i64 shape_2_ = captured->shape_6_;
+  const i64 shape_ = captured->shape_;
+  const i64 shape_2_ = captured->shape_2_;
+  const i64 shape_3_ = captured->shape_4_;
+  const i64 shape_4_ = captured->shape_5_;
+  const i64 shape_5_ = captured->shape_3_;
+  const i64 shape_6_ = captured->shape_6_;
   const b8 has_x_zero_point = captured->has_x_zero_point;
   i64 x_zero_point_shape_size = captured->x_zero_point_shape_size;
   const Q *x_zero_point = captured->x_zero_point;
   const S *x_scale = captured->x_scale;
-  const i64 shape_3_ = captured->shape_;
-  const i64 shape_4_ = captured->shape_2_;
-  const i64 shape_5_ = captured->shape_4_;
-  const i64 shape_6_ = captured->shape_5_;
-  const Q *x = captured->x;
   T *y = captured->y;
+  const Q *x = captured->x;
   if (begin < end) {
     const i64 bound = n;
     for (i64 o = begin; o < end; o++) {
@@ -51,25 +51,67 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         }
         const i64 bound_1 = inner;
         if (0 < bound_1) {
-          if (!ops_in_range(0, shape_)) {
+          if (!ops_in_range(o, shape_)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}", 0,
+                            "index {} is out of range for a dimension of `x` of size {}", o,
                             shape_);
           }
-          if (!ops_in_range(bound_1 - 1, shape_)) {
+          if (!ops_in_range(o, shape_)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}",
-                            bound_1 - 1, shape_);
+                            "index {} is out of range for a dimension of `x` of size {}", o,
+                            shape_);
           }
           if (!ops_in_range(0, shape_2_)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `y` of size {}", 0,
+                            "index {} is out of range for a dimension of `x` of size {}", 0,
                             shape_2_);
           }
-          if (!ops_in_range(bound_1 - 1, shape_2_)) {
+          if (!ops_in_range(bound - 1, shape_2_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `x` of size {}", bound - 1,
+                            shape_2_);
+          }
+          if (!ops_in_range(o, shape_3_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `y` of size {}", o,
+                            shape_3_);
+          }
+          if (!ops_in_range(o, shape_3_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `y` of size {}", o,
+                            shape_3_);
+          }
+          if (!ops_in_range(0, shape_4_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `y` of size {}", 0,
+                            shape_4_);
+          }
+          if (!ops_in_range(bound - 1, shape_4_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `y` of size {}", bound - 1,
+                            shape_4_);
+          }
+        }
+        if (0 < bound_1) {
+          if (!ops_in_range(0, shape_5_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `x` of size {}", 0,
+                            shape_5_);
+          }
+          if (!ops_in_range(bound_1 - 1, shape_5_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `x` of size {}",
+                            bound_1 - 1, shape_5_);
+          }
+          if (!ops_in_range(0, shape_6_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `y` of size {}", 0,
+                            shape_6_);
+          }
+          if (!ops_in_range(bound_1 - 1, shape_6_)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `y` of size {}",
-                            bound_1 - 1, shape_2_);
+                            bound_1 - 1, shape_6_);
           }
         }
         for (i64 k = 0; k < bound; k++) {
@@ -93,34 +135,20 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
           }
           const Q zero = choice;
           const f32 scale = ops_cast(f32, S, x_scale[k]);
-          if (0 < bound_1) {
-            if (!ops_in_range(o, shape_3_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", o,
-                              shape_3_);
-            }
-            if (!ops_in_range(k, shape_4_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", k,
-                              shape_4_);
-            }
-            if (!ops_in_range(o, shape_5_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", o,
-                              shape_5_);
-            }
-            if (!ops_in_range(k, shape_6_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", k,
-                              shape_6_);
-            }
-          }
+          for (i64 tile = 0; tile < ops_pieces(bound_1, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, bound_1 - first);
+            _Alignas(64) f32 y_room[1024];
+            f32 *y_tile =
+                ops_open_tile(T, kernel, &y[(o * shape_4_ + k) * shape_6_ + first], width, y_room);
 #pragma omp simd
-          for (i64 i = 0; i < bound_1; i++) {
-            /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
-            const Q value = x[(o * shape_4_ + k) * shape_ + i];
-            y[(o * shape_6_ + k) * shape_2_ + i] =
-                ops_cast(T, f32, (f32)((i32)value - (i32)zero) * scale);
+            for (i64 lane = 0; lane < width; lane++) {
+              const i64 i = first + lane;
+              /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
+              const Q value = x[(o * shape_2_ + k) * shape_5_ + i];
+              y_tile[lane] = (f32)((i32)value - (i32)zero) * scale;
+            }
+            ops_write_tile(T, &y[(o * shape_4_ + k) * shape_6_ + first], width, y_tile);
           }
         }
       }
@@ -132,65 +160,85 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
 struct VARIANT(task2_shared) {
   i64 n;
   i64 inner_1;
-  i64 block_size;
   i64 shape_;
   i64 shape_2_;
   i64 shape_4_;
   i64 shape_5_;
+  i64 block_size;
   i64 scales_size;
   i64 shape_3_;
   i64 shape_6_;
   const S *x_scale;
-  const Q *x;
   T *y;
+  const Q *x;
 };
 
 static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task2_shared) *captured = shared;
   i64 n = captured->n;
   i64 inner = captured->inner_1;
-  const i64 block_size = captured->block_size;
   const i64 shape_ = captured->shape_;
   const i64 shape_2_ = captured->shape_2_;
   const i64 shape_3_ = captured->shape_4_;
   const i64 shape_4_ = captured->shape_5_;
+  const i64 block_size = captured->block_size;
   i64 scales_size = captured->scales_size;
   const i64 shape_5_ = captured->shape_3_;
   const i64 shape_6_ = captured->shape_6_;
   const S *x_scale = captured->x_scale;
-  const Q *x = captured->x;
   T *y = captured->y;
+  const Q *x = captured->x;
   if (begin < end) {
     const i64 bound = n;
     for (i64 o = begin; o < end; o++) {
       if (0 < bound) {
         const i64 bound_1 = inner;
+        if (0 < bound_1) {
+          if (!ops_in_range(o, shape_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `x` of size {}", o,
+                            shape_);
+          }
+          if (!ops_in_range(o, shape_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `x` of size {}", o,
+                            shape_);
+          }
+          if (!ops_in_range(0, shape_2_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `x` of size {}", 0,
+                            shape_2_);
+          }
+          if (!ops_in_range(bound - 1, shape_2_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `x` of size {}", bound - 1,
+                            shape_2_);
+          }
+          if (!ops_in_range(o, shape_3_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `y` of size {}", o,
+                            shape_3_);
+          }
+          if (!ops_in_range(o, shape_3_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `y` of size {}", o,
+                            shape_3_);
+          }
+          if (!ops_in_range(0, shape_4_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `y` of size {}", 0,
+                            shape_4_);
+          }
+          if (!ops_in_range(bound - 1, shape_4_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `y` of size {}", bound - 1,
+                            shape_4_);
+          }
+        }
         for (i64 k = 0; k < bound; k++) {
           const i64 k_quotient = ops_floor_div(i64, k, block_size);
           /* block = o * ceil_div(n, block_size) + k // block_size */
           const i64 block = o * ops_ceil_div(i64, n, block_size) + k_quotient;
-          if (0 < bound_1) {
-            if (!ops_in_range(o, shape_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", o,
-                              shape_);
-            }
-            if (!ops_in_range(k, shape_2_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", k,
-                              shape_2_);
-            }
-            if (!ops_in_range(o, shape_3_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", o,
-                              shape_3_);
-            }
-            if (!ops_in_range(k, shape_4_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", k,
-                              shape_4_);
-            }
-          }
           if (0 < bound_1) {
             if (!ops_in_range(block * inner, scales_size)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -223,19 +271,28 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
                               bound_1 - 1, shape_6_);
             }
           }
+          for (i64 tile = 0; tile < ops_pieces(bound_1, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, bound_1 - first);
+            _Alignas(64) f32 x_scale_room[1024];
+            const f32 *x_scale_tile =
+                ops_read_tile(S, &x_scale[block * inner + first], width, x_scale_room);
+            _Alignas(64) f32 y_room[1024];
+            f32 *y_tile =
+                ops_open_tile(T, kernel, &y[(o * shape_4_ + k) * shape_6_ + first], width, y_room);
 #pragma omp simd
-          for (i64 i = 0; i < bound_1; i++) {
-            /* scale, zero = parameters(block * inner + i) */
-            const i64 j = block * inner + i;
-            /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j] */
-            Q choice = (Q)0;
-            choice = (Q)0;
-            const Q zero = choice;
-            const f32 scale = ops_cast(f32, S, x_scale[j]);
-            /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
-            const Q value = x[(o * shape_2_ + k) * shape_5_ + i];
-            y[(o * shape_4_ + k) * shape_6_ + i] =
-                ops_cast(T, f32, (f32)((i32)value - (i32)zero) * scale);
+            for (i64 lane = 0; lane < width; lane++) {
+              const i64 i = first + lane;
+              /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j] */
+              Q choice = (Q)0;
+              choice = (Q)0;
+              const Q zero = choice;
+              const f32 scale = x_scale_tile[lane];
+              /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
+              const Q value = x[(o * shape_2_ + k) * shape_5_ + i];
+              y_tile[lane] = (f32)((i32)value - (i32)zero) * scale;
+            }
+            ops_write_tile(T, &y[(o * shape_4_ + k) * shape_6_ + first], width, y_tile);
           }
         }
       }
@@ -256,10 +313,10 @@ struct VARIANT(task3_shared) {
   i64 shape_5_;
   i64 shape_3_;
   i64 shape_6_;
-  const Q *x_zero_point;
   const S *x_scale;
-  const Q *x;
   T *y;
+  const Q *x_zero_point;
+  const Q *x;
 };
 
 static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
@@ -275,10 +332,10 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 shape_4_ = captured->shape_5_;
   const i64 shape_5_ = captured->shape_3_;
   const i64 shape_6_ = captured->shape_6_;
-  const Q *x_zero_point = captured->x_zero_point;
   const S *x_scale = captured->x_scale;
-  const Q *x = captured->x;
   T *y = captured->y;
+  const Q *x_zero_point = captured->x_zero_point;
+  const Q *x = captured->x;
   if (begin < end) {
     const i64 bound = n;
     for (i64 o = begin; o < end; o++) {
@@ -359,19 +416,30 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
                               bound_1 - 1, shape_6_);
             }
           }
+          for (i64 tile = 0; tile < ops_pieces(bound_1, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, bound_1 - first);
+            _Alignas(64) f32 x_scale_room[1024];
+            const f32 *x_scale_tile =
+                ops_read_tile(S, &x_scale[block * inner + first], width, x_scale_room);
+            _Alignas(64) f32 y_room[1024];
+            f32 *y_tile =
+                ops_open_tile(T, kernel, &y[(o * shape_4_ + k) * shape_6_ + first], width, y_room);
 #pragma omp simd
-          for (i64 i = 0; i < bound_1; i++) {
-            /* scale, zero = parameters(block * inner + i) */
-            const i64 j = block * inner + i;
-            /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j] */
-            Q choice = (Q)0;
-            choice = x_zero_point[j];
-            const Q zero = choice;
-            const f32 scale = ops_cast(f32, S, x_scale[j]);
-            /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
-            const Q value = x[(o * shape_2_ + k) * shape_5_ + i];
-            y[(o * shape_4_ + k) * shape_6_ + i] =
-                ops_cast(T, f32, (f32)((i32)value - (i32)zero) * scale);
+            for (i64 lane = 0; lane < width; lane++) {
+              const i64 i = first + lane;
+              /* scale, zero = parameters(block * inner + i) */
+              const i64 j = block * inner + i;
+              /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j] */
+              Q choice = (Q)0;
+              choice = x_zero_point[j];
+              const Q zero = choice;
+              const f32 scale = x_scale_tile[lane];
+              /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
+              const Q value = x[(o * shape_2_ + k) * shape_5_ + i];
+              y_tile[lane] = (f32)((i32)value - (i32)zero) * scale;
+            }
+            ops_write_tile(T, &y[(o * shape_4_ + k) * shape_6_ + first], width, y_tile);
           }
         }
       }
@@ -470,22 +538,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   ops_zero(kernel, y, y_view->size, sizeof *y);
   if (block_size == 0) {
-    OPS_TRY(ops_parallel(
-        kernel, bound, 6512.0, VARIANT(task1),
-        &(struct VARIANT(task1_shared)){n, scales_size, inner_1, shape_3_, shape_6_,
-                                        has_x_zero_point, x_zero_point_shape_size, x_zero_point,
-                                        x_scale, shape_, shape_2_, shape_4_, shape_5_, x, y}));
+    OPS_TRY(ops_parallel(kernel, bound, 6512.0, VARIANT(task1),
+                         &(struct VARIANT(task1_shared)){n, scales_size, inner_1, shape_, shape_2_,
+                                                         shape_4_, shape_5_, shape_3_, shape_6_,
+                                                         has_x_zero_point, x_zero_point_shape_size,
+                                                         x_zero_point, x_scale, y, x}));
   } else if (!has_x_zero_point) {
     OPS_TRY(ops_parallel(kernel, bound, 14312.0, VARIANT(task2),
-                         &(struct VARIANT(task2_shared)){n, inner_1, block_size, shape_, shape_2_,
-                                                         shape_4_, shape_5_, scales_size, shape_3_,
-                                                         shape_6_, x_scale, x, y}));
+                         &(struct VARIANT(task2_shared)){n, inner_1, shape_, shape_2_, shape_4_,
+                                                         shape_5_, block_size, scales_size,
+                                                         shape_3_, shape_6_, x_scale, y, x}));
   } else {
     OPS_TRY(ops_parallel(
         kernel, bound, 15088.0, VARIANT(task3),
         &(struct VARIANT(task3_shared)){n, inner_1, block_size, x_zero_point_shape_size,
                                         scales_size, shape_, shape_2_, shape_4_, shape_5_, shape_3_,
-                                        shape_6_, x_zero_point, x_scale, x, y}));
+                                        shape_6_, x_scale, y, x_zero_point, x}));
   }
   return OPS_OK;
 }

@@ -107,6 +107,88 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             }
             const i64 bound_2 = inner_1;
             if (0 < bound_2) {
+              if (!ops_in_range(0, shape_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}", 0,
+                                shape_);
+              }
+              if (!ops_in_range(bound - 1, shape_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}",
+                                bound - 1, shape_);
+              }
+              if (!ops_in_range(0, shape_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}", 0,
+                                shape_);
+              }
+              if (!ops_in_range(bound - 1, shape_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}",
+                                bound - 1, shape_);
+              }
+              if (!ops_in_range(0, shape_2_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}", 0,
+                                shape_2_);
+              }
+              if (!ops_in_range(0, shape_2_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}", 0,
+                                shape_2_);
+              }
+              if (!ops_in_range(bound_1 - 1, shape_2_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}",
+                                bound_1 - 1, shape_2_);
+              }
+              if (!ops_in_range(bound_1 - 1, shape_2_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}",
+                                bound_1 - 1, shape_2_);
+              }
+              if (!ops_in_range(0, shape_4_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}", 0,
+                                shape_4_);
+              }
+              if (!ops_in_range(bound - 1, shape_4_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}",
+                                bound - 1, shape_4_);
+              }
+              if (!ops_in_range(0, shape_4_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}", 0,
+                                shape_4_);
+              }
+              if (!ops_in_range(bound - 1, shape_4_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}",
+                                bound - 1, shape_4_);
+              }
+              if (!ops_in_range(0, shape_5_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}", 0,
+                                shape_5_);
+              }
+              if (!ops_in_range(0, shape_5_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}", 0,
+                                shape_5_);
+              }
+              if (!ops_in_range(bound_1 - 1, shape_5_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}",
+                                bound_1 - 1, shape_5_);
+              }
+              if (!ops_in_range(bound_1 - 1, shape_5_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}",
+                                bound_1 - 1, shape_5_);
+              }
+            }
+            if (0 < bound_2) {
               if (!ops_in_range(0, shape_3_)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
                                 "index {} is out of range for a dimension of `x` of size {}", 0,
@@ -128,74 +210,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                 bound_2 - 1, shape_6_);
               }
             }
-            for (i64 o = 0; o < bound; o++) {
-              if (0 < bound_2) {
-                if (x_zero_point_shape_size != scales_size) {
-                  return ops_fail(kernel, OPS_VALUE_ERROR,
-                                  "cannot reshape the {} elements of `x_zero_point` into {}",
-                                  x_zero_point_shape_size, scales_size);
-                }
-                if (!ops_in_range(0, scales_size)) {
-                  return ops_fail(
-                      kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `x_zero_point` of size {}", 0,
-                      scales_size);
-                }
-                if (!ops_in_range(bound_1 - 1, scales_size)) {
-                  return ops_fail(
-                      kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `x_zero_point` of size {}",
-                      bound_1 - 1, scales_size);
-                }
-                if (!ops_in_range(o, shape_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `x` of size {}", o,
-                                  shape_);
-                }
-                if (!ops_in_range(0, shape_2_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `x` of size {}", 0,
-                                  shape_2_);
-                }
-                if (!ops_in_range(bound_1 - 1, shape_2_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `x` of size {}",
-                                  bound_1 - 1, shape_2_);
-                }
-                if (!ops_in_range(o, shape_4_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `y` of size {}", o,
-                                  shape_4_);
-                }
-                if (!ops_in_range(0, shape_5_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `y` of size {}", 0,
-                                  shape_5_);
-                }
-                if (!ops_in_range(bound_1 - 1, shape_5_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `y` of size {}",
-                                  bound_1 - 1, shape_5_);
-                }
-              } else {
-                if (x_zero_point_shape_size != scales_size) {
-                  return ops_fail(kernel, OPS_VALUE_ERROR,
-                                  "cannot reshape the {} elements of `x_zero_point` into {}",
-                                  x_zero_point_shape_size, scales_size);
-                }
-                if (!ops_in_range(0, scales_size)) {
-                  return ops_fail(
-                      kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `x_zero_point` of size {}", 0,
-                      scales_size);
-                }
-                if (!ops_in_range(bound_1 - 1, scales_size)) {
-                  return ops_fail(
-                      kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `x_zero_point` of size {}",
-                      bound_1 - 1, scales_size);
-                }
-              }
+            if (x_zero_point_shape_size != scales_size) {
+              return ops_fail(kernel, OPS_VALUE_ERROR,
+                              "cannot reshape the {} elements of `x_zero_point` into {}",
+                              x_zero_point_shape_size, scales_size);
+            }
+            if (!ops_in_range(0, scales_size)) {
+              return ops_fail(
+                  kernel, OPS_INDEX_ERROR,
+                  "index {} is out of range for a dimension of `x_zero_point` of size {}", 0,
+                  scales_size);
+            }
+            if (!ops_in_range(bound_1 - 1, scales_size)) {
+              return ops_fail(
+                  kernel, OPS_INDEX_ERROR,
+                  "index {} is out of range for a dimension of `x_zero_point` of size {}",
+                  bound_1 - 1, scales_size);
             }
           }
         } else if (0 < bound) {
@@ -210,6 +240,88 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                             bound_1 - 1, scales_size);
           }
           const i64 bound_2 = inner_1;
+          if (0 < bound_2) {
+            if (!ops_in_range(0, shape_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `x` of size {}", 0,
+                              shape_);
+            }
+            if (!ops_in_range(bound - 1, shape_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `x` of size {}",
+                              bound - 1, shape_);
+            }
+            if (!ops_in_range(0, shape_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `x` of size {}", 0,
+                              shape_);
+            }
+            if (!ops_in_range(bound - 1, shape_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `x` of size {}",
+                              bound - 1, shape_);
+            }
+            if (!ops_in_range(0, shape_2_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `x` of size {}", 0,
+                              shape_2_);
+            }
+            if (!ops_in_range(0, shape_2_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `x` of size {}", 0,
+                              shape_2_);
+            }
+            if (!ops_in_range(bound_1 - 1, shape_2_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `x` of size {}",
+                              bound_1 - 1, shape_2_);
+            }
+            if (!ops_in_range(bound_1 - 1, shape_2_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `x` of size {}",
+                              bound_1 - 1, shape_2_);
+            }
+            if (!ops_in_range(0, shape_4_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `y` of size {}", 0,
+                              shape_4_);
+            }
+            if (!ops_in_range(bound - 1, shape_4_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `y` of size {}",
+                              bound - 1, shape_4_);
+            }
+            if (!ops_in_range(0, shape_4_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `y` of size {}", 0,
+                              shape_4_);
+            }
+            if (!ops_in_range(bound - 1, shape_4_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `y` of size {}",
+                              bound - 1, shape_4_);
+            }
+            if (!ops_in_range(0, shape_5_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `y` of size {}", 0,
+                              shape_5_);
+            }
+            if (!ops_in_range(0, shape_5_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `y` of size {}", 0,
+                              shape_5_);
+            }
+            if (!ops_in_range(bound_1 - 1, shape_5_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `y` of size {}",
+                              bound_1 - 1, shape_5_);
+            }
+            if (!ops_in_range(bound_1 - 1, shape_5_)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `y` of size {}",
+                              bound_1 - 1, shape_5_);
+            }
+          }
           if (0 < bound_2) {
             if (!ops_in_range(0, shape_3_)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -232,40 +344,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               bound_2 - 1, shape_6_);
             }
           }
-          for (i64 o = 0; o < bound; o++) {
-            if (0 < bound_2) {
-              if (!ops_in_range(o, shape_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", o,
-                                shape_);
-              }
-              if (!ops_in_range(0, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_2_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound_1 - 1, shape_2_);
-              }
-              if (!ops_in_range(o, shape_4_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", o,
-                                shape_4_);
-              }
-              if (!ops_in_range(0, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_5_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound_1 - 1, shape_5_);
-              }
-            }
-          }
         }
       }
     }
@@ -283,17 +361,25 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         const Q zero = choice;
         const f32 scale = ops_cast(f32, S, x_scale[k]);
         const i64 bound_2 = inner_1;
-        for (i64 i = team.lane; i < bound_2; i += team.width) {
-          /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
-          const Q value = x[(o * shape_2_ + k) * shape_3_ + i];
-          y[(o * shape_5_ + k) * shape_6_ + i] =
-              ops_cast(T, f32, (f32)(i32)(ops_ring(i32, (i32)value) - (i32)zero) * scale);
+        for (auto chunk = ops_row_chunk<16, Q>::of_lane(team, 0, bound_2); chunk.present;
+             chunk.advance(team, bound_2)) {
+          const auto x_items = chunk.load(&x[(o * shape_2_ + k) * shape_3_ + chunk.first], 1);
+          T new_y[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
+            const Q value = x_items[item];
+            new_y[item] =
+                ops_cast(T, f32, (f32)(i32)(ops_ring(i32, (i32)value) - (i32)zero) * scale);
+          }
+          chunk.store(&y[(o * shape_5_ + k) * shape_6_ + chunk.first], 1, new_y);
         }
         team.sync();
       }
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, false), 0),
-                      loop1));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, Q>>(iterations, 64, false)),
+        loop1));
   } else {
     if (!has_x_zero_point) {
       if (0 < bound) {
@@ -301,6 +387,88 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         if (0 < bound_1) {
           if (0 < bound) {
             const i64 bound_2 = inner_1;
+            if (0 < bound_2) {
+              if (!ops_in_range(0, shape_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}", 0,
+                                shape_);
+              }
+              if (!ops_in_range(bound - 1, shape_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}",
+                                bound - 1, shape_);
+              }
+              if (!ops_in_range(0, shape_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}", 0,
+                                shape_);
+              }
+              if (!ops_in_range(bound - 1, shape_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}",
+                                bound - 1, shape_);
+              }
+              if (!ops_in_range(0, shape_2_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}", 0,
+                                shape_2_);
+              }
+              if (!ops_in_range(0, shape_2_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}", 0,
+                                shape_2_);
+              }
+              if (!ops_in_range(bound_1 - 1, shape_2_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}",
+                                bound_1 - 1, shape_2_);
+              }
+              if (!ops_in_range(bound_1 - 1, shape_2_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `x` of size {}",
+                                bound_1 - 1, shape_2_);
+              }
+              if (!ops_in_range(0, shape_4_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}", 0,
+                                shape_4_);
+              }
+              if (!ops_in_range(bound - 1, shape_4_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}",
+                                bound - 1, shape_4_);
+              }
+              if (!ops_in_range(0, shape_4_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}", 0,
+                                shape_4_);
+              }
+              if (!ops_in_range(bound - 1, shape_4_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}",
+                                bound - 1, shape_4_);
+              }
+              if (!ops_in_range(0, shape_5_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}", 0,
+                                shape_5_);
+              }
+              if (!ops_in_range(0, shape_5_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}", 0,
+                                shape_5_);
+              }
+              if (!ops_in_range(bound_1 - 1, shape_5_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}",
+                                bound_1 - 1, shape_5_);
+              }
+              if (!ops_in_range(bound_1 - 1, shape_5_)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `y` of size {}",
+                                bound_1 - 1, shape_5_);
+              }
+            }
             if (0 < bound_2) {
               if (!ops_in_range(0, shape_3_)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -321,40 +489,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
                                 "index {} is out of range for a dimension of `y` of size {}",
                                 bound_2 - 1, shape_6_);
-              }
-            }
-            for (i64 o = 0; o < bound; o++) {
-              if (0 < bound_2) {
-                if (!ops_in_range(o, shape_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `x` of size {}", o,
-                                  shape_);
-                }
-                if (!ops_in_range(0, shape_2_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `x` of size {}", 0,
-                                  shape_2_);
-                }
-                if (!ops_in_range(bound_1 - 1, shape_2_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `x` of size {}",
-                                  bound_1 - 1, shape_2_);
-                }
-                if (!ops_in_range(o, shape_4_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `y` of size {}", o,
-                                  shape_4_);
-                }
-                if (!ops_in_range(0, shape_5_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `y` of size {}", 0,
-                                  shape_5_);
-                }
-                if (!ops_in_range(bound_1 - 1, shape_5_)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `y` of size {}",
-                                  bound_1 - 1, shape_5_);
-                }
               }
             }
           }
@@ -439,64 +573,103 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         const i64 bound_2 = inner_1;
         if (!has_x_zero_point) {
           team.sync();
-          for (i64 i = team.lane; i < bound_2; i += team.width) {
-            /* scale, zero = parameters(block * inner + i) */
-            const i64 j = block * inner_1 + i;
-            /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j] */
-            Q choice = (Q)0;
-            choice = (Q)0;
-            const Q zero = choice;
-            if (!ops_in_range(j, scales_size)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `x_scale` of size {}", j,
-                        scales_size);
-              break;
+          {
+            for (auto chunk = ops_row_chunk<8, S, Q>::of_lane(team, 0, bound_2); chunk.present;
+                 chunk.advance(team, bound_2)) {
+              i64 j[chunk.size] = {};
+              Q zero[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                const i64 i = chunk.at(item);
+                /* scale, zero = parameters(block * inner + i) */
+                j[item] = block * inner_1 + i;
+                /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j]
+                 */
+                Q choice = (Q)0;
+                choice = (Q)0;
+                zero[item] = choice;
+                if (!ops_in_range(j[item], scales_size)) {
+                  team.fail(OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `x_scale` of size {}",
+                            j[item], scales_size);
+                  goto after_lanes_1;
+                }
+              }
+              const auto x_scale_items = chunk.load(&x_scale[block * inner_1 + chunk.first], 1);
+              const auto x_items = chunk.load(&x[(o * shape_2_ + k) * shape_3_ + chunk.first], 1);
+              T new_y[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                const f32 scale = ops_cast(f32, S, x_scale_items[item]);
+                /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
+                const Q value = x_items[item];
+                new_y[item] = ops_cast(
+                    T, f32, (f32)(i32)(ops_ring(i32, (i32)value) - (i32)zero[item]) * scale);
+              }
+              chunk.store(&y[(o * shape_5_ + k) * shape_6_ + chunk.first], 1, new_y);
             }
-            const f32 scale = ops_cast(f32, S, x_scale[j]);
-            /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
-            const Q value = x[(o * shape_2_ + k) * shape_3_ + i];
-            y[(o * shape_5_ + k) * shape_6_ + i] =
-                ops_cast(T, f32, (f32)(i32)(ops_ring(i32, (i32)value) - (i32)zero) * scale);
           }
+        after_lanes_1:;
           if (team.has_failed())
             return;
           team.sync();
         } else {
           team.sync();
-          for (i64 i = team.lane; i < bound_2; i += team.width) {
-            /* scale, zero = parameters(block * inner + i) */
-            const i64 j = block * inner_1 + i;
-            /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j] */
-            Q choice = (Q)0;
-            if (!ops_in_range(j, scales_size)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `x_zero_point` of size {}", j,
-                        scales_size);
-              break;
+          {
+            for (auto chunk = ops_row_chunk<8, Q, S>::of_lane(team, 0, bound_2); chunk.present;
+                 chunk.advance(team, bound_2)) {
+              i64 j[chunk.size] = {};
+              Q choice[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                const i64 i = chunk.at(item);
+                /* scale, zero = parameters(block * inner + i) */
+                j[item] = block * inner_1 + i;
+                /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j]
+                 */
+                choice[item] = (Q)0;
+                if (!ops_in_range(j[item], scales_size)) {
+                  team.fail(OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `x_zero_point` of size {}",
+                            j[item], scales_size);
+                  goto after_lanes_2;
+                }
+              }
+              const auto x_zero_point_items =
+                  chunk.load(&x_zero_point[block * inner_1 + chunk.first], 1);
+              Q zero[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                choice[item] = x_zero_point_items[item];
+                zero[item] = choice[item];
+                if (!ops_in_range(j[item], scales_size)) {
+                  team.fail(OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `x_scale` of size {}",
+                            j[item], scales_size);
+                  goto after_lanes_2;
+                }
+              }
+              const auto x_scale_items = chunk.load(&x_scale[block * inner_1 + chunk.first], 1);
+              const auto x_items = chunk.load(&x[(o * shape_2_ + k) * shape_3_ + chunk.first], 1);
+              T new_y[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                const f32 scale = ops_cast(f32, S, x_scale_items[item]);
+                /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
+                const Q value = x_items[item];
+                new_y[item] = ops_cast(
+                    T, f32, (f32)(i32)(ops_ring(i32, (i32)value) - (i32)zero[item]) * scale);
+              }
+              chunk.store(&y[(o * shape_5_ + k) * shape_6_ + chunk.first], 1, new_y);
             }
-            choice = x_zero_point[j];
-            const Q zero = choice;
-            if (!ops_in_range(j, scales_size)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `x_scale` of size {}", j,
-                        scales_size);
-              break;
-            }
-            const f32 scale = ops_cast(f32, S, x_scale[j]);
-            /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
-            const Q value = x[(o * shape_2_ + k) * shape_3_ + i];
-            y[(o * shape_5_ + k) * shape_6_ + i] =
-                ops_cast(T, f32, (f32)(i32)(ops_ring(i32, (i32)value) - (i32)zero) * scale);
           }
+        after_lanes_2:;
           if (team.has_failed())
             return;
           team.sync();
         }
       }
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, false), 0),
-                      loop2));
+    OPS_TRY(ops_watch_shapes(kernel, !has_x_zero_point || has_x_zero_point));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<8, S, Q>>(iterations, 64, false)),
+        loop2));
   }
   return kernel->status;
 }

@@ -12,18 +12,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     batch_size = ops_size_times(batch_size, ops_item(batch, d));
   }
   const i64 n_size = ops_size_times(n, n);
-  const ops_grid grid = ops_grid_for(
-      batch_size, ops_team_width(batch_size, ops_maximum(i64, ops_size_times(n, n), 64), false),
-      n_size);
-  ops_memory a_of_teams_memory(kernel);
-  f64 *a_of_teams = a_of_teams_memory.take<f64>(ops_size_times(grid.teams, n_size));
+  const ops_divisor n_divisor = ops_divisor_of(n);
   const auto loop1 = [=] __device__(ops_team &team, i64 b) {
+    f64 *a = team.take<f64>(n_size);
     /* a = zeros((n, n), float64) */
-    f64 *a = &a_of_teams[team.number * n_size];
     team.sync();
     for (i64 i_j = team.lane; i_j < ops_size_times(n, n); i_j += team.width) {
-      const i64 i = i_j / n;
-      const i64 j = i_j % n;
+      const i64 i = n_divisor.quotient(i_j);
+      const i64 j = n_divisor.remainder(i_j);
       /* a[i, j] = X[*b, i, j] */
       a[i * n + j] = ops_cast(f64, T, X[(b * n + i) * n + j]);
     }
@@ -34,16 +30,25 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       f64 best = ops_lowest(f64);
       i64 best_at = 0;
       const i64 seen = ops_maximum(i64, n - k, 0);
-      for (i64 i = k + team.lane; i < n; i += team.width) {
-        const f64 candidate = ops_abs(f64, a[i * n + k]);
-        best = ops_maximum(f64, best, candidate);
+      for (auto chunk = ops_row_chunk<32, f64>::of_lane(team, k, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto a_items = chunk.load(&a[chunk.first * n + k], n);
+        ops_for_each(item, chunk) {
+          const f64 candidate = ops_abs(f64, a_items[item]);
+          best = ops_maximum(f64, best, candidate);
+        }
       }
       best = ops_team_max(f64, best, team);
       best_at = seen;
-      for (i64 i = k + team.lane; i < n; i += team.width) {
-        const f64 candidate = ops_abs(f64, a[i * n + k]);
-        if (!ops_beats_max(f64, best, candidate)) {
-          best_at = ops_minimum(i64, best_at, i - k);
+      for (auto chunk = ops_row_chunk<32, f64>::of_lane(team, k, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto a_items = chunk.load(&a[chunk.first * n + k], n);
+        ops_for_each(item, chunk) {
+          const i64 i = chunk.at(item);
+          const f64 candidate = ops_abs(f64, a_items[item]);
+          if (!ops_beats_max(f64, best, candidate)) {
+            best_at = ops_minimum(i64, best_at, i - k);
+          }
         }
       }
       best_at = ops_team_min(i64, best_at, team);
@@ -60,12 +65,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
       }
       team.sync();
-      for (i64 j = k + team.lane; j < n; j += team.width) {
-        /* a[k, j], a[p, j] = (a[p, j], a[k, j]) */
-        const f64 value = a[p * n + j];
-        const f64 value_1 = a[k * n + j];
-        a[k * n + j] = value;
-        a[p * n + j] = value_1;
+      for (auto chunk = ops_row_chunk<8, f64>::of_lane(team, k, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto a_items = chunk.load(&a[p * n + chunk.first], 1);
+        const auto a_items_1 = chunk.load(&a[k * n + chunk.first], 1);
+        f64 value[chunk.size] = {};
+        f64 new_a[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          /* a[k, j], a[p, j] = (a[p, j], a[k, j]) */
+          const f64 value_1 = a_items[item];
+          value[item] = a_items_1[item];
+          new_a[item] = value_1;
+        }
+        chunk.store(&a[k * n + chunk.first], 1, new_a);
+        f64 new_a_1[chunk.size] = {};
+        ops_for_each(item, chunk) { new_a_1[item] = value[item]; }
+        chunk.store(&a[p * n + chunk.first], 1, new_a_1);
       }
       team.sync();
       /* product *= a[k, k] if p == k else -a[k, k] */
@@ -79,9 +94,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         /* factor = a[i, k] / a[k, k] */
         const f64 factor = a[i * n + k] / a[k * n + k];
         team.sync();
-        for (i64 j = start_1 + team.lane; j < n; j += team.width) {
-          /* a[i, j] -= factor * a[k, j] */
-          a[i * n + j] += -(factor * a[k * n + j]);
+        for (auto chunk = ops_row_chunk<8, f64>::of_lane(team, start_1, n); chunk.present;
+             chunk.advance(team, n)) {
+          const auto a_items = chunk.load(&a[i * n + chunk.first], 1);
+          const auto a_items_1 = chunk.load(&a[k * n + chunk.first], 1);
+          f64 new_a[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* a[i, j] -= factor * a[k, j] */
+            new_a[item] = a_items[item] + -(factor * a_items_1[item]);
+          }
+          chunk.store(&a[i * n + chunk.first], 1, new_a);
         }
         team.sync();
       }
@@ -91,8 +113,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       Y[b] = ops_cast(T, f64, product);
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, grid, loop1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(batch_size,
+                                 ops_chunked_width<ops_row_chunk<32, f64>>(
+                                     batch_size, ops_maximum(i64, ops_size_times(n, n), 64), false),
+                                 ops_room_for<f64>(n_size)),
+                    loop1));
   return kernel->status;
 }
 

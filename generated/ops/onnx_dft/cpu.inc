@@ -2,6 +2,32 @@
 
 #define T_calc OPS_CALC(T)
 
+static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
+  (void)kernel;
+  (void)shared;
+  const T_calc *input_tile = tiles[0];
+  f64 *z_tile = tiles[1];
+#pragma omp simd
+  for (i64 i = 0; i < n; i++) {
+    const T_calc input = input_tile[i];
+    z_tile[i] = (f64)input;
+  }
+  return OPS_OK;
+}
+
+static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
+  (void)kernel;
+  (void)shared;
+  const f64 *z_tile = tiles[0];
+  f64 *before_tile = tiles[1];
+#pragma omp simd
+  for (i64 i = 0; i < n; i++) {
+    const f64 z = z_tile[i];
+    before_tile[i] = 2.0 * z;
+  }
+  return OPS_OK;
+}
+
 struct VARIANT(task1_shared) {
   i64 n;
   f64 *cosines;
@@ -57,162 +83,136 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 }
 
 struct VARIANT(task3_shared) {
-  i64 columns;
-  i64 bins;
-  i64 parts;
+  i64 ways;
   i64 count_;
-  i64 n_range_length;
-  i64 given;
-  const T *input;
-  b8 to_real;
+  i64 done;
+  i64 width;
   i64 n;
+  i64 rows;
+  i64 columns;
+  i64 rest_1;
+  i64 n_range_length_1;
+  i64 shape_;
+  i64 shape_2_;
+  f64 *z;
+  f64 *scratch;
   f64 *cosines_1;
   f64 *sines_1;
-  T *output;
-  i64 divisor;
+  f64 *scratch_1;
 };
 
 static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task3_shared) *captured = shared;
-  i64 columns = captured->columns;
-  const i64 bins = captured->bins;
-  const i64 parts = captured->parts;
+  const i64 ways = captured->ways;
   const i64 count_ = captured->count_;
-  const i64 n_range_length = captured->n_range_length;
-  const i64 given = captured->given;
-  const T *input = captured->input;
-  const b8 to_real = captured->to_real;
+  i64 done = captured->done;
+  const i64 width = captured->width;
   const i64 n = captured->n;
+  i64 rows = captured->rows;
+  i64 columns = captured->columns;
+  const i64 rest = captured->rest_1;
+  const i64 n_range_length = captured->n_range_length_1;
+  const i64 shape_ = captured->shape_;
+  const i64 shape_2_ = captured->shape_2_;
+  f64 *z = captured->z;
+  f64 *scratch = captured->scratch;
   f64 *cosines = captured->cosines_1;
   f64 *sines = captured->sines_1;
-  T *output = captured->output;
-  const i64 divisor = captured->divisor;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 flat_1 = flat / columns;
-    const i64 p = flat_1 / ops_maximum(i64, bins, 0);
-    const i64 k = flat_1 % ops_maximum(i64, bins, 0);
-    const i64 q = flat % columns;
-    /* real, imaginary = harmonic(p, q, count, k, cosines, sines) */
-    f64 real = 0.0;
-    f64 imaginary_ = 0.0;
-    if (parts == 2) {
-      ops_total(f64) real_total = OPS_EMPTY;
-      ops_total(f64) imaginary_total = OPS_EMPTY;
-      if (0 < count_) {
-        if (n_range_length == 0) {
-          return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-        }
-        if (!ops_in_range(0, parts)) {
+  f64 *scratch_1 = captured->scratch_1;
+  for (i64 k = begin; k < end; k++) {
+    if (0 < ops_minimum(i64, ways, count_)) {
+      const i64 divisor = done;
+      if (divisor == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+      const i64 k_mod = ops_mod(i64, k, divisor);
+      if (0 < width) {
+        if (!ops_in_range(ops_mod(i64, k, done) * ways * width, n * rows * columns)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `input` of size {}", 0,
-                          parts);
+                          "index {} is out of range for a dimension of `z` of size {}",
+                          ops_mod(i64, k, done) * ways * width, n * rows * columns);
         }
-        if (!ops_in_range(1, parts)) {
+        if (!ops_in_range((ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, count_) - 1)) *
+                              width,
+                          n * rows * columns)) {
+          return ops_fail(
+              kernel, OPS_INDEX_ERROR, "index {} is out of range for a dimension of `z` of size {}",
+              (ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, count_) - 1)) * width,
+              n * rows * columns);
+        }
+        if (!ops_is_short_walk(width, ops_minimum(i64, ways, count_))) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+        if (!ops_in_range(ops_mod(i64, k, done) * ways * width + (width - 1), n * rows * columns)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `input` of size {}", 1,
-                          parts);
+                          "index {} is out of range for a dimension of `z` of size {}",
+                          ops_mod(i64, k, done) * ways * width + (width - 1), n * rows * columns);
+        }
+        if (!ops_in_range((ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, count_) - 1)) *
+                                  width +
+                              (width - 1),
+                          n * rows * columns)) {
+          return ops_fail(
+              kernel, OPS_INDEX_ERROR, "index {} is out of range for a dimension of `z` of size {}",
+              (ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, count_) - 1)) * width +
+                  (width - 1),
+              n * rows * columns);
+        }
+        if (!ops_is_short_walk(width, ops_minimum(i64, ways, count_))) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
         }
       }
-      if (0 < count_) {
-        if (!ops_in_range(0, given)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `input` of size {}", 0,
-                          given);
+      for (i64 way = 0; way < ops_minimum(i64, ways, count_); way++) {
+        /* angle, start = (way * k * rest % n, (k % done * ways + way) * width) */
+        const i64 angle = ops_mod(i64, way * k * rest, n);
+        const i64 start = (k_mod * ways + way) * width;
+        if (0 < width) {
+          if (!ops_in_range(angle, n_range_length)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `cosines` of size {}",
+                            angle, n_range_length);
+          }
+          if (!ops_in_range(k, shape_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `scratch` of size {}", k,
+                            shape_);
+          }
+          if (!ops_in_range(k, shape_2_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `scratch` of size {}", k,
+                            shape_2_);
+          }
         }
-        if (!ops_in_range(count_ - 1, given)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `input` of size {}",
-                          count_ - 1, given);
-        }
-      }
-      for (i64 j = 0; j < count_; j++) {
-        /* angle = j * k % len(cosines) */
-        const i64 angle = ops_mod(i64, j * k, n_range_length);
-        /* a, b = (sample(p, q, j, 0), sample(p, q, j, 1) if parts == 2 else 0) */
-        T_calc choice = (T_calc)0;
-        choice = ops_cast(T_calc, T, input[((p * given + j) * columns + q) * parts + 1]) *
-                 (T_calc)(to_real && (0 < 2 * j && 2 * j < n) ? 2 : 1);
-        const T_calc a = ops_cast(T_calc, T, input[((p * given + j) * columns + q) * parts]) *
-                         (T_calc)(to_real && (0 < 2 * j && 2 * j < n) ? 2 : 1);
-        const T_calc b = choice;
-        /* real += a * cosines[angle] - b * sines[angle] */
-        if (!ops_in_range(angle, n_range_length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `cosines` of size {}", angle,
-                          n_range_length);
-        }
-        real_total =
-            ops_total_add(f64, real_total, (f64)a * cosines[angle] - (f64)b * sines[angle]);
-        /* imaginary += a * sines[angle] + b * cosines[angle] */
-        imaginary_total =
-            ops_total_add(f64, imaginary_total, (f64)a * sines[angle] + (f64)b * cosines[angle]);
-      }
-      real = real + ops_total_value(f64, real_total);
-      imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
-    } else {
-      ops_total(f64) real_total = OPS_EMPTY;
-      ops_total(f64) imaginary_total = OPS_EMPTY;
-      if (0 < count_) {
-        if (n_range_length == 0) {
-          return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-        }
-        if (!ops_in_range(0, parts)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `input` of size {}", 0,
-                          parts);
+#pragma omp simd
+        for (i64 at_ = 0; at_ < width; at_++) {
+          /* a, b = (z[0, start + at], z[1, start + at]) */
+          const f64 a = z[start + at_];
+          const f64 b = z[n * rows * columns + (start + at_)];
+          /* real[k, at] += a * cosines[angle] - b * sines[angle] */
+          scratch[k * width + at_] += a * cosines[angle] - b * sines[angle];
+          /* imaginary[k, at] += a * sines[angle] + b * cosines[angle] */
+          scratch_1[k * width + at_] += a * sines[angle] + b * cosines[angle];
         }
       }
-      if (0 < count_) {
-        if (!ops_in_range(0, given)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `input` of size {}", 0,
-                          given);
-        }
-        if (!ops_in_range(count_ - 1, given)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `input` of size {}",
-                          count_ - 1, given);
-        }
-      }
-      for (i64 j = 0; j < count_; j++) {
-        /* angle = j * k % len(cosines) */
-        const i64 angle = ops_mod(i64, j * k, n_range_length);
-        /* a, b = (sample(p, q, j, 0), sample(p, q, j, 1) if parts == 2 else 0) */
-        T_calc choice = (T_calc)0;
-        choice = (T_calc)0;
-        const T_calc a = ops_cast(T_calc, T, input[((p * given + j) * columns + q) * parts]) *
-                         (T_calc)(to_real && (0 < 2 * j && 2 * j < n) ? 2 : 1);
-        const T_calc b = choice;
-        /* real += a * cosines[angle] - b * sines[angle] */
-        if (!ops_in_range(angle, n_range_length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `cosines` of size {}", angle,
-                          n_range_length);
-        }
-        real_total =
-            ops_total_add(f64, real_total, (f64)a * cosines[angle] - (f64)b * sines[angle]);
-        /* imaginary += a * sines[angle] + b * cosines[angle] */
-        imaginary_total =
-            ops_total_add(f64, imaginary_total, (f64)a * sines[angle] + (f64)b * cosines[angle]);
-      }
-      real = real + ops_total_value(f64, real_total);
-      imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
     }
-    const f64 real_1 = real;
-    const f64 imaginary_2_ = imaginary_;
-    /* y[p, k, q, 0] = real / divisor */
-    output[((p * bins + k) * columns + q) * (to_real ? 1 : 2)] =
-        ops_cast(T, f64, real_1 / (f64)divisor);
-    if (!to_real) {
-      /* y[p, k, q, 1] = imaginary / divisor */
-      if (!ops_in_range(1, to_real ? 1 : 2)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `output` of size {}", 1,
-                        to_real ? 1 : 2);
-      }
-      output[((p * bins + k) * columns + q) * (to_real ? 1 : 2) + 1] =
-          ops_cast(T, f64, imaginary_2_ / (f64)divisor);
-    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(map3_shared) {
+  i64 factor;
+};
+
+static ops_status VARIANT(map3)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
+  (void)kernel;
+  const struct VARIANT(map3_shared) *captured = shared;
+  const i64 factor = captured->factor;
+  const f64 *z_tile = tiles[0];
+  T *output_tile = tiles[1];
+#pragma omp simd
+  for (i64 i = 0; i < n; i++) {
+    const f64 z = z_tile[i];
+    output_tile[i] = ops_cast(T, f64, z / (f64)factor);
   }
   return OPS_OK;
 }
@@ -283,69 +283,321 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `output` into {}",
                     output_shape_size_1, rows_size_5);
   }
-  /* cosines, sines = circle(n, 1 if inverse else -1) */
-  const i64 direction = inverse ? 1 : -1;
-  /* cosines = [0 if 4 * j == steps or 4 * j == 3 * steps else cos(2 * pi * j / steps) for j in
-   * range(steps)] */
-  const i64 n_range_length = ops_range_length(0, n, 1);
-  f64 *cosines = ops_reserve(kernel, 0, ops_maximum(i64, n_range_length, 0), sizeof *cosines);
-  if (!cosines)
-    return OPS_MEMORY_ERROR;
-  OPS_TRY(ops_parallel(kernel, n_range_length, 16.0, VARIANT(task1),
-                       &(struct VARIANT(task1_shared)){n, cosines}));
-  /* sines = [0 if 2 * j == steps else direction * sin(2 * pi * j / steps) for j in range(steps)] */
-  f64 *sines = ops_reserve(kernel, 1, ops_maximum(i64, n_range_length, 0), sizeof *sines);
-  if (!sines)
-    return OPS_MEMORY_ERROR;
-  OPS_TRY(ops_parallel(kernel, n_range_length, 15.0, VARIANT(task2),
-                       &(struct VARIANT(task2_shared)){n, sines, direction}));
-  f64 *cosines_1 = ops_reserve(kernel, 2, ops_maximum(i64, n_range_length, 0), sizeof *cosines_1);
-  if (!cosines_1)
-    return OPS_MEMORY_ERROR;
-  ops_dims n_range_length_dims = ops_dims_of_count(1);
-  for (i64 d = 0; d < n_range_length_dims.count; d++) {
-    n_range_length_dims.at[d] = n_range_length;
-  }
-  const ops_dims n_range_length_strides = ops_strides(&n_range_length_dims);
-  const ops_view cosines_view =
-      ops_view_of(cosines, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
-  const ops_view cosines_view_1 =
-      ops_view_of(cosines_1, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
-  const ops_operand tensors[] = {
-      {&cosines_view, OPS_READ, OPS_TYPE(f64)},
-      {&cosines_view_1, OPS_WRITE, OPS_TYPE(f64)},
-  };
-  OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
-  f64 *sines_1 = ops_reserve(kernel, 3, ops_maximum(i64, n_range_length, 0), sizeof *sines_1);
-  if (!sines_1)
-    return OPS_MEMORY_ERROR;
-  const ops_view sines_view =
-      ops_view_of(sines, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
-  const ops_view sines_view_1 =
-      ops_view_of(sines_1, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
-  const ops_operand tensors_1[] = {
-      {&sines_view, OPS_READ, OPS_TYPE(f64)},
-      {&sines_view_1, OPS_WRITE, OPS_TYPE(f64)},
-  };
-  OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, NULL, NULL));
   /* count = min(given, n // 2 + 1 if to_real else n) */
   const i64 n_quotient = ops_floor_div(i64, n, 2);
   const i64 count_ = ops_minimum(i64, given, to_real ? n_quotient + 1 : n);
-  /* divisor = n if inverse else 1 */
-  const i64 divisor = inverse ? n : 1;
-  ops_zero(kernel, output, output_view->size, sizeof *output);
-  if (0 < rows && (0 < bins && 0 < columns)) {
-    if (!ops_in_range(0, to_real ? 1 : 2)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `output` of size {}", 0,
-                      to_real ? 1 : 2);
-    }
+  /* z = zeros((2, n, rows, columns), float64) */
+  if (!(0 <= n)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
   }
-  const i64 rows_size_6 = ops_size_times(ops_maximum(i64, rows_size_3, 0), columns);
-  OPS_TRY(ops_parallel(kernel, rows_size_6, 87.0 + 26.0 * (f64)count_, VARIANT(task3),
-                       &(struct VARIANT(task3_shared)){columns, bins, parts, count_, n_range_length,
-                                                       given, input, to_real, n, cosines_1, sines_1,
-                                                       output, divisor}));
+  const i64 n_size = ops_size_times(2, ops_maximum(i64, n, 0));
+  const i64 n_size_1 = ops_size_times(n_size, rows);
+  const i64 n_size_2 = ops_size_times(n_size_1, columns);
+  f64 *z = ops_reserve(kernel, 0, n_size_2, sizeof *z);
+  if (!z)
+    return OPS_MEMORY_ERROR;
+  /* z[:parts, :count] = transpose(x[:, :count], (3, 1, 0, 2)) */
+  const T *input_part = &input[0];
+  ops_dims tuple_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < tuple_dims.count; d++) {
+    tuple_dims.at[d] = d < 1 ? 3 : (d - 1 < 1 ? 1 : (d - 2 < 1 ? 0 : 2));
+  }
+  const b8 tuple_is_permutation = ops_is_permutation(&tuple_dims);
+  if (!tuple_is_permutation) {
+    return ops_fail(kernel, OPS_VALUE_ERROR,
+                    "the axes of a transpose must name each dimension once", 0, 0);
+  }
+  ops_zero(kernel, z, n_size_2, sizeof *z);
+  f64 *z_part = &z[0];
+  const i64 count_edge = ops_slice_edge(count_, given, 1);
+  ops_dims parts_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < parts_dims.count; d++) {
+    parts_dims.at[d] = d < 1 ? parts : (d - 1 < 1 ? count_edge : (d - 2 < 1 ? rows : columns));
+  }
+  const i64 columns_size = ops_size_times(columns, parts);
+  const i64 given_size = ops_size_times(ops_maximum(i64, given, 0), columns);
+  const i64 given_size_1 = ops_size_times(given_size, parts);
+  ops_dims columns_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < columns_dims.count; d++) {
+    columns_dims.at[d] =
+        d < 1 ? 1 : (d - 1 < 1 ? columns_size : (d - 2 < 1 ? given_size_1 : parts));
+  }
+  const ops_view input_part_view = ops_view_of(input_part, OPS_TYPE(T), &parts_dims, &columns_dims);
+  const i64 parts_edge = ops_slice_edge(parts, 2, 1);
+  const i64 count_edge_1 = ops_slice_edge(count_, n, 1);
+  ops_dims parts_dims_1 = ops_dims_of_count(4);
+  for (i64 d = 0; d < parts_dims_1.count; d++) {
+    parts_dims_1.at[d] =
+        d < 1 ? parts_edge : (d - 1 < 1 ? count_edge_1 : (d - 2 < 1 ? rows : columns));
+  }
+  const i64 n_size_3 = ops_size_times(ops_maximum(i64, n, 0), rows);
+  const i64 n_size_4 = ops_size_times(n_size_3, columns);
+  const i64 rows_size_6 = ops_size_times(rows, columns);
+  ops_dims n_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < n_dims.count; d++) {
+    n_dims.at[d] = d < 1 ? n_size_4 : (d - 1 < 1 ? rows_size_6 : (d - 2 < 1 ? columns : 1));
+  }
+  const ops_view z_part_view = ops_view_of(z_part, OPS_TYPE(f64), &parts_dims_1, &n_dims);
+  const ops_operand tensors[] = {
+      {&input_part_view, OPS_READ, OPS_TYPE(T_calc)},
+      {&z_part_view, OPS_WRITE, OPS_TYPE(f64)},
+  };
+  OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, VARIANT(map1), NULL));
+  const i64 n_edge = ops_slice_edge(1, n, 1);
+  const i64 n_quotient_1 = ops_floor_div(i64, n + 1, 2);
+  const i64 n_edge_1 = ops_slice_edge(n_quotient_1, n, 1);
+  const i64 n_range_length = ops_range_length(n_edge, n_edge_1, 1);
+  const i64 n_range_length_size = ops_size_times(2, ops_maximum(i64, n_range_length, 0));
+  const i64 n_range_length_size_1 = ops_size_times(n_range_length_size, rows);
+  const i64 n_range_length_size_2 = ops_size_times(n_range_length_size_1, columns);
+  ops_dims n_range_length_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < n_range_length_dims.count; d++) {
+    n_range_length_dims.at[d] =
+        d < 1 ? 2 : (d - 1 < 1 ? n_range_length : (d - 2 < 1 ? rows : columns));
+  }
+  const ops_dims n_range_length_strides = ops_strides(&n_range_length_dims);
+  if (to_real) {
+    /* z[:, 1:(n + 1) // 2] = 2 * z[:, 1:(n + 1) // 2] */
+    f64 *z_part_1 = &z[n_range_length_size_2 == 0 ? 0 : n_edge * rows_size_6];
+    f64 *z_part_2 = &z[n_range_length_size_2 == 0 ? 0 : n_edge * rows_size_6];
+    f64 *before = ops_reserve(kernel, 1, n_range_length_size_2, sizeof *before);
+    if (!before)
+      return OPS_MEMORY_ERROR;
+    const ops_view z_part_view_1 =
+        ops_view_of(z_part_1, OPS_TYPE(f64), &n_range_length_dims, &n_dims);
+    const ops_view before_view =
+        ops_view_of(before, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
+    const ops_operand tensors_1[] = {
+        {&z_part_view_1, OPS_READ, OPS_TYPE(f64)},
+        {&before_view, OPS_WRITE, OPS_TYPE(f64)},
+    };
+    OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, VARIANT(map2), NULL));
+    const ops_view z_part_view_2 =
+        ops_view_of(z_part_2, OPS_TYPE(f64), &n_range_length_dims, &n_dims);
+    const ops_operand tensors_2[] = {
+        {&before_view, OPS_READ, OPS_TYPE(f64)},
+        {&z_part_view_2, OPS_WRITE, OPS_TYPE(f64)},
+    };
+    OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, NULL, NULL));
+  }
+  if (!(0 <= n * rows * columns)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
+  const i64 n_size_5 = ops_size_times(2, ops_maximum(i64, n * rows * columns, 0));
+  if (n_size_2 != n_size_5) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `z` into {}",
+                    n_size_2, n_size_5);
+  }
+  const i64 signals = rows * columns;
+  const i64 direction = inverse ? 1 : -1;
+  /* cosines = [0 if 4 * j == steps or 4 * j == 3 * steps else cos(2 * pi * j / steps) for j in
+   * range(steps)] */
+  const i64 n_range_length_1 = ops_range_length(0, n, 1);
+  f64 *cosines = ops_reserve(kernel, 2, ops_maximum(i64, n_range_length_1, 0), sizeof *cosines);
+  if (!cosines)
+    return OPS_MEMORY_ERROR;
+  OPS_TRY(ops_parallel(kernel, n_range_length_1, 16.0, VARIANT(task1),
+                       &(struct VARIANT(task1_shared)){n, cosines}));
+  /* sines = [0 if 2 * j == steps else direction * sin(2 * pi * j / steps) for j in range(steps)] */
+  f64 *sines = ops_reserve(kernel, 3, ops_maximum(i64, n_range_length_1, 0), sizeof *sines);
+  if (!sines)
+    return OPS_MEMORY_ERROR;
+  OPS_TRY(ops_parallel(kernel, n_range_length_1, 15.0, VARIANT(task2),
+                       &(struct VARIANT(task2_shared)){n, sines, direction}));
+  f64 *cosines_1 = ops_reserve(kernel, 4, ops_maximum(i64, n_range_length_1, 0), sizeof *cosines_1);
+  if (!cosines_1)
+    return OPS_MEMORY_ERROR;
+  ops_dims n_range_length_dims_1 = ops_dims_of_count(1);
+  for (i64 d = 0; d < n_range_length_dims_1.count; d++) {
+    n_range_length_dims_1.at[d] = n_range_length_1;
+  }
+  const ops_dims n_range_length_strides_1 = ops_strides(&n_range_length_dims_1);
+  const ops_view cosines_view =
+      ops_view_of(cosines, OPS_TYPE(f64), &n_range_length_dims_1, &n_range_length_strides_1);
+  const ops_view cosines_view_1 =
+      ops_view_of(cosines_1, OPS_TYPE(f64), &n_range_length_dims_1, &n_range_length_strides_1);
+  const ops_operand tensors_1[] = {
+      {&cosines_view, OPS_READ, OPS_TYPE(f64)},
+      {&cosines_view_1, OPS_WRITE, OPS_TYPE(f64)},
+  };
+  OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, NULL, NULL));
+  f64 *sines_1 = ops_reserve(kernel, 5, ops_maximum(i64, n_range_length_1, 0), sizeof *sines_1);
+  if (!sines_1)
+    return OPS_MEMORY_ERROR;
+  const ops_view sines_view =
+      ops_view_of(sines, OPS_TYPE(f64), &n_range_length_dims_1, &n_range_length_strides_1);
+  const ops_view sines_view_1 =
+      ops_view_of(sines_1, OPS_TYPE(f64), &n_range_length_dims_1, &n_range_length_strides_1);
+  const ops_operand tensors_2[] = {
+      {&sines_view, OPS_READ, OPS_TYPE(f64)},
+      {&sines_view_1, OPS_WRITE, OPS_TYPE(f64)},
+  };
+  OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, NULL, NULL));
+  i64 done = 1;
+  ops_dims n_dims_1 = ops_dims_of_count(1);
+  for (i64 d = 0; d < n_dims_1.count; d++) {
+    n_dims_1.at[d] = n * signals;
+  }
+  const ops_dims n_strides = ops_strides(&n_dims_1);
+  ops_dims n_dims_2 = ops_dims_of_count(1);
+  for (i64 d = 0; d < n_dims_2.count; d++) {
+    n_dims_2.at[d] = n * rows * columns;
+  }
+  const ops_dims n_strides_1 = ops_strides(&n_dims_2);
+  for (;;) {
+    if (!(done < n)) {
+      break;
+    }
+    /* ways = radix(n // done) */
+    const i64 divisor = done;
+    if (divisor == 0) {
+      return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+    }
+    const i64 rest = ops_floor_div(i64, n, divisor);
+    i64 radix = (i64)0;
+    const i64 rest_mod = ops_mod(i64, rest, 4);
+    if (rest_mod == 0) {
+      radix = 4;
+    } else {
+      i64 factor = 2;
+      for (;;) {
+        b8 holds = (b8)0;
+        if (factor * factor <= rest) {
+          const i64 divisor_1 = factor;
+          if (divisor_1 == 0) {
+            return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+          }
+          const i64 rest_mod_1 = ops_mod(i64, rest, divisor_1);
+          holds = rest_mod_1 != 0;
+        } else {
+          holds = false;
+        }
+        if (!holds) {
+          break;
+        }
+        /* factor += 1 */
+        factor = factor + 1;
+      }
+      const i64 divisor_1 = factor;
+      if (divisor_1 == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+      const i64 rest_mod_1 = ops_mod(i64, rest, divisor_1);
+      radix = rest_mod_1 == 0 ? factor : rest;
+    }
+    const i64 ways = radix;
+    /* rest = n // (done * ways) */
+    const i64 divisor_1 = done * ways;
+    if (divisor_1 == 0) {
+      return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+    }
+    const i64 rest_1 = ops_floor_div(i64, n, divisor_1);
+    /* width = rest * signals */
+    const i64 width = rest_1 * signals;
+    /* real, imaginary = (zeros((done * ways, width), float64), zeros((done * ways, width),
+     * float64)) */
+    const i64 shape_ = done * ways;
+    if (!(0 <= shape_ && 0 <= width)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 shape_size = ops_size_times(ops_maximum(i64, shape_, 0), ops_maximum(i64, width, 0));
+    f64 *scratch = ops_reserve(kernel, 6, shape_size, sizeof *scratch);
+    if (!scratch)
+      return OPS_MEMORY_ERROR;
+    const i64 shape_2_ = done * ways;
+    if (!(0 <= shape_2_ && 0 <= width)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 shape_size_1 =
+        ops_size_times(ops_maximum(i64, shape_2_, 0), ops_maximum(i64, width, 0));
+    f64 *scratch_1 = ops_reserve(kernel, 7, shape_size_1, sizeof *scratch_1);
+    if (!scratch_1)
+      return OPS_MEMORY_ERROR;
+    const i64 bound = done * ways;
+    ops_zero(kernel, scratch_1, shape_size_1, sizeof *scratch_1);
+    ops_zero(kernel, scratch, shape_size, sizeof *scratch);
+    if (0 < bound && 0 < ops_minimum(i64, ways, count_)) {
+      if (n == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+    }
+    OPS_TRY(ops_parallel(kernel, bound,
+                         17.0 + 32.0 * (f64)ops_minimum(i64, ways, count_) +
+                             10.0 * (f64)ops_minimum(i64, ways, count_) * (f64)width,
+                         VARIANT(task3),
+                         &(struct VARIANT(task3_shared)){
+                             ways, count_, done, width, n, rows, columns, rest_1, n_range_length_1,
+                             shape_, shape_2_, z, scratch, cosines_1, sines_1, scratch_1}));
+    /* z[0] = reshape(real, (n * signals,)) */
+    if (!(0 <= n * signals)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    if (shape_size != ops_maximum(i64, n * signals, 0)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `scratch` into {}", shape_size,
+                      ops_maximum(i64, n * signals, 0));
+    }
+    f64 *z_part_1 = &z[0];
+    const ops_view scratch_view = ops_view_of(scratch, OPS_TYPE(f64), &n_dims_1, &n_strides);
+    const ops_view z_part_view_1 = ops_view_of(z_part_1, OPS_TYPE(f64), &n_dims_2, &n_strides_1);
+    const ops_operand tensors_3[] = {
+        {&scratch_view, OPS_READ, OPS_TYPE(f64)},
+        {&z_part_view_1, OPS_WRITE, OPS_TYPE(f64)},
+    };
+    OPS_TRY(ops_map_whole(kernel, tensors_3, 2, 2.0, NULL, NULL));
+    /* z[1] = reshape(imaginary, (n * signals,)) */
+    if (shape_size_1 != ops_maximum(i64, n * signals, 0)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `scratch` into {}", shape_size_1,
+                      ops_maximum(i64, n * signals, 0));
+    }
+    f64 *z_part_2 = &z[ops_maximum(i64, n * rows * columns, 0)];
+    const ops_view scratch_view_1 = ops_view_of(scratch_1, OPS_TYPE(f64), &n_dims_1, &n_strides);
+    const ops_view z_part_view_2 = ops_view_of(z_part_2, OPS_TYPE(f64), &n_dims_2, &n_strides_1);
+    const ops_operand tensors_4[] = {
+        {&scratch_view_1, OPS_READ, OPS_TYPE(f64)},
+        {&z_part_view_2, OPS_WRITE, OPS_TYPE(f64)},
+    };
+    OPS_TRY(ops_map_whole(kernel, tensors_4, 2, 2.0, NULL, NULL));
+    /* done *= ways */
+    done = done * ways;
+  }
+  /* y[...] = transpose(z[:1 if to_real else 2, :bins], (2, 1, 3, 0)) / (n if inverse else 1) */
+  f64 *z_part_1 = &z[0];
+  ops_dims tuple_dims_1 = ops_dims_of_count(4);
+  for (i64 d = 0; d < tuple_dims_1.count; d++) {
+    tuple_dims_1.at[d] = d < 1 ? 2 : (d - 1 < 1 ? 1 : (d - 2 < 1 ? 3 : 0));
+  }
+  const b8 tuple_is_permutation_1 = ops_is_permutation(&tuple_dims_1);
+  if (!tuple_is_permutation_1) {
+    return ops_fail(kernel, OPS_VALUE_ERROR,
+                    "the axes of a transpose must name each dimension once", 0, 0);
+  }
+  const i64 factor = inverse ? n : 1;
+  const i64 bins_edge = ops_slice_edge(bins, n, 1);
+  const i64 to_real_edge = ops_slice_edge(to_real ? 1 : 2, 2, 1);
+  ops_dims rows_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < rows_dims.count; d++) {
+    rows_dims.at[d] = d < 1 ? rows : (d - 1 < 1 ? bins_edge : (d - 2 < 1 ? columns : to_real_edge));
+  }
+  ops_dims columns_dims_1 = ops_dims_of_count(4);
+  for (i64 d = 0; d < columns_dims_1.count; d++) {
+    columns_dims_1.at[d] = d < 1 ? columns : (d - 1 < 1 ? rows_size_6 : (d - 2 < 1 ? 1 : n_size_4));
+  }
+  const ops_view z_part_view_1 = ops_view_of(z_part_1, OPS_TYPE(f64), &rows_dims, &columns_dims_1);
+  ops_dims rows_dims_1 = ops_dims_of_count(4);
+  for (i64 d = 0; d < rows_dims_1.count; d++) {
+    rows_dims_1.at[d] =
+        d < 1 ? rows : (d - 1 < 1 ? bins : (d - 2 < 1 ? columns : (to_real ? 1 : 2)));
+  }
+  const ops_dims rows_strides = ops_strides(&rows_dims_1);
+  const ops_view output_view_1 = ops_view_of(output, OPS_TYPE(T), &rows_dims_1, &rows_strides);
+  const ops_operand tensors_3[] = {
+      {&z_part_view_1, OPS_READ, OPS_TYPE(f64)},
+      {&output_view_1, OPS_WRITE, OPS_TYPE(T)},
+  };
+  OPS_TRY(ops_map_whole(kernel, tensors_3, 2, 8.0, VARIANT(map3),
+                        &(struct VARIANT(map3_shared)){factor}));
   return OPS_OK;
 }
 

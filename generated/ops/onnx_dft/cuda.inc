@@ -68,254 +68,453 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `output` into {}",
                     output_shape_size_1, rows_size_5);
   }
-  /* cosines, sines = circle(n, 1 if inverse else -1) */
-  const i64 direction = inverse ? 1 : -1;
-  /* cosines = [0 if 4 * j == steps or 4 * j == 3 * steps else cos(2 * pi * j / steps) for j in
-   * range(steps)] */
-  const i64 n_range_length = ops_range_length(0, n, 1);
-  ops_memory cosines_memory(kernel);
-  f64 *cosines = cosines_memory.take<f64>(ops_maximum(i64, n_range_length, 0));
-  const i64 iterations = ops_maximum(i64, n_range_length, 0);
-  const auto loop1 = [=] __device__(ops_team &, i64 j) {
-    cosines[j] =
-        4 * j == n || 4 * j == 3 * n ? 0.0 : ops_cos(f64, 6.283185307179586 * (f64)j / (f64)n);
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
-  /* sines = [0 if 2 * j == steps else direction * sin(2 * pi * j / steps) for j in range(steps)] */
-  ops_memory sines_memory(kernel);
-  f64 *sines = sines_memory.take<f64>(ops_maximum(i64, n_range_length, 0));
-  const i64 iterations_1 = ops_maximum(i64, n_range_length, 0);
-  const auto loop2 = [=] __device__(ops_team &, i64 j) {
-    sines[j] =
-        2 * j == n ? 0.0 : (f64)direction * ops_sin(f64, 6.283185307179586 * (f64)j / (f64)n);
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1, 1, 0), loop2));
-  ops_memory cosines_memory_1(kernel);
-  f64 *cosines_1 = cosines_memory_1.take<f64>(ops_maximum(i64, n_range_length, 0));
-  ops_dims n_range_length_dims = ops_dims_of_count(1);
-  for (i64 d = 0; d < n_range_length_dims.count; d++) {
-    n_range_length_dims.at[d] = n_range_length;
-  }
-  const ops_dims n_range_length_strides = ops_strides(&n_range_length_dims);
-  const ops_view cosines_view =
-      ops_view_of(cosines, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
-  const ops_view cosines_view_1 =
-      ops_view_of(cosines_1, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
-  f64 *cosines_data = (f64 *)cosines_view.data;
-  f64 *cosines_data_1 = (f64 *)cosines_view_1.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, cosines_view, cosines_view_1);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop3 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const f64 cosines_2 = cosines_data[place.of[0]];
-    cosines_data_1[place.of[1]] = cosines_2;
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop3));
-  ops_memory sines_memory_1(kernel);
-  f64 *sines_1 = sines_memory_1.take<f64>(ops_maximum(i64, n_range_length, 0));
-  const ops_view sines_view =
-      ops_view_of(sines, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
-  const ops_view sines_view_1 =
-      ops_view_of(sines_1, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
-  f64 *sines_data = (f64 *)sines_view.data;
-  f64 *sines_data_1 = (f64 *)sines_view_1.data;
-  const ops_sweep<2> sweep_1 = ops_sweep_of(-1, 2, sines_view, sines_view_1);
-  if (!sweep_1.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_1.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_1 = sweep_1.elements.size;
-  const auto loop4 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep_1.elements.locate(element);
-    const f64 sines_2 = sines_data[place.of[0]];
-    sines_data_1[place.of[1]] = sines_2;
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop4));
   /* count = min(given, n // 2 + 1 if to_real else n) */
   const i64 n_quotient = ops_floor_div(i64, n, 2);
   const i64 count_ = ops_minimum(i64, given, to_real ? n_quotient + 1 : n);
-  /* divisor = n if inverse else 1 */
-  const i64 divisor = inverse ? n : 1;
-  OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
-  if (0 < rows && (0 < bins && 0 < columns)) {
-    if (!ops_in_range(0, to_real ? 1 : 2)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `output` of size {}", 0,
-                      to_real ? 1 : 2);
-    }
+  /* z = zeros((2, n, rows, columns), float64) */
+  if (!(0 <= n)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
   }
-  if (parts == 2) {
-    if (0 < rows && (0 < bins && 0 < columns)) {
-      if (0 < count_) {
-        if (n_range_length == 0) {
-          return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-        }
-        if (!ops_in_range(0, parts)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `input` of size {}", 0,
-                          parts);
-        }
-        if (!ops_in_range(1, parts)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `input` of size {}", 1,
-                          parts);
-        }
-      }
-      if (0 < count_) {
-        if (!ops_in_range(0, given)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `input` of size {}", 0,
-                          given);
-        }
-        if (!ops_in_range(count_ - 1, given)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `input` of size {}",
-                          count_ - 1, given);
-        }
-      }
-      if (!to_real) {
-        if (!ops_in_range(1, to_real ? 1 : 2)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}", 1,
-                          to_real ? 1 : 2);
-        }
-      }
+  const i64 n_size = ops_size_times(2, ops_maximum(i64, n, 0));
+  const i64 n_size_1 = ops_size_times(n_size, rows);
+  const i64 n_size_2 = ops_size_times(n_size_1, columns);
+  ops_memory z_memory(kernel);
+  f64 *z = z_memory.take<f64>(n_size_2);
+  /* z[:parts, :count] = transpose(x[:, :count], (3, 1, 0, 2)) */
+  const T *input_part = &input[0];
+  ops_dims tuple_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < tuple_dims.count; d++) {
+    tuple_dims.at[d] = d < 1 ? 3 : (d - 1 < 1 ? 1 : (d - 2 < 1 ? 0 : 2));
+  }
+  const b8 tuple_is_permutation = ops_is_permutation(&tuple_dims);
+  if (!tuple_is_permutation) {
+    return ops_fail(kernel, OPS_VALUE_ERROR,
+                    "the axes of a transpose must name each dimension once", 0, 0);
+  }
+  OPS_TRY(ops_zero(kernel, z, n_size_2, sizeof *z));
+  f64 *z_part = &z[0];
+  const i64 count_edge = ops_slice_edge(count_, given, 1);
+  ops_dims parts_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < parts_dims.count; d++) {
+    parts_dims.at[d] = d < 1 ? parts : (d - 1 < 1 ? count_edge : (d - 2 < 1 ? rows : columns));
+  }
+  const i64 columns_size = ops_size_times(columns, parts);
+  const i64 given_size = ops_size_times(ops_maximum(i64, given, 0), columns);
+  const i64 given_size_1 = ops_size_times(given_size, parts);
+  ops_dims columns_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < columns_dims.count; d++) {
+    columns_dims.at[d] =
+        d < 1 ? 1 : (d - 1 < 1 ? columns_size : (d - 2 < 1 ? given_size_1 : parts));
+  }
+  const ops_view input_part_view = ops_view_of(input_part, OPS_TYPE(T), &parts_dims, &columns_dims);
+  const i64 parts_edge = ops_slice_edge(parts, 2, 1);
+  const i64 count_edge_1 = ops_slice_edge(count_, n, 1);
+  ops_dims parts_dims_1 = ops_dims_of_count(4);
+  for (i64 d = 0; d < parts_dims_1.count; d++) {
+    parts_dims_1.at[d] =
+        d < 1 ? parts_edge : (d - 1 < 1 ? count_edge_1 : (d - 2 < 1 ? rows : columns));
+  }
+  const i64 n_size_3 = ops_size_times(ops_maximum(i64, n, 0), rows);
+  const i64 n_size_4 = ops_size_times(n_size_3, columns);
+  const i64 rows_size_6 = ops_size_times(rows, columns);
+  ops_dims n_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < n_dims.count; d++) {
+    n_dims.at[d] = d < 1 ? n_size_4 : (d - 1 < 1 ? rows_size_6 : (d - 2 < 1 ? columns : 1));
+  }
+  const ops_view z_part_view = ops_view_of(z_part, OPS_TYPE(f64), &parts_dims_1, &n_dims);
+  const auto formula1 = [=] __device__(ops_team &, T input_item, f64 &z_item) {
+    const T_calc input_1 = ops_cast(T_calc, T, input_item);
+    z_item = (f64)input_1;
+  };
+  OPS_TRY(
+      ops_map(kernel, false, formula1, ops_read(T, input_part_view), ops_write(f64, z_part_view)));
+  const i64 n_edge = ops_slice_edge(1, n, 1);
+  const i64 n_quotient_1 = ops_floor_div(i64, n + 1, 2);
+  const i64 n_edge_1 = ops_slice_edge(n_quotient_1, n, 1);
+  const i64 n_range_length = ops_range_length(n_edge, n_edge_1, 1);
+  const i64 n_range_length_size = ops_size_times(2, ops_maximum(i64, n_range_length, 0));
+  const i64 n_range_length_size_1 = ops_size_times(n_range_length_size, rows);
+  const i64 n_range_length_size_2 = ops_size_times(n_range_length_size_1, columns);
+  ops_dims n_range_length_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < n_range_length_dims.count; d++) {
+    n_range_length_dims.at[d] =
+        d < 1 ? 2 : (d - 1 < 1 ? n_range_length : (d - 2 < 1 ? rows : columns));
+  }
+  const ops_dims n_range_length_strides = ops_strides(&n_range_length_dims);
+  if (to_real) {
+    /* z[:, 1:(n + 1) // 2] = 2 * z[:, 1:(n + 1) // 2] */
+    f64 *z_part_1 = &z[n_range_length_size_2 == 0 ? 0 : n_edge * rows_size_6];
+    f64 *z_part_2 = &z[n_range_length_size_2 == 0 ? 0 : n_edge * rows_size_6];
+    ops_memory before_memory(kernel);
+    f64 *before = before_memory.take<f64>(n_range_length_size_2);
+    const ops_view z_part_view_1 =
+        ops_view_of(z_part_1, OPS_TYPE(f64), &n_range_length_dims, &n_dims);
+    const ops_view before_view =
+        ops_view_of(before, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
+    const auto formula2 = [=] __device__(ops_team &, f64 z_item, f64 &before_item) {
+      const f64 z_1 = z_item;
+      before_item = 2.0 * z_1;
+    };
+    OPS_TRY(ops_map(kernel, false, formula2, ops_read(f64, z_part_view_1),
+                    ops_write(f64, before_view)));
+    const ops_view z_part_view_2 =
+        ops_view_of(z_part_2, OPS_TYPE(f64), &n_range_length_dims, &n_dims);
+    const auto formula3 = [=] __device__(ops_team &, f64 before_item, f64 &z_item) {
+      const f64 before_1 = before_item;
+      z_item = before_1;
+    };
+    OPS_TRY(ops_map(kernel, false, formula3, ops_read(f64, before_view),
+                    ops_write(f64, z_part_view_2)));
+  }
+  if (!(0 <= n * rows * columns)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
+  const i64 n_size_5 = ops_size_times(2, ops_maximum(i64, n * rows * columns, 0));
+  if (n_size_2 != n_size_5) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `z` into {}",
+                    n_size_2, n_size_5);
+  }
+  const i64 signals = rows * columns;
+  const i64 direction = inverse ? 1 : -1;
+  /* cosines = [0 if 4 * j == steps or 4 * j == 3 * steps else cos(2 * pi * j / steps) for j in
+   * range(steps)] */
+  const i64 n_range_length_1 = ops_range_length(0, n, 1);
+  ops_memory cosines_memory(kernel);
+  f64 *cosines = cosines_memory.take<f64>(ops_maximum(i64, n_range_length_1, 0));
+  const i64 iterations = ops_maximum(i64, n_range_length_1, 0);
+  const ops_cut cut = ops_cut_of(iterations, iterations, ops_vector_chunk<f64>::size);
+  const auto loop4 = [=] __device__(ops_team &, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<f64>::size>(chunk_number);
+    f64 new_cosines[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      const i64 j = chunk.at(item);
+      new_cosines[item] =
+          4 * j == n || 4 * j == 3 * n ? 0.0 : ops_cos(f64, 6.283185307179586 * (f64)j / (f64)n);
     }
-  } else if (0 < rows && (0 < bins && 0 < columns)) {
-    if (0 < count_) {
-      if (n_range_length == 0) {
+    chunk.store(&cosines[chunk.first], 1, new_cosines);
+  };
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop4));
+  /* sines = [0 if 2 * j == steps else direction * sin(2 * pi * j / steps) for j in range(steps)] */
+  ops_memory sines_memory(kernel);
+  f64 *sines = sines_memory.take<f64>(ops_maximum(i64, n_range_length_1, 0));
+  const i64 iterations_1 = ops_maximum(i64, n_range_length_1, 0);
+  const ops_cut cut_1 = ops_cut_of(iterations_1, iterations_1, ops_vector_chunk<f64>::size);
+  const auto loop5 = [=] __device__(ops_team &, i64 chunk_number) {
+    auto chunk = cut_1.chunk<ops_vector_chunk<f64>::size>(chunk_number);
+    f64 new_sines[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      const i64 j = chunk.at(item);
+      new_sines[item] =
+          2 * j == n ? 0.0 : (f64)direction * ops_sin(f64, 6.283185307179586 * (f64)j / (f64)n);
+    }
+    chunk.store(&sines[chunk.first], 1, new_sines);
+  };
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut_1.count), loop5));
+  ops_memory cosines_memory_1(kernel);
+  f64 *cosines_1 = cosines_memory_1.take<f64>(ops_maximum(i64, n_range_length_1, 0));
+  ops_dims n_range_length_dims_1 = ops_dims_of_count(1);
+  for (i64 d = 0; d < n_range_length_dims_1.count; d++) {
+    n_range_length_dims_1.at[d] = n_range_length_1;
+  }
+  const ops_dims n_range_length_strides_1 = ops_strides(&n_range_length_dims_1);
+  const ops_view cosines_view =
+      ops_view_of(cosines, OPS_TYPE(f64), &n_range_length_dims_1, &n_range_length_strides_1);
+  const ops_view cosines_view_1 =
+      ops_view_of(cosines_1, OPS_TYPE(f64), &n_range_length_dims_1, &n_range_length_strides_1);
+  const auto formula6 = [=] __device__(ops_team &, f64 cosines_item, f64 &cosines_item_1) {
+    const f64 cosines_2 = cosines_item;
+    cosines_item_1 = cosines_2;
+  };
+  OPS_TRY(ops_map(kernel, false, formula6, ops_read(f64, cosines_view),
+                  ops_write(f64, cosines_view_1)));
+  ops_memory sines_memory_1(kernel);
+  f64 *sines_1 = sines_memory_1.take<f64>(ops_maximum(i64, n_range_length_1, 0));
+  const ops_view sines_view =
+      ops_view_of(sines, OPS_TYPE(f64), &n_range_length_dims_1, &n_range_length_strides_1);
+  const ops_view sines_view_1 =
+      ops_view_of(sines_1, OPS_TYPE(f64), &n_range_length_dims_1, &n_range_length_strides_1);
+  const auto formula7 = [=] __device__(ops_team &, f64 sines_item, f64 &sines_item_1) {
+    const f64 sines_2 = sines_item;
+    sines_item_1 = sines_2;
+  };
+  OPS_TRY(
+      ops_map(kernel, false, formula7, ops_read(f64, sines_view), ops_write(f64, sines_view_1)));
+  i64 done = 1;
+  ops_dims n_dims_1 = ops_dims_of_count(1);
+  for (i64 d = 0; d < n_dims_1.count; d++) {
+    n_dims_1.at[d] = n * signals;
+  }
+  const ops_dims n_strides = ops_strides(&n_dims_1);
+  ops_dims n_dims_2 = ops_dims_of_count(1);
+  for (i64 d = 0; d < n_dims_2.count; d++) {
+    n_dims_2.at[d] = n * rows * columns;
+  }
+  const ops_dims n_strides_1 = ops_strides(&n_dims_2);
+  for (;;) {
+    if (!(done < n)) {
+      break;
+    }
+    /* ways = radix(n // done) */
+    const i64 divisor = done;
+    if (divisor == 0) {
+      return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+    }
+    const i64 rest = ops_floor_div(i64, n, divisor);
+    i64 radix = (i64)0;
+    const i64 rest_mod = ops_mod(i64, rest, 4);
+    if (rest_mod == 0) {
+      radix = 4;
+    } else {
+      i64 factor = 2;
+      for (;;) {
+        b8 holds = (b8)0;
+        if (factor * factor <= rest) {
+          const i64 divisor_1 = factor;
+          if (divisor_1 == 0) {
+            return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+          }
+          const i64 rest_mod_1 = ops_mod(i64, rest, divisor_1);
+          holds = rest_mod_1 != 0;
+        } else {
+          holds = false;
+        }
+        if (!holds) {
+          break;
+        }
+        /* factor += 1 */
+        factor = factor + 1;
+      }
+      const i64 divisor_1 = factor;
+      if (divisor_1 == 0) {
         return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       }
-      if (!ops_in_range(0, parts)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `input` of size {}", 0, parts);
+      const i64 rest_mod_1 = ops_mod(i64, rest, divisor_1);
+      radix = rest_mod_1 == 0 ? factor : rest;
+    }
+    const i64 ways = radix;
+    /* rest = n // (done * ways) */
+    const i64 divisor_1 = done * ways;
+    if (divisor_1 == 0) {
+      return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+    }
+    const i64 rest_1 = ops_floor_div(i64, n, divisor_1);
+    /* width = rest * signals */
+    const i64 width = rest_1 * signals;
+    /* real, imaginary = (zeros((done * ways, width), float64), zeros((done * ways, width),
+     * float64)) */
+    const i64 shape_ = done * ways;
+    if (!(0 <= shape_ && 0 <= width)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 shape_size = ops_size_times(ops_maximum(i64, shape_, 0), ops_maximum(i64, width, 0));
+    ops_memory scratch_memory(kernel);
+    f64 *scratch = scratch_memory.take<f64>(shape_size);
+    const i64 shape_2_ = done * ways;
+    if (!(0 <= shape_2_ && 0 <= width)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 shape_size_1 =
+        ops_size_times(ops_maximum(i64, shape_2_, 0), ops_maximum(i64, width, 0));
+    ops_memory scratch_memory_1(kernel);
+    f64 *scratch_1 = scratch_memory_1.take<f64>(shape_size_1);
+    const i64 bound = done * ways;
+    OPS_TRY(ops_zero(kernel, scratch_1, shape_size_1, sizeof *scratch_1));
+    OPS_TRY(ops_zero(kernel, scratch, shape_size, sizeof *scratch));
+    if (0 < bound && 0 < ops_minimum(i64, ways, count_)) {
+      if (n == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       }
     }
-    if (0 < count_) {
-      if (!ops_in_range(0, given)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `input` of size {}", 0, given);
-      }
-      if (!ops_in_range(count_ - 1, given)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `input` of size {}",
-                        count_ - 1, given);
+    if (0 < ops_minimum(i64, ways, count_)) {
+      if (0 < width) {
+        if (0 < bound) {
+          const i64 divisor_2 = done;
+          if (divisor_2 == 0) {
+            return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+          }
+          if (!ops_in_range(0, shape_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `scratch` of size {}", 0,
+                            shape_);
+          }
+          if (!ops_in_range(bound - 1, shape_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `scratch` of size {}",
+                            bound - 1, shape_);
+          }
+          if (!ops_in_range(0, shape_2_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `scratch` of size {}", 0,
+                            shape_2_);
+          }
+          if (!ops_in_range(bound - 1, shape_2_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `scratch` of size {}",
+                            bound - 1, shape_2_);
+          }
+          if (!ops_is_short_walk(width, ops_minimum(i64, ways, count_))) {
+            return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+          }
+          if (!ops_is_short_walk(width, ops_minimum(i64, ways, count_))) {
+            return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+          }
+        }
+        for (i64 k = 0; k < bound; k++) {
+          if (!ops_in_range(ops_mod(i64, k, done) * ways * width, n * rows * columns)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `z` of size {}",
+                            ops_mod(i64, k, done) * ways * width, n * rows * columns);
+          }
+          if (!ops_in_range((ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, count_) - 1)) *
+                                width,
+                            n * rows * columns)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `z` of size {}",
+                            (ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, count_) - 1)) *
+                                width,
+                            n * rows * columns);
+          }
+          if (!ops_in_range(ops_mod(i64, k, done) * ways * width + (width - 1),
+                            n * rows * columns)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `z` of size {}",
+                            ops_mod(i64, k, done) * ways * width + (width - 1), n * rows * columns);
+          }
+          if (!ops_in_range((ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, count_) - 1)) *
+                                    width +
+                                (width - 1),
+                            n * rows * columns)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `z` of size {}",
+                            (ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, count_) - 1)) *
+                                    width +
+                                (width - 1),
+                            n * rows * columns);
+          }
+        }
+      } else if (0 < bound) {
+        const i64 divisor_2 = done;
+        if (divisor_2 == 0) {
+          return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+        }
       }
     }
-    if (!to_real) {
-      if (!ops_in_range(1, to_real ? 1 : 2)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `output` of size {}", 1,
-                        to_real ? 1 : 2);
+    const i64 iterations_2 = ops_size_times(ops_maximum(i64, bound, 0), ops_maximum(i64, width, 1));
+    const ops_cut cut_2 =
+        ops_cut_of(iterations_2, ops_maximum(i64, width, 1), ops_vector_chunk<f64>::size);
+    const auto loop8 = [=] __device__(ops_team &team, i64 chunk_number) {
+      auto chunk = cut_2.chunk<ops_vector_chunk<f64>::size>(chunk_number);
+      const i64 k = cut_2.row(chunk_number);
+      for (i64 way = 0; way < ops_minimum(i64, ways, count_); way++) {
+        const i64 divisor_2 = done;
+        const i64 angle = ops_mod(i64, way * k * rest_1, n);
+        const i64 k_mod = ops_mod(i64, k, divisor_2);
+        const i64 start = (k_mod * ways + way) * width;
+        /* angle, start = (way * k * rest % n, (k % done * ways + way) * width) */
+        if (0 < width) {
+          if (!ops_in_range(angle, n_range_length_1)) {
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `cosines` of size {}", angle,
+                      n_range_length_1);
+            return;
+          }
+        }
+        if (0 < width) {
+          const auto z_items = chunk.load(&z[start + chunk.first], 1);
+          const auto z_items_1 = chunk.load(&z[n * rows * columns + (start + chunk.first)], 1);
+          const auto scratch_items = chunk.load(&scratch[k * width + chunk.first], 1);
+          const auto scratch_items_1 = chunk.load(&scratch_1[k * width + chunk.first], 1);
+          f64 new_scratch[chunk.size] = {};
+          f64 new_scratch_1[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* a, b = (z[0, start + at], z[1, start + at]) */
+            const f64 a = z_items[item];
+            const f64 b = z_items_1[item];
+            /* real[k, at] += a * cosines[angle] - b * sines[angle] */
+            new_scratch[item] = scratch_items[item] + (a * cosines_1[angle] - b * sines_1[angle]);
+            /* imaginary[k, at] += a * sines[angle] + b * cosines[angle] */
+            new_scratch_1[item] =
+                scratch_items_1[item] + (a * sines_1[angle] + b * cosines_1[angle]);
+          }
+          chunk.store(&scratch[k * width + chunk.first], 1, new_scratch);
+          chunk.store(&scratch_1[k * width + chunk.first], 1, new_scratch_1);
+        }
       }
+    };
+    OPS_TRY(ops_watch_shapes(kernel, 0 < width));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(cut_2.count), loop8));
+    /* z[0] = reshape(real, (n * signals,)) */
+    if (!(0 <= n * signals)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
     }
+    if (shape_size != ops_maximum(i64, n * signals, 0)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `scratch` into {}", shape_size,
+                      ops_maximum(i64, n * signals, 0));
+    }
+    f64 *z_part_1 = &z[0];
+    const ops_view scratch_view = ops_view_of(scratch, OPS_TYPE(f64), &n_dims_1, &n_strides);
+    const ops_view z_part_view_1 = ops_view_of(z_part_1, OPS_TYPE(f64), &n_dims_2, &n_strides_1);
+    const auto formula9 = [=] __device__(ops_team &, f64 scratch_item, f64 &z_item) {
+      const f64 scratch_2 = scratch_item;
+      z_item = scratch_2;
+    };
+    OPS_TRY(ops_map(kernel, false, formula9, ops_read(f64, scratch_view),
+                    ops_write(f64, z_part_view_1)));
+    /* z[1] = reshape(imaginary, (n * signals,)) */
+    if (shape_size_1 != ops_maximum(i64, n * signals, 0)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `scratch` into {}", shape_size_1,
+                      ops_maximum(i64, n * signals, 0));
+    }
+    f64 *z_part_2 = &z[ops_maximum(i64, n * rows * columns, 0)];
+    const ops_view scratch_view_1 = ops_view_of(scratch_1, OPS_TYPE(f64), &n_dims_1, &n_strides);
+    const ops_view z_part_view_2 = ops_view_of(z_part_2, OPS_TYPE(f64), &n_dims_2, &n_strides_1);
+    const auto formula10 = [=] __device__(ops_team &, f64 scratch_item, f64 &z_item) {
+      const f64 scratch_2 = scratch_item;
+      z_item = scratch_2;
+    };
+    OPS_TRY(ops_map(kernel, false, formula10, ops_read(f64, scratch_view_1),
+                    ops_write(f64, z_part_view_2)));
+    /* done *= ways */
+    done = done * ways;
   }
-  const i64 iterations_2 = ops_size_times(ops_size_times(rows, ops_maximum(i64, bins, 0)), columns);
-  const auto loop5 = [=] __device__(ops_team &team, i64 p_k_q) {
-    const i64 p_k = p_k_q / columns;
-    const i64 q = p_k_q % columns;
-    const i64 p = p_k / ops_maximum(i64, bins, 0);
-    const i64 k = p_k % ops_maximum(i64, bins, 0);
-    /* real, imaginary = harmonic(p, q, count, k, cosines, sines) */
-    f64 real = 0.0;
-    f64 imaginary_ = 0.0;
-    if (parts == 2) {
-      ops_total(f64) real_total = OPS_EMPTY;
-      ops_total(f64) imaginary_total = OPS_EMPTY;
-      for (i64 j = team.lane; j < count_; j += team.width) {
-        /* angle = j * k % len(cosines) */
-        const i64 angle = ops_mod(i64, j * k, n_range_length);
-        /* a, b = (sample(p, q, j, 0), sample(p, q, j, 1) if parts == 2 else 0) */
-        T_calc choice = (T_calc)0;
-        choice = ops_cast(T_calc, T, input[((p * given + j) * columns + q) * parts + 1]) *
-                 (T_calc)(to_real && (0 < 2 * j && 2 * j < n) ? 2 : 1);
-        const T_calc a = ops_cast(T_calc, T, input[((p * given + j) * columns + q) * parts]) *
-                         (T_calc)(to_real && (0 < 2 * j && 2 * j < n) ? 2 : 1);
-        const T_calc b = choice;
-        /* real += a * cosines[angle] - b * sines[angle] */
-        if (!ops_in_range(angle, n_range_length)) {
-          team.fail(OPS_INDEX_ERROR,
-                    "index {} is out of range for a dimension of `cosines` of size {}", angle,
-                    n_range_length);
-          break;
-        }
-        real_total =
-            ops_total_add(f64, real_total, (f64)a * cosines_1[angle] - (f64)b * sines_1[angle]);
-        /* imaginary += a * sines[angle] + b * cosines[angle] */
-        imaginary_total = ops_total_add(f64, imaginary_total,
-                                        (f64)a * sines_1[angle] + (f64)b * cosines_1[angle]);
-      }
-      if (team.has_failed())
-        return;
-      real_total = ops_team_total(f64, real_total, team);
-      imaginary_total = ops_team_total(f64, imaginary_total, team);
-      real = real + ops_total_value(f64, real_total);
-      imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
-    } else {
-      ops_total(f64) real_total = OPS_EMPTY;
-      ops_total(f64) imaginary_total = OPS_EMPTY;
-      for (i64 j = team.lane; j < count_; j += team.width) {
-        /* angle = j * k % len(cosines) */
-        const i64 angle = ops_mod(i64, j * k, n_range_length);
-        /* a, b = (sample(p, q, j, 0), sample(p, q, j, 1) if parts == 2 else 0) */
-        T_calc choice = (T_calc)0;
-        choice = (T_calc)0;
-        const T_calc a = ops_cast(T_calc, T, input[((p * given + j) * columns + q) * parts]) *
-                         (T_calc)(to_real && (0 < 2 * j && 2 * j < n) ? 2 : 1);
-        const T_calc b = choice;
-        /* real += a * cosines[angle] - b * sines[angle] */
-        if (!ops_in_range(angle, n_range_length)) {
-          team.fail(OPS_INDEX_ERROR,
-                    "index {} is out of range for a dimension of `cosines` of size {}", angle,
-                    n_range_length);
-          break;
-        }
-        real_total =
-            ops_total_add(f64, real_total, (f64)a * cosines_1[angle] - (f64)b * sines_1[angle]);
-        /* imaginary += a * sines[angle] + b * cosines[angle] */
-        imaginary_total = ops_total_add(f64, imaginary_total,
-                                        (f64)a * sines_1[angle] + (f64)b * cosines_1[angle]);
-      }
-      if (team.has_failed())
-        return;
-      real_total = ops_team_total(f64, real_total, team);
-      imaginary_total = ops_team_total(f64, imaginary_total, team);
-      real = real + ops_total_value(f64, real_total);
-      imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
-    }
-    const f64 real_1 = real;
-    const f64 imaginary_2_ = imaginary_;
-    /* y[p, k, q, 0] = real / divisor */
-    team.sync();
-    if (team.leads()) {
-      output[((p * bins + k) * columns + q) * (to_real ? 1 : 2)] =
-          ops_cast(T, f64, real_1 / (f64)divisor);
-    }
-    team.sync();
-    if (team.leads()) {
-      if (!to_real) {
-        /* y[p, k, q, 1] = imaginary / divisor */
-        output[((p * bins + k) * columns + q) * (to_real ? 1 : 2) + 1] =
-            ops_cast(T, f64, imaginary_2_ / (f64)divisor);
-      }
-    }
-    team.sync();
+  /* y[...] = transpose(z[:1 if to_real else 2, :bins], (2, 1, 3, 0)) / (n if inverse else 1) */
+  f64 *z_part_1 = &z[0];
+  ops_dims tuple_dims_1 = ops_dims_of_count(4);
+  for (i64 d = 0; d < tuple_dims_1.count; d++) {
+    tuple_dims_1.at[d] = d < 1 ? 2 : (d - 1 < 1 ? 1 : (d - 2 < 1 ? 3 : 0));
+  }
+  const b8 tuple_is_permutation_1 = ops_is_permutation(&tuple_dims_1);
+  if (!tuple_is_permutation_1) {
+    return ops_fail(kernel, OPS_VALUE_ERROR,
+                    "the axes of a transpose must name each dimension once", 0, 0);
+  }
+  const i64 factor = inverse ? n : 1;
+  const i64 bins_edge = ops_slice_edge(bins, n, 1);
+  const i64 to_real_edge = ops_slice_edge(to_real ? 1 : 2, 2, 1);
+  ops_dims rows_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < rows_dims.count; d++) {
+    rows_dims.at[d] = d < 1 ? rows : (d - 1 < 1 ? bins_edge : (d - 2 < 1 ? columns : to_real_edge));
+  }
+  ops_dims columns_dims_1 = ops_dims_of_count(4);
+  for (i64 d = 0; d < columns_dims_1.count; d++) {
+    columns_dims_1.at[d] = d < 1 ? columns : (d - 1 < 1 ? rows_size_6 : (d - 2 < 1 ? 1 : n_size_4));
+  }
+  const ops_view z_part_view_1 = ops_view_of(z_part_1, OPS_TYPE(f64), &rows_dims, &columns_dims_1);
+  ops_dims rows_dims_1 = ops_dims_of_count(4);
+  for (i64 d = 0; d < rows_dims_1.count; d++) {
+    rows_dims_1.at[d] =
+        d < 1 ? rows : (d - 1 < 1 ? bins : (d - 2 < 1 ? columns : (to_real ? 1 : 2)));
+  }
+  const ops_dims rows_strides = ops_strides(&rows_dims_1);
+  const ops_view output_view_1 = ops_view_of(output, OPS_TYPE(T), &rows_dims_1, &rows_strides);
+  const auto formula11 = [=] __device__(ops_team &, f64 z_item, T &output_item) {
+    const f64 z_1 = z_item;
+    output_item = ops_cast(T, f64, z_1 / (f64)factor);
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(iterations_2,
-                   ops_team_width(iterations_2, ops_maximum(i64, count_, 0), 1 < columns * parts),
-                   0),
-      loop5));
+  OPS_TRY(
+      ops_map(kernel, false, formula11, ops_read(f64, z_part_view_1), ops_write(T, output_view_1)));
   return kernel->status;
 }
 

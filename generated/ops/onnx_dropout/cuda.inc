@@ -17,10 +17,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const b8 has_ratio = 0 < ratio_count;
   ops_view ratio_view = *ops_tensor_at(kernel, 1, 0);
   const R *ratio = (R *)ratio_view.data;
-  /* output = data */
-  const T *data_data = (T *)data_view.data;
-  T *output_data = (T *)output_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, data_view, output_view);
   const auto step1 = [=] __device__(ops_team &team, i64) {
     if (has_training_mode && training_mode[0]) {
       /* assert ratio is not None and ratio[()] == 0, 'training_mode is not implemented' */
@@ -30,37 +26,18 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop2 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T data_ = data_data[place.of[0]];
-    output_data[place.of[1]] = data_;
+  OPS_TRY(ops_watch(kernel, has_training_mode));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step1));
+  /* output = data */
+  const auto formula2 = [=] __device__(ops_team &, T data_item, T &output_item) {
+    const T data_ = data_item;
+    output_item = data_;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
+  OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, data_view), ops_write(T, output_view)));
   if (has_mask) {
     /* mask = True */
-    b8 *mask_data = (b8 *)mask_view.data;
-    const ops_sweep<1> sweep_1 = ops_sweep_of(-1, 1, mask_view);
-    if (!sweep_1.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep_1.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count_1 = sweep_1.elements.size;
-    const auto loop3 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<1> place = sweep_1.elements.locate(element);
-      mask_data[place.of[0]] = true;
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop3));
+    const auto formula3 = [=] __device__(ops_team &, b8 &mask_item) { mask_item = true; };
+    OPS_TRY(ops_map(kernel, false, formula3, ops_write(b8, mask_view)));
   } else {
     OPS_TRY(ops_zero(kernel, mask, mask_view.size, sizeof *mask));
   }

@@ -20,16 +20,20 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     f32 smallest = ops_highest(f32);
     const i64 begin = ops_part_edge(part, parts, x_shape_size);
     const i64 end = ops_part_edge(part + 1, parts, x_shape_size);
-    for (i64 i = begin + team.lane; i < end; i += team.width) {
-      smallest = ops_minimum(f32, smallest, x[i]);
+    for (auto chunk = ops_row_chunk<32, f32>::of_lane(team, begin, end); chunk.present;
+         chunk.advance(team, end)) {
+      const auto x_items = chunk.load(&x[chunk.first], 1);
+      ops_for_each(item, chunk) { smallest = ops_minimum(f32, smallest, x_items[item]); }
     }
     smallest = ops_team_min(f32, smallest, team);
     if (team.leads()) {
       smallest_parts[part] = smallest;
     }
   };
-  OPS_TRY(ops_spawn(
-      kernel, ops_grid_for(parts, ops_team_width(parts, x_shape_size / parts, false), 0), loop1));
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(parts, ops_chunked_width<ops_row_chunk<32, f32>>(
+                                            parts, x_shape_size / parts, false)),
+                    loop1));
   const i64 parts_1 = ops_parts_for(1, x_shape_size, 2048);
   ops_memory largest_parts_memory(kernel);
   f32 *largest_parts = largest_parts_memory.take<f32>(parts_1);
@@ -40,8 +44,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const auto step2 = [=] __device__(ops_team &team, i64) {
     /* low = minimum(min((x[*i,] for i in ndindex(x.shape))), 0) */
     f32 smallest = ops_highest(f32);
-    for (i64 part = team.lane; part < parts; part += team.width) {
-      smallest = ops_minimum(f32, smallest, smallest_parts[part]);
+    for (auto chunk = ops_row_chunk<32, f32>::of_lane(team, 0, parts); chunk.present;
+         chunk.advance(team, parts)) {
+      const auto smallest_parts_items = chunk.load(&smallest_parts[chunk.first], 1);
+      ops_for_each(item, chunk) {
+        smallest = ops_minimum(f32, smallest, smallest_parts_items[item]);
+      }
     }
     smallest = ops_team_min(f32, smallest, team);
     const f32 low = ops_minimum(f32, smallest, (f32)0);
@@ -50,26 +58,26 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     team.put(low_cell, low);
     team.put(largest_cell, largest);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts, false), 0), step2));
+  OPS_TRY(ops_spawn(
+      kernel, ops_grid_for(1, ops_chunked_width<ops_row_chunk<32, f32>>(1, parts, false)), step2));
   const auto loop3 = [=] __device__(ops_team &team, i64 part) {
     f32 largest = ops_lowest(f32);
     const i64 begin = ops_part_edge(part, parts_1, x_shape_size);
     const i64 end = ops_part_edge(part + 1, parts_1, x_shape_size);
-    for (i64 i = begin + team.lane; i < end; i += team.width) {
-      largest = ops_maximum(f32, largest, x[i]);
+    for (auto chunk = ops_row_chunk<32, f32>::of_lane(team, begin, end); chunk.present;
+         chunk.advance(team, end)) {
+      const auto x_items = chunk.load(&x[chunk.first], 1);
+      ops_for_each(item, chunk) { largest = ops_maximum(f32, largest, x_items[item]); }
     }
     largest = ops_team_max(f32, largest, team);
     if (team.leads()) {
       largest_parts[part] = largest;
     }
   };
-  OPS_TRY(ops_spawn(
-      kernel, ops_grid_for(parts_1, ops_team_width(parts_1, x_shape_size / parts_1, false), 0),
-      loop3));
-  /* y = quantize(x / scale, zero, uint8) */
-  const f32 *x_data = (f32 *)x_view.data;
-  u8 *y_data = (u8 *)y_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, x_view, y_view);
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(parts_1, ops_chunked_width<ops_row_chunk<32, f32>>(
+                                              parts_1, x_shape_size / parts_1, false)),
+                    loop3));
   ops_memory scale_cell_memory(kernel);
   f32 *scale_cell = scale_cell_memory.take<f32>(1);
   ops_memory zero_cell_memory(kernel);
@@ -77,8 +85,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const auto step4 = [=] __device__(ops_team &team, i64) {
     f32 largest = largest_cell[0];
     const f32 low = low_cell[0];
-    for (i64 part = team.lane; part < parts_1; part += team.width) {
-      largest = ops_maximum(f32, largest, largest_parts[part]);
+    for (auto chunk = ops_row_chunk<32, f32>::of_lane(team, 0, parts_1); chunk.present;
+         chunk.advance(team, parts_1)) {
+      const auto largest_parts_items = chunk.load(&largest_parts[chunk.first], 1);
+      ops_for_each(item, chunk) { largest = ops_maximum(f32, largest, largest_parts_items[item]); }
     }
     largest = ops_team_max(f32, largest, team);
     const f32 high = ops_maximum(f32, largest, (f32)0);
@@ -91,23 +101,18 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     team.put(zero_cell, zero);
     team.put(largest_cell, largest);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts_1, false), 0), step4));
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop5 = [=] __device__(ops_team &, i64 element) {
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(1, ops_chunked_width<ops_row_chunk<32, f32>>(1, parts_1, false)),
+                    step4));
+  /* y = quantize(x / scale, zero, uint8) */
+  const auto formula5 = [=] __device__(ops_team &, f32 x_item, u8 &y_item) {
     const f32 scale = scale_cell[0];
     const u8 zero = zero_cell[0];
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const f32 x_1 = x_data[place.of[0]];
+    const f32 x_1 = x_item;
     const f32 steps = x_1 / scale;
-    y_data[place.of[1]] = ops_cast(u8, f32, ops_rint(f32, steps) + (f32)zero);
+    y_item = ops_cast(u8, f32, ops_rint(f32, steps) + (f32)zero);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop5));
+  OPS_TRY(ops_map(kernel, false, formula5, ops_read(f32, x_view), ops_write(u8, y_view)));
   const auto step6 = [=] __device__(ops_team &, i64) {
     const f32 scale = scale_cell[0];
     const u8 zero = zero_cell[0];
@@ -116,7 +121,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     /* y_zero_point = zero */
     y_zero_point[0] = zero;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step6));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step6));
   return kernel->status;
 }
 

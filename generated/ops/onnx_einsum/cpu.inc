@@ -4,7 +4,66 @@
 #define T_sum OPS_SUM(T)
 
 struct VARIANT(task1_shared) {
-  ops_dims kept_sizes_dims;
+  i64 n_pieces;
+  i64 m_pieces;
+  i64 m_tile;
+  i64 m;
+  i64 n_tile;
+  i64 n;
+  i64 depth;
+  T *result_1;
+  i64 count_size_1;
+  T *result_2;
+  i64 count_size_3;
+  T *c;
+};
+
+static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task1_shared) *captured = shared;
+  const i64 n_pieces = captured->n_pieces;
+  const i64 m_pieces = captured->m_pieces;
+  const i64 m_tile = captured->m_tile;
+  const i64 m = captured->m;
+  const i64 n_tile = captured->n_tile;
+  const i64 n = captured->n;
+  const i64 depth = captured->depth;
+  T *result = captured->result_1;
+  const i64 count_size = captured->count_size_1;
+  T *result_1 = captured->result_2;
+  const i64 count_size_1 = captured->count_size_3;
+  T *c = captured->c;
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 flat_1 = flat / n_pieces;
+    const i64 s = flat_1 / m_pieces;
+    const i64 row_tile = flat_1 % m_pieces;
+    const i64 first_row = row_tile * m_tile;
+    const i64 rows = ops_minimum(i64, m_tile, m - first_row);
+    const i64 column_tile = flat % n_pieces;
+    const i64 first_column = column_tile * n_tile;
+    const i64 columns = ops_minimum(i64, n_tile, n - first_column);
+    const i64 rows_size = ops_size_times(rows, columns);
+    T_sum *products = ops_reserve(kernel, 0, rows_size, sizeof *products);
+    if (!products)
+      return OPS_MEMORY_ERROR;
+    OPS_TRY(ops_multiply(
+        kernel, OPS_TYPE(T_sum), products, rows, columns, ops_maximum(i64, depth, 0),
+        (ops_matrix){result, OPS_TYPE(T), count_size, (s * m + first_row) * depth, depth, 1, NULL},
+        (ops_matrix){result_1, OPS_TYPE(T), count_size_1, s * depth * n + first_column, n, 1,
+                     NULL}));
+    for (i64 i = first_row; i < first_row + rows; i++) {
+#pragma omp simd
+      for (i64 j = first_column; j < first_column + columns; j++) {
+        /* c[s, i, j] = sum((a[s, i, k] * b[s, k, j] for k in range(depth))) */
+        c[(s * m + i) * n + j] =
+            ops_cast(T, T_sum, products[(i - first_row) * columns + (j - first_column)]);
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task2_shared) {
+  ops_dims kept_sizes_dims_1;
   i64 summed_sizes_size;
   ops_dims summed_sizes_dims;
   T_calc result;
@@ -16,9 +75,9 @@ struct VARIANT(task1_shared) {
   T *Output;
 };
 
-static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task1_shared) *captured = shared;
-  ops_dims kept_sizes_dims = captured->kept_sizes_dims;
+static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task2_shared) *captured = shared;
+  ops_dims kept_sizes_dims = captured->kept_sizes_dims_1;
   i64 summed_sizes_size = captured->summed_sizes_size;
   ops_dims summed_sizes_dims = captured->summed_sizes_dims;
   const T_calc result = captured->result;
@@ -28,12 +87,12 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const ops_ints kept = captured->kept;
   const ops_ints summed = captured->summed;
   T *Output = captured->Output;
-  for (i64 k = begin; k < end; k++) {
-    const ops_dims k_at = ops_unravel(k, &kept_sizes_dims);
-    /* Output[*k,] = sum((product((*k, *s)) for s in ndindex(summed_sizes))) */
+  for (i64 at_ = begin; at_ < end; at_++) {
+    const ops_dims at_at = ops_unravel(at_, &kept_sizes_dims);
+    /* Output[*at,] = sum((product((*at, *rest)) for rest in ndindex(summed_sizes))) */
     ops_total(T_sum) total = OPS_EMPTY;
-    for (i64 s = 0; s < summed_sizes_size; s++) {
-      const ops_dims s_at = ops_unravel(s, &summed_sizes_dims);
+    for (i64 rest = 0; rest < summed_sizes_size; rest++) {
+      const ops_dims rest_at = ops_unravel(rest, &summed_sizes_dims);
       /* result, first = (cast(1, T), 0) */
       T_calc result_1 = result;
       i64 first = 0;
@@ -65,11 +124,11 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
               return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
                               places_item, kept.count + summed.count);
             }
-            const i64 k_item = ops_item(k_at, ops_wrap(places_item, kept.count + summed.count));
-            const i64 s_item =
-                ops_item(s_at, ops_wrap(places_item, kept.count + summed.count) - kept.count);
+            const i64 at_item = ops_item(at_at, ops_wrap(places_item, kept.count + summed.count));
+            const i64 rest_item =
+                ops_item(rest_at, ops_wrap(places_item, kept.count + summed.count) - kept.count);
             choice =
-                ops_wrap(places_item, kept.count + summed.count) < kept.count ? k_item : s_item;
+                ops_wrap(places_item, kept.count + summed.count) < kept.count ? at_item : rest_item;
           } else {
             choice = 0;
           }
@@ -97,7 +156,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       }
       total = ops_total_add(T_sum, total, (T_sum)result_1);
     }
-    Output[k] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
+    Output[at_] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
   }
   return OPS_OK;
 }
@@ -107,22 +166,62 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   T *Output = (T *)Output_view->data;
   const ops_ints kept_sizes = ops_ints_export(kernel, 0);
   const ops_ints kept = ops_ints_export(kernel, 1);
-  const ops_ints summed_sizes = ops_ints_export(kernel, 2);
-  const ops_ints summed = ops_ints_export(kernel, 3);
+  const b8 is_product_failed = ops_export_failed(kernel, 2);
+  const b8 is_product = ops_int_export(kernel, 2);
+  const b8 extents_failed = ops_export_failed(kernel, 3);
+  const ops_ints extents = ops_ints_export(kernel, 3);
   const i64 Inputs_count = ops_part_count(kernel, 0);
-  const b8 places_failed = ops_export_failed(kernel, 4);
-  const ops_ints places = ops_ints_export(kernel, 4);
-  if (!(kept.count <= 16)) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                    kept.count, 0);
+  const b8 left_order_failed = ops_export_failed(kernel, 4);
+  const ops_ints left_order = ops_ints_export(kernel, 4);
+  const b8 right_order_failed = ops_export_failed(kernel, 5);
+  const ops_ints right_order = ops_ints_export(kernel, 5);
+  const b8 output_order_failed = ops_export_failed(kernel, 6);
+  const ops_ints output_order = ops_ints_export(kernel, 6);
+  const ops_ints summed_sizes = ops_ints_export(kernel, 7);
+  const ops_ints summed = ops_ints_export(kernel, 8);
+  const b8 places_failed = ops_export_failed(kernel, 9);
+  const ops_ints places = ops_ints_export(kernel, 9);
+  if (is_product_failed) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "`is_product` cannot be computed for these inputs", 0,
+                    0);
+  }
+  ops_dims output_order_dims = ops_dims_of_count(output_order.count);
+  for (i64 d = 0; d < output_order_dims.count; d++) {
+    output_order_dims.at[d] = ops_wrap(ops_item(output_order, d), kept.count);
+  }
+  const b8 output_order_is_permutation = ops_is_permutation(&output_order_dims);
+  b8 kept_sizes_all = true;
+  for (i64 d = 0; d < output_order.count; d++) {
+    kept_sizes_all = kept_sizes_all &&
+                     0 <= ops_item(kept_sizes, ops_wrap(ops_item(output_order, d), kept.count));
   }
   i64 kept_sizes_size = 1;
-  for (i64 d = 0; d < kept.count; d++) {
-    kept_sizes_size = ops_size_times(kept_sizes_size, ops_maximum(i64, ops_item(kept_sizes, d), 0));
+  for (i64 d = 0; d < output_order.count; d++) {
+    kept_sizes_size = ops_size_times(
+        kept_sizes_size,
+        ops_maximum(i64, ops_item(kept_sizes, ops_wrap(ops_item(output_order, d), kept.count)), 0));
   }
-  ops_dims kept_sizes_dims = ops_dims_of_count(kept.count);
+  ops_dims kept_sizes_dims = ops_dims_of_count(output_order.count);
   for (i64 d = 0; d < kept_sizes_dims.count; d++) {
-    kept_sizes_dims.at[d] = ops_item(kept_sizes, d);
+    kept_sizes_dims.at[d] = ops_item(kept_sizes, ops_wrap(ops_item(output_order, d), kept.count));
+  }
+  const ops_dims kept_sizes_strides = ops_strides(&kept_sizes_dims);
+  ops_dims kept_sizes_dims_1 = ops_dims_of_count(kept.count);
+  for (i64 d = 0; d < kept_sizes_dims_1.count; d++) {
+    kept_sizes_dims_1.at[d] = ops_item(kept_sizes, d);
+  }
+  const ops_dims kept_sizes_strides_1 = ops_strides(&kept_sizes_dims_1);
+  ops_dims kept_sizes_strides_dims = ops_dims_of_count(output_order.count);
+  for (i64 d = 0; d < kept_sizes_strides_dims.count; d++) {
+    kept_sizes_strides_dims.at[d] =
+        ops_item(kept_sizes_strides_1, ops_wrap(ops_item(output_order, d), kept.count));
+  }
+  const ops_view Output_view_1 =
+      ops_view_of(Output, OPS_TYPE(T), &kept_sizes_dims, &kept_sizes_strides_dims);
+  i64 kept_sizes_size_1 = 1;
+  for (i64 d = 0; d < kept.count; d++) {
+    kept_sizes_size_1 =
+        ops_size_times(kept_sizes_size_1, ops_maximum(i64, ops_item(kept_sizes, d), 0));
   }
   i64 summed_sizes_size = 1;
   for (i64 d = 0; d < summed.count; d++) {
@@ -134,18 +233,239 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     summed_sizes_dims.at[d] = ops_item(summed_sizes, d);
   }
   const T_calc result = ops_cast(T_calc, T, ops_cast(T, i64, 1));
-  if (0 < kept_sizes_size) {
-    if (!(summed.count <= 16)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                      summed.count, 0);
+  if (is_product) {
+    /* count, m, n, depth = extents */
+    if (extents_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`extents` cannot be computed for these inputs", 0,
+                      0);
     }
+    if (4 != extents.count) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot unpack {} items into {}", extents.count, 4);
+    }
+    const i64 count_ = ops_item(extents, 0);
+    const i64 m = ops_item(extents, 1);
+    const i64 n = ops_item(extents, 2);
+    const i64 depth = ops_item(extents, 3);
+    /* a = ordered(Inputs[0], left_order, (count, m, depth)) */
+    if (!ops_in_range(0, Inputs_count)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
+                      Inputs_count);
+    }
+    const ops_view *Inputs_part_view = ops_tensor_at(kernel, 0, 0);
+    const T *Inputs_part = (T *)Inputs_part_view->data;
+    const ops_ints Inputs_part_shape = ops_shape_of(Inputs_part_view);
+    if (left_order_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`left_order` cannot be computed for these inputs",
+                      0, 0);
+    }
+    /* result = zeros(shape, T) */
+    if (!(0 <= count_ && 0 <= m && 0 <= depth)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 count_size = ops_size_times(ops_maximum(i64, count_, 0), ops_maximum(i64, m, 0));
+    const i64 count_size_1 = ops_size_times(count_size, ops_maximum(i64, depth, 0));
+    T *result_1 = ops_reserve(kernel, 0, count_size_1, sizeof *result_1);
+    if (!result_1)
+      return OPS_MEMORY_ERROR;
+    /* reshape(result, transpose(x, order).shape)[...] = transpose(x, order) */
+    if (left_order.count != Inputs_part_shape.count) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    ops_dims left_order_dims = ops_dims_of_count(left_order.count);
+    for (i64 d = 0; d < left_order_dims.count; d++) {
+      left_order_dims.at[d] = ops_wrap(ops_item(left_order, d), Inputs_part_shape.count);
+    }
+    const b8 left_order_is_permutation = ops_is_permutation(&left_order_dims);
+    if (!left_order_is_permutation) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    if (!(left_order.count <= 8)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                      left_order.count, 0);
+    }
+    i64 Inputs_part_shape_size = 1;
+    for (i64 d = 0; d < left_order.count; d++) {
+      Inputs_part_shape_size = ops_size_times(
+          Inputs_part_shape_size,
+          ops_item(Inputs_part_shape, ops_wrap(ops_item(left_order, d), Inputs_part_shape.count)));
+    }
+    if (count_size_1 != Inputs_part_shape_size) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `result` into {}",
+                      count_size_1, Inputs_part_shape_size);
+    }
+    ops_dims Inputs_part_shape_dims = ops_dims_of_count(left_order.count);
+    for (i64 d = 0; d < Inputs_part_shape_dims.count; d++) {
+      Inputs_part_shape_dims.at[d] =
+          ops_item(Inputs_part_shape, ops_wrap(ops_item(left_order, d), Inputs_part_shape.count));
+    }
+    ops_dims Inputs_part_shape_dims_1 = ops_dims_of_count(Inputs_part_shape.count);
+    for (i64 d = 0; d < Inputs_part_shape_dims_1.count; d++) {
+      Inputs_part_shape_dims_1.at[d] = ops_item(Inputs_part_shape, d);
+    }
+    const ops_dims Inputs_part_shape_strides = ops_strides(&Inputs_part_shape_dims_1);
+    ops_dims Inputs_part_shape_strides_dims = ops_dims_of_count(left_order.count);
+    for (i64 d = 0; d < Inputs_part_shape_strides_dims.count; d++) {
+      Inputs_part_shape_strides_dims.at[d] = ops_item(
+          Inputs_part_shape_strides, ops_wrap(ops_item(left_order, d), Inputs_part_shape.count));
+    }
+    const ops_view Inputs_part_view_1 = ops_view_of(
+        Inputs_part, OPS_TYPE(T), &Inputs_part_shape_dims, &Inputs_part_shape_strides_dims);
+    const ops_dims Inputs_part_shape_strides_1 = ops_strides(&Inputs_part_shape_dims);
+    const ops_view result_view =
+        ops_view_of(result_1, OPS_TYPE(T), &Inputs_part_shape_dims, &Inputs_part_shape_strides_1);
+    const ops_operand tensors[] = {
+        {&Inputs_part_view_1, OPS_READ, OPS_TYPE(T)},
+        {&result_view, OPS_WRITE, OPS_TYPE(T)},
+    };
+    OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
+    /* b = ordered(Inputs[1], right_order, (count, depth, n)) */
+    if (!ops_in_range(1, Inputs_count)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 1,
+                      Inputs_count);
+    }
+    const ops_view *Inputs_part_view_2 = ops_tensor_at(kernel, 0, 1);
+    const T *Inputs_part_1 = (T *)Inputs_part_view_2->data;
+    const ops_ints Inputs_part_shape_1 = ops_shape_of(Inputs_part_view_2);
+    if (right_order_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`right_order` cannot be computed for these inputs",
+                      0, 0);
+    }
+    /* result = zeros(shape, T) */
+    if (!(0 <= count_ && 0 <= depth && 0 <= n)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 count_size_2 =
+        ops_size_times(ops_maximum(i64, count_, 0), ops_maximum(i64, depth, 0));
+    const i64 count_size_3 = ops_size_times(count_size_2, ops_maximum(i64, n, 0));
+    T *result_2 = ops_reserve(kernel, 1, count_size_3, sizeof *result_2);
+    if (!result_2)
+      return OPS_MEMORY_ERROR;
+    /* reshape(result, transpose(x, order).shape)[...] = transpose(x, order) */
+    if (right_order.count != Inputs_part_shape_1.count) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    ops_dims right_order_dims = ops_dims_of_count(right_order.count);
+    for (i64 d = 0; d < right_order_dims.count; d++) {
+      right_order_dims.at[d] = ops_wrap(ops_item(right_order, d), Inputs_part_shape_1.count);
+    }
+    const b8 right_order_is_permutation = ops_is_permutation(&right_order_dims);
+    if (!right_order_is_permutation) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    if (!(right_order.count <= 8)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                      right_order.count, 0);
+    }
+    i64 Inputs_part_shape_size_1 = 1;
+    for (i64 d = 0; d < right_order.count; d++) {
+      Inputs_part_shape_size_1 =
+          ops_size_times(Inputs_part_shape_size_1,
+                         ops_item(Inputs_part_shape_1,
+                                  ops_wrap(ops_item(right_order, d), Inputs_part_shape_1.count)));
+    }
+    if (count_size_3 != Inputs_part_shape_size_1) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `result` into {}",
+                      count_size_3, Inputs_part_shape_size_1);
+    }
+    ops_dims Inputs_part_shape_dims_2 = ops_dims_of_count(right_order.count);
+    for (i64 d = 0; d < Inputs_part_shape_dims_2.count; d++) {
+      Inputs_part_shape_dims_2.at[d] = ops_item(
+          Inputs_part_shape_1, ops_wrap(ops_item(right_order, d), Inputs_part_shape_1.count));
+    }
+    ops_dims Inputs_part_shape_dims_3 = ops_dims_of_count(Inputs_part_shape_1.count);
+    for (i64 d = 0; d < Inputs_part_shape_dims_3.count; d++) {
+      Inputs_part_shape_dims_3.at[d] = ops_item(Inputs_part_shape_1, d);
+    }
+    const ops_dims Inputs_part_shape_strides_2 = ops_strides(&Inputs_part_shape_dims_3);
+    ops_dims Inputs_part_shape_strides_dims_1 = ops_dims_of_count(right_order.count);
+    for (i64 d = 0; d < Inputs_part_shape_strides_dims_1.count; d++) {
+      Inputs_part_shape_strides_dims_1.at[d] =
+          ops_item(Inputs_part_shape_strides_2,
+                   ops_wrap(ops_item(right_order, d), Inputs_part_shape_1.count));
+    }
+    const ops_view Inputs_part_view_3 = ops_view_of(
+        Inputs_part_1, OPS_TYPE(T), &Inputs_part_shape_dims_2, &Inputs_part_shape_strides_dims_1);
+    const ops_dims Inputs_part_shape_strides_3 = ops_strides(&Inputs_part_shape_dims_2);
+    const ops_view result_view_1 =
+        ops_view_of(result_2, OPS_TYPE(T), &Inputs_part_shape_dims_2, &Inputs_part_shape_strides_3);
+    const ops_operand tensors_1[] = {
+        {&Inputs_part_view_3, OPS_READ, OPS_TYPE(T)},
+        {&result_view_1, OPS_WRITE, OPS_TYPE(T)},
+    };
+    OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, NULL, NULL));
+    /* c = zeros((count, m, n), T) */
+    const i64 count_size_4 = ops_size_times(count_size, ops_maximum(i64, n, 0));
+    T *c = ops_reserve(kernel, 2, count_size_4, sizeof *c);
+    if (!c)
+      return OPS_MEMORY_ERROR;
+    const i64 m_tile = ops_tile_length(m, n, ops_maximum(i64, depth, 0));
+    const i64 m_pieces = ops_pieces(m, m_tile);
+    const i64 n_tile = ops_tile_length(n, m, ops_maximum(i64, depth, 0));
+    const i64 n_pieces = ops_pieces(n, n_tile);
+    const i64 count_size_5 = ops_size_times(ops_maximum(i64, count_, 0), m_pieces);
+    const i64 count_size_6 = ops_size_times(ops_maximum(i64, count_size_5, 0), n_pieces);
+    OPS_TRY(ops_parallel(
+        kernel, count_size_6,
+        2056.0 + 0.25 * (f64)m_tile * (f64)n_tile * (f64)ops_maximum(i64, depth, 0) +
+            2.0 * (f64)n_tile * (f64)ops_maximum(i64, depth, 0) + 17.0 * (f64)m_tile +
+            4.0 * (f64)m_tile * (f64)n_tile,
+        VARIANT(task1),
+        &(struct VARIANT(task1_shared)){n_pieces, m_pieces, m_tile, m, n_tile, n, depth, result_1,
+                                        count_size_1, result_2, count_size_3, c}));
+    /* turned = transpose(Output, output_order) */
+    if (output_order_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`output_order` cannot be computed for these inputs",
+                      0, 0);
+    }
+    if (output_order.count != kept.count) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    if (!output_order_is_permutation) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    /* turned[...] = reshape(c, turned.shape) */
+    if (!(output_order.count <= 8)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                      output_order.count, 0);
+    }
+    if (!kept_sizes_all) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    if (count_size_4 != kept_sizes_size) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `c` into {}",
+                      count_size_4, kept_sizes_size);
+    }
+    const ops_view c_view = ops_view_of(c, OPS_TYPE(T), &kept_sizes_dims, &kept_sizes_strides);
+    const ops_operand tensors_2[] = {
+        {&c_view, OPS_READ, OPS_TYPE(T)},
+        {&Output_view_1, OPS_WRITE, OPS_TYPE(T)},
+    };
+    OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, NULL, NULL));
+  } else {
+    if (!(kept.count <= 16)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                      kept.count, 0);
+    }
+    if (0 < kept_sizes_size_1) {
+      if (!(summed.count <= 16)) {
+        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                        summed.count, 0);
+      }
+    }
+    OPS_TRY(ops_parallel(
+        kernel, kept_sizes_size_1,
+        35.0 + 23.0 * (f64)summed_sizes_size + 1725.0 * (f64)summed_sizes_size * (f64)Inputs_count,
+        VARIANT(task2),
+        &(struct VARIANT(task2_shared)){kept_sizes_dims_1, summed_sizes_size, summed_sizes_dims,
+                                        result, Inputs_count, places_failed, places, kept, summed,
+                                        Output}));
   }
-  OPS_TRY(ops_parallel(
-      kernel, kept_sizes_size,
-      35.0 + 23.0 * (f64)summed_sizes_size + 1725.0 * (f64)summed_sizes_size * (f64)Inputs_count,
-      VARIANT(task1),
-      &(struct VARIANT(task1_shared)){kept_sizes_dims, summed_sizes_size, summed_sizes_dims, result,
-                                      Inputs_count, places_failed, places, kept, summed, Output}));
   return OPS_OK;
 }
 

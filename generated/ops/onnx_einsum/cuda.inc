@@ -8,22 +8,62 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   T *Output = (T *)Output_view.data;
   const ops_ints kept_sizes = ops_ints_export(kernel, 0);
   const ops_ints kept = ops_ints_export(kernel, 1);
-  const ops_ints summed_sizes = ops_ints_export(kernel, 2);
-  const ops_ints summed = ops_ints_export(kernel, 3);
+  const b8 is_product_failed = ops_export_failed(kernel, 2);
+  const b8 is_product = ops_int_export(kernel, 2);
+  const b8 extents_failed = ops_export_failed(kernel, 3);
+  const ops_ints extents = ops_ints_export(kernel, 3);
   const i64 Inputs_count = ops_part_count(kernel, 0);
-  const b8 places_failed = ops_export_failed(kernel, 4);
-  const ops_ints places = ops_ints_export(kernel, 4);
-  if (!(kept.count <= 16)) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                    kept.count, 0);
+  const b8 left_order_failed = ops_export_failed(kernel, 4);
+  const ops_ints left_order = ops_ints_export(kernel, 4);
+  const b8 right_order_failed = ops_export_failed(kernel, 5);
+  const ops_ints right_order = ops_ints_export(kernel, 5);
+  const b8 output_order_failed = ops_export_failed(kernel, 6);
+  const ops_ints output_order = ops_ints_export(kernel, 6);
+  const ops_ints summed_sizes = ops_ints_export(kernel, 7);
+  const ops_ints summed = ops_ints_export(kernel, 8);
+  const b8 places_failed = ops_export_failed(kernel, 9);
+  const ops_ints places = ops_ints_export(kernel, 9);
+  if (is_product_failed) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "`is_product` cannot be computed for these inputs", 0,
+                    0);
+  }
+  ops_dims output_order_dims = ops_dims_of_count(output_order.count);
+  for (i64 d = 0; d < output_order_dims.count; d++) {
+    output_order_dims.at[d] = ops_wrap(ops_item(output_order, d), kept.count);
+  }
+  const b8 output_order_is_permutation = ops_is_permutation(&output_order_dims);
+  b8 kept_sizes_all = true;
+  for (i64 d = 0; d < output_order.count; d++) {
+    kept_sizes_all = kept_sizes_all &&
+                     0 <= ops_item(kept_sizes, ops_wrap(ops_item(output_order, d), kept.count));
   }
   i64 kept_sizes_size = 1;
-  for (i64 d = 0; d < kept.count; d++) {
-    kept_sizes_size = ops_size_times(kept_sizes_size, ops_maximum(i64, ops_item(kept_sizes, d), 0));
+  for (i64 d = 0; d < output_order.count; d++) {
+    kept_sizes_size = ops_size_times(
+        kept_sizes_size,
+        ops_maximum(i64, ops_item(kept_sizes, ops_wrap(ops_item(output_order, d), kept.count)), 0));
   }
-  ops_dims kept_sizes_dims = ops_dims_of_count(kept.count);
+  ops_dims kept_sizes_dims = ops_dims_of_count(output_order.count);
   for (i64 d = 0; d < kept_sizes_dims.count; d++) {
-    kept_sizes_dims.at[d] = ops_item(kept_sizes, d);
+    kept_sizes_dims.at[d] = ops_item(kept_sizes, ops_wrap(ops_item(output_order, d), kept.count));
+  }
+  const ops_dims kept_sizes_strides = ops_strides(&kept_sizes_dims);
+  ops_dims kept_sizes_dims_1 = ops_dims_of_count(kept.count);
+  for (i64 d = 0; d < kept_sizes_dims_1.count; d++) {
+    kept_sizes_dims_1.at[d] = ops_item(kept_sizes, d);
+  }
+  const ops_dims kept_sizes_strides_1 = ops_strides(&kept_sizes_dims_1);
+  ops_dims kept_sizes_strides_dims = ops_dims_of_count(output_order.count);
+  for (i64 d = 0; d < kept_sizes_strides_dims.count; d++) {
+    kept_sizes_strides_dims.at[d] =
+        ops_item(kept_sizes_strides_1, ops_wrap(ops_item(output_order, d), kept.count));
+  }
+  const ops_view Output_view_1 =
+      ops_view_of(Output, OPS_TYPE(T), &kept_sizes_dims, &kept_sizes_strides_dims);
+  i64 kept_sizes_size_1 = 1;
+  for (i64 d = 0; d < kept.count; d++) {
+    kept_sizes_size_1 =
+        ops_size_times(kept_sizes_size_1, ops_maximum(i64, ops_item(kept_sizes, d), 0));
   }
   i64 summed_sizes_size = 1;
   for (i64 d = 0; d < summed.count; d++) {
@@ -35,110 +75,461 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     summed_sizes_dims.at[d] = ops_item(summed_sizes, d);
   }
   const T_calc result = ops_cast(T_calc, T, ops_cast(T, i64, 1));
-  if (0 < kept_sizes_size) {
-    if (!(summed.count <= 16)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                      summed.count, 0);
+  if (is_product) {
+    /* count, m, n, depth = extents */
+    if (extents_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`extents` cannot be computed for these inputs", 0,
+                      0);
     }
-  }
-  i64 items_most = 0;
-  for (i64 k = 0; k < kept_sizes_size; k++) {
-    for (i64 s = 0; s < summed_sizes_size; s++) {
-      for (i64 x_at = 0; x_at < Inputs_count; x_at++) {
-        ops_view Inputs_part_view = *ops_tensor_at(kernel, 0, x_at);
-        const ops_ints Inputs_part_shape = ops_shape_of(Inputs_part_view);
-        items_most = ops_maximum(i64, items_most, Inputs_part_shape.count);
-      }
+    if (4 != extents.count) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot unpack {} items into {}", extents.count, 4);
     }
-  }
-  const i64 iterations = ops_maximum(i64, kept_sizes_size, 0);
-  const ops_grid grid = ops_grid_for(iterations, ops_team_width(iterations, 64, false),
-                                     ops_maximum(i64, items_most, 0));
-  ops_memory items_of_teams_memory(kernel);
-  i64 *items_of_teams =
-      items_of_teams_memory.take<i64>(ops_size_times(grid.teams, ops_maximum(i64, items_most, 0)));
-  const ops_parts tensors = ops_share_parts(kernel, 0);
-  const auto loop1 = [=] __device__(ops_team &team, i64 k) {
-    const ops_dims k_at = ops_unravel(k, &kept_sizes_dims);
-    /* Output[*k,] = sum((product((*k, *s)) for s in ndindex(summed_sizes))) */
-    ops_total(T_sum) total = OPS_EMPTY;
-    for (i64 s = 0; s < summed_sizes_size; s++) {
-      const ops_dims s_at = ops_unravel(s, &summed_sizes_dims);
-      /* result, first = (cast(1, T), 0) */
-      T_calc result_1 = result;
-      i64 first = 0;
-      for (i64 x_at = 0; x_at < Inputs_count; x_at++) {
-        ops_view Inputs_part_view = tensors.find(x_at);
-        const T *Inputs_part = (T *)Inputs_part_view.data;
-        const ops_ints Inputs_part_shape = ops_shape_of(Inputs_part_view);
-        /* result *= x[*(index[places[first + d]] if x.shape[d] > 1 else 0 for d in range(x.ndim)),]
-         */
-        i64 *items = &items_of_teams[team.number * ops_maximum(i64, items_most, 0)];
-        team.sync();
-        for (i64 d = team.lane; d < Inputs_part_shape.count; d += team.width) {
-          i64 choice = (i64)0;
-          const i64 Inputs_part_shape_item = ops_item(Inputs_part_shape, d);
-          if (1 < Inputs_part_shape_item) {
-            if (places_failed) {
-              team.fail(OPS_VALUE_ERROR, "`places` cannot be computed for these inputs", 0, 0);
-              break;
-            }
-            const i64 index = first + d;
-            if (!ops_in_range(ops_wrap(index, places.count), places.count)) {
-              team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", index,
-                        places.count);
-              break;
-            }
-            const i64 places_item = ops_item(places, ops_wrap(index, places.count));
-            if (!ops_in_range(ops_wrap(places_item, kept.count + summed.count),
-                              kept.count + summed.count)) {
-              team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", places_item,
-                        kept.count + summed.count);
-              break;
-            }
-            const i64 k_item = ops_item(k_at, ops_wrap(places_item, kept.count + summed.count));
-            const i64 s_item =
-                ops_item(s_at, ops_wrap(places_item, kept.count + summed.count) - kept.count);
-            choice =
-                ops_wrap(places_item, kept.count + summed.count) < kept.count ? k_item : s_item;
-          } else {
-            choice = 0;
+    const i64 count_ = ops_item(extents, 0);
+    const i64 m = ops_item(extents, 1);
+    const i64 n = ops_item(extents, 2);
+    const i64 depth = ops_item(extents, 3);
+    /* a = ordered(Inputs[0], left_order, (count, m, depth)) */
+    if (!ops_in_range(0, Inputs_count)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
+                      Inputs_count);
+    }
+    ops_view Inputs_part_view = *ops_tensor_at(kernel, 0, 0);
+    const T *Inputs_part = (T *)Inputs_part_view.data;
+    const ops_ints Inputs_part_shape = ops_shape_of(Inputs_part_view);
+    if (left_order_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`left_order` cannot be computed for these inputs",
+                      0, 0);
+    }
+    /* result = zeros(shape, T) */
+    if (!(0 <= count_ && 0 <= m && 0 <= depth)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 count_size = ops_size_times(ops_maximum(i64, count_, 0), ops_maximum(i64, m, 0));
+    const i64 count_size_1 = ops_size_times(count_size, ops_maximum(i64, depth, 0));
+    ops_memory result_memory(kernel);
+    T *result_1 = result_memory.take<T>(count_size_1);
+    /* reshape(result, transpose(x, order).shape)[...] = transpose(x, order) */
+    if (left_order.count != Inputs_part_shape.count) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    ops_dims left_order_dims = ops_dims_of_count(left_order.count);
+    for (i64 d = 0; d < left_order_dims.count; d++) {
+      left_order_dims.at[d] = ops_wrap(ops_item(left_order, d), Inputs_part_shape.count);
+    }
+    const b8 left_order_is_permutation = ops_is_permutation(&left_order_dims);
+    if (!left_order_is_permutation) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    if (!(left_order.count <= 8)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                      left_order.count, 0);
+    }
+    i64 Inputs_part_shape_size = 1;
+    for (i64 d = 0; d < left_order.count; d++) {
+      Inputs_part_shape_size = ops_size_times(
+          Inputs_part_shape_size,
+          ops_item(Inputs_part_shape, ops_wrap(ops_item(left_order, d), Inputs_part_shape.count)));
+    }
+    if (count_size_1 != Inputs_part_shape_size) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `result` into {}",
+                      count_size_1, Inputs_part_shape_size);
+    }
+    ops_dims Inputs_part_shape_dims = ops_dims_of_count(left_order.count);
+    for (i64 d = 0; d < Inputs_part_shape_dims.count; d++) {
+      Inputs_part_shape_dims.at[d] =
+          ops_item(Inputs_part_shape, ops_wrap(ops_item(left_order, d), Inputs_part_shape.count));
+    }
+    ops_dims Inputs_part_shape_dims_1 = ops_dims_of_count(Inputs_part_shape.count);
+    for (i64 d = 0; d < Inputs_part_shape_dims_1.count; d++) {
+      Inputs_part_shape_dims_1.at[d] = ops_item(Inputs_part_shape, d);
+    }
+    const ops_dims Inputs_part_shape_strides = ops_strides(&Inputs_part_shape_dims_1);
+    ops_dims Inputs_part_shape_strides_dims = ops_dims_of_count(left_order.count);
+    for (i64 d = 0; d < Inputs_part_shape_strides_dims.count; d++) {
+      Inputs_part_shape_strides_dims.at[d] = ops_item(
+          Inputs_part_shape_strides, ops_wrap(ops_item(left_order, d), Inputs_part_shape.count));
+    }
+    const ops_view Inputs_part_view_1 = ops_view_of(
+        Inputs_part, OPS_TYPE(T), &Inputs_part_shape_dims, &Inputs_part_shape_strides_dims);
+    const ops_dims Inputs_part_shape_strides_1 = ops_strides(&Inputs_part_shape_dims);
+    const ops_view result_view =
+        ops_view_of(result_1, OPS_TYPE(T), &Inputs_part_shape_dims, &Inputs_part_shape_strides_1);
+    const auto formula1 = [=] __device__(ops_team &, T Inputs_item, T &result_item) {
+      const T Inputs = Inputs_item;
+      result_item = Inputs;
+    };
+    OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, Inputs_part_view_1),
+                    ops_write(T, result_view)));
+    /* b = ordered(Inputs[1], right_order, (count, depth, n)) */
+    if (!ops_in_range(1, Inputs_count)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 1,
+                      Inputs_count);
+    }
+    ops_view Inputs_part_view_2 = *ops_tensor_at(kernel, 0, 1);
+    const T *Inputs_part_1 = (T *)Inputs_part_view_2.data;
+    const ops_ints Inputs_part_shape_1 = ops_shape_of(Inputs_part_view_2);
+    if (right_order_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`right_order` cannot be computed for these inputs",
+                      0, 0);
+    }
+    /* result = zeros(shape, T) */
+    if (!(0 <= count_ && 0 <= depth && 0 <= n)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 count_size_2 =
+        ops_size_times(ops_maximum(i64, count_, 0), ops_maximum(i64, depth, 0));
+    const i64 count_size_3 = ops_size_times(count_size_2, ops_maximum(i64, n, 0));
+    ops_memory result_memory_1(kernel);
+    T *result_2 = result_memory_1.take<T>(count_size_3);
+    /* reshape(result, transpose(x, order).shape)[...] = transpose(x, order) */
+    if (right_order.count != Inputs_part_shape_1.count) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    ops_dims right_order_dims = ops_dims_of_count(right_order.count);
+    for (i64 d = 0; d < right_order_dims.count; d++) {
+      right_order_dims.at[d] = ops_wrap(ops_item(right_order, d), Inputs_part_shape_1.count);
+    }
+    const b8 right_order_is_permutation = ops_is_permutation(&right_order_dims);
+    if (!right_order_is_permutation) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    if (!(right_order.count <= 8)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                      right_order.count, 0);
+    }
+    i64 Inputs_part_shape_size_1 = 1;
+    for (i64 d = 0; d < right_order.count; d++) {
+      Inputs_part_shape_size_1 =
+          ops_size_times(Inputs_part_shape_size_1,
+                         ops_item(Inputs_part_shape_1,
+                                  ops_wrap(ops_item(right_order, d), Inputs_part_shape_1.count)));
+    }
+    if (count_size_3 != Inputs_part_shape_size_1) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `result` into {}",
+                      count_size_3, Inputs_part_shape_size_1);
+    }
+    ops_dims Inputs_part_shape_dims_2 = ops_dims_of_count(right_order.count);
+    for (i64 d = 0; d < Inputs_part_shape_dims_2.count; d++) {
+      Inputs_part_shape_dims_2.at[d] = ops_item(
+          Inputs_part_shape_1, ops_wrap(ops_item(right_order, d), Inputs_part_shape_1.count));
+    }
+    ops_dims Inputs_part_shape_dims_3 = ops_dims_of_count(Inputs_part_shape_1.count);
+    for (i64 d = 0; d < Inputs_part_shape_dims_3.count; d++) {
+      Inputs_part_shape_dims_3.at[d] = ops_item(Inputs_part_shape_1, d);
+    }
+    const ops_dims Inputs_part_shape_strides_2 = ops_strides(&Inputs_part_shape_dims_3);
+    ops_dims Inputs_part_shape_strides_dims_1 = ops_dims_of_count(right_order.count);
+    for (i64 d = 0; d < Inputs_part_shape_strides_dims_1.count; d++) {
+      Inputs_part_shape_strides_dims_1.at[d] =
+          ops_item(Inputs_part_shape_strides_2,
+                   ops_wrap(ops_item(right_order, d), Inputs_part_shape_1.count));
+    }
+    const ops_view Inputs_part_view_3 = ops_view_of(
+        Inputs_part_1, OPS_TYPE(T), &Inputs_part_shape_dims_2, &Inputs_part_shape_strides_dims_1);
+    const ops_dims Inputs_part_shape_strides_3 = ops_strides(&Inputs_part_shape_dims_2);
+    const ops_view result_view_1 =
+        ops_view_of(result_2, OPS_TYPE(T), &Inputs_part_shape_dims_2, &Inputs_part_shape_strides_3);
+    const auto formula2 = [=] __device__(ops_team &, T Inputs_item, T &result_item) {
+      const T Inputs = Inputs_item;
+      result_item = Inputs;
+    };
+    OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, Inputs_part_view_3),
+                    ops_write(T, result_view_1)));
+    /* c = zeros((count, m, n), T) */
+    const i64 count_size_4 = ops_size_times(count_size, ops_maximum(i64, n, 0));
+    ops_memory c_memory(kernel);
+    T *c = c_memory.take<T>(count_size_4);
+    ops_products blas = {kernel, OPS_TYPE(T), m, n, ops_maximum(i64, depth, 0)};
+    if (blas.suits(false)) {
+      const i64 slice_length =
+          ops_slice_for(ops_size_times(ops_maximum(i64, m, ops_maximum(i64, depth, 0)),
+                                       ops_maximum(i64, n, ops_maximum(i64, depth, 0))));
+      for (i64 slice = 0; slice < ops_pieces(count_, slice_length); slice++) {
+        const i64 first = slice * slice_length;
+        const i64 count_2_ = ops_minimum(i64, slice_length, count_ - first);
+        ops_memory products_memory(kernel);
+        T_sum *products = products_memory.take<T_sum>(ops_size_times(
+            ops_size_times(count_2_, ops_maximum(i64, m, 0)), ops_maximum(i64, n, 0)));
+        for (i64 s = first; s < first + count_2_; s++) {
+          blas.add(&products[(s - first) * m * n], &result_1[s * m * depth], depth, 1,
+                   &result_2[s * depth * n], 1, n);
+        }
+        blas.finish();
+        const i64 iterations = ops_size_times(
+            ops_size_times(ops_maximum(i64, first + count_2_ - first, 0), ops_maximum(i64, m, 0)),
+            ops_maximum(i64, n, 0));
+        const ops_cut cut =
+            ops_cut_of(iterations, ops_maximum(i64, n, 0), ops_vector_chunk<T_sum, T>::size);
+        const ops_divisor m_divisor = ops_divisor_of(ops_maximum(i64, m, 0));
+        const auto loop3 = [=] __device__(ops_team &, i64 chunk_number) {
+          auto chunk = cut.chunk<ops_vector_chunk<T_sum, T>::size>(chunk_number);
+          const i64 s_i = cut.row(chunk_number);
+          const i64 s = first + m_divisor.quotient(s_i);
+          const i64 i = m_divisor.remainder(s_i);
+          const auto products_items =
+              chunk.load(&products[((s - first) * m + i) * n + chunk.first], 1);
+          T new_c[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* c[s, i, j] = sum((a[s, i, k] * b[s, k, j] for k in range(depth))) */
+            ops_total(T_sum) total = OPS_EMPTY;
+            total = ops_total_add(T_sum, total, products_items[item]);
+            new_c[item] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
           }
-          items[d] = choice;
-        }
-        if (team.has_failed())
-          return;
-        team.sync();
-        b8 all = true;
-        for (i64 d = 0; d < Inputs_part_shape.count; d++) {
-          all = all && ops_in_range(items[d], ops_item(Inputs_part_shape, d));
-        }
-        if (!all) {
-          team.fail(OPS_INDEX_ERROR, "an index is out of range for `Inputs`", 0, 0);
-          return;
-        }
-        ops_dims Inputs_part_shape_dims = ops_dims_of_count(Inputs_part_shape.count);
-        for (i64 d = 0; d < Inputs_part_shape_dims.count; d++) {
-          Inputs_part_shape_dims.at[d] = ops_item(Inputs_part_shape, d);
-        }
-        const ops_dims Inputs_part_shape_strides = ops_strides(&Inputs_part_shape_dims);
-        i64 sum = 0;
-        for (i64 d = 0; d < Inputs_part_shape.count; d++) {
-          sum = (i64)(ops_ring(i64, sum) +
-                      (i64)(ops_ring(i64, items[d]) * ops_item(Inputs_part_shape_strides, d)));
-        }
-        result_1 = (T_calc)(ops_ring(T_calc, result_1) * ops_cast(T_calc, T, Inputs_part[sum]));
-        /* first += x.ndim */
-        first = first + Inputs_part_shape.count;
+          chunk.store(&c[(s * m + i) * n + chunk.first], 1, new_c);
+        };
+        OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop3));
       }
-      total = ops_total_add(T_sum, total, (T_sum)result_1);
+    } else {
+      const i64 rows =
+          ops_size_times(ops_size_times(ops_maximum(i64, count_, 0), ops_maximum(i64, m, 0)),
+                         ops_maximum(i64, n, 0));
+      const i64 parts = ops_parts_for(rows, ops_maximum(i64, depth, 0), 1 < n ? 32 : 2048);
+      const i64 all_parts = parts == 1 ? 0 : parts * rows;
+      ops_memory total_parts_memory(kernel);
+      T_sum *total_parts = total_parts_memory.take<T_sum>(all_parts);
+      const ops_divisor rows_divisor = ops_divisor_of(rows);
+      const ops_divisor n_divisor = ops_divisor_of(ops_maximum(i64, n, 0));
+      const ops_divisor m_divisor = ops_divisor_of(ops_maximum(i64, m, 0));
+      const auto loop4 = [=] __device__(ops_team &team, i64 part_s_i_j) {
+        const i64 part = rows_divisor.quotient(part_s_i_j);
+        const i64 s_i_j = rows_divisor.remainder(part_s_i_j);
+        const i64 s_i = n_divisor.quotient(s_i_j);
+        const i64 j = n_divisor.remainder(s_i_j);
+        const i64 s = m_divisor.quotient(s_i);
+        const i64 i = m_divisor.remainder(s_i);
+        /* c[s, i, j] = sum((a[s, i, k] * b[s, k, j] for k in range(depth))) */
+        ops_total(T_sum) total = OPS_EMPTY;
+        const i64 begin = ops_part_edge(part, parts, depth);
+        const i64 end = ops_part_edge(part + 1, parts, depth);
+        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, begin, end); chunk.present;
+             chunk.advance(team, end)) {
+          const auto result_items = chunk.load(&result_1[(s * m + i) * depth + chunk.first], 1);
+          const auto result_items_1 = chunk.load(&result_2[(s * depth + chunk.first) * n + j], n);
+          T_sum total_of_chunk = (T_sum)0;
+          ops_for_each(item, chunk) {
+            total_of_chunk +=
+                (T_sum)(T_calc)(ops_ring(T_calc, ops_cast(T_calc, T, result_items[item])) *
+                                ops_cast(T_calc, T, result_items_1[item]));
+          }
+          total = ops_total_add(T_sum, total, total_of_chunk);
+        }
+        total = ops_team_total(T_sum, total, team);
+        if (team.leads()) {
+          total_parts[part * rows + s_i_j] = ops_total_value(T_sum, total);
+        }
+      };
+      OPS_TRY(ops_spawn(
+          kernel,
+          ops_grid_for(all_parts, ops_chunked_width<ops_row_chunk<16, T>>(
+                                      all_parts, ops_maximum(i64, depth, 0) / parts, 1 < n)),
+          loop4));
+      const i64 iterations =
+          ops_size_times(ops_size_times(ops_maximum(i64, count_, 0), ops_maximum(i64, m, 0)),
+                         ops_maximum(i64, n, 0));
+      const ops_divisor n_divisor_1 = ops_divisor_of(ops_maximum(i64, n, 0));
+      const ops_divisor m_divisor_1 = ops_divisor_of(ops_maximum(i64, m, 0));
+      const auto loop5 = [=] __device__(ops_team &team, i64 s_i_j) {
+        const i64 s_i = n_divisor_1.quotient(s_i_j);
+        const i64 j = n_divisor_1.remainder(s_i_j);
+        const i64 s = m_divisor_1.quotient(s_i);
+        const i64 i = m_divisor_1.remainder(s_i);
+        /* c[s, i, j] = sum((a[s, i, k] * b[s, k, j] for k in range(depth))) */
+        ops_total(T_sum) total = OPS_EMPTY;
+        if (parts == 1) {
+          for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, depth); chunk.present;
+               chunk.advance(team, depth)) {
+            const auto result_items = chunk.load(&result_1[(s * m + i) * depth + chunk.first], 1);
+            const auto result_items_1 = chunk.load(&result_2[(s * depth + chunk.first) * n + j], n);
+            T_sum total_of_chunk = (T_sum)0;
+            ops_for_each(item, chunk) {
+              total_of_chunk +=
+                  (T_sum)(T_calc)(ops_ring(T_calc, ops_cast(T_calc, T, result_items[item])) *
+                                  ops_cast(T_calc, T, result_items_1[item]));
+            }
+            total = ops_total_add(T_sum, total, total_of_chunk);
+          }
+          total = ops_team_total(T_sum, total, team);
+        } else {
+          for (auto chunk = ops_row_chunk<32, T_sum>::of_lane(team, 0, parts); chunk.present;
+               chunk.advance(team, parts)) {
+            const auto total_parts_items =
+                chunk.load(&total_parts[chunk.first * rows + s_i_j], rows);
+            T_sum total_of_chunk = (T_sum)0;
+            ops_for_each(item, chunk) { total_of_chunk += total_parts_items[item]; }
+            total = ops_total_add(T_sum, total, total_of_chunk);
+          }
+          total = ops_team_total(T_sum, total, team);
+        }
+        if (team.leads()) {
+          c[(s * m + i) * n + j] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
+        }
+      };
+      OPS_TRY(ops_spawn(
+          kernel,
+          ops_grid_for(iterations,
+                       ops_chunked_width<ops_row_chunk<16, T>>(
+                           iterations, ops_maximum(i64, ops_maximum(i64, depth, 0), parts), 1 < n)),
+          loop5));
     }
-    if (team.leads()) {
-      Output[k] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
+    /* turned = transpose(Output, output_order) */
+    if (output_order_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`output_order` cannot be computed for these inputs",
+                      0, 0);
     }
-  };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, grid, loop1));
+    if (output_order.count != kept.count) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    if (!output_order_is_permutation) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "the axes of a transpose must name each dimension once", 0, 0);
+    }
+    /* turned[...] = reshape(c, turned.shape) */
+    if (!(output_order.count <= 8)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                      output_order.count, 0);
+    }
+    if (!kept_sizes_all) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    if (count_size_4 != kept_sizes_size) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `c` into {}",
+                      count_size_4, kept_sizes_size);
+    }
+    const ops_view c_view = ops_view_of(c, OPS_TYPE(T), &kept_sizes_dims, &kept_sizes_strides);
+    const auto formula6 = [=] __device__(ops_team &, T c_item, T &Output_item) {
+      const T c_1 = c_item;
+      Output_item = c_1;
+    };
+    OPS_TRY(ops_map(kernel, false, formula6, ops_read(T, c_view), ops_write(T, Output_view_1)));
+  } else {
+    if (!(kept.count <= 16)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                      kept.count, 0);
+    }
+    if (0 < kept_sizes_size_1) {
+      if (!(summed.count <= 16)) {
+        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                        summed.count, 0);
+      }
+    }
+    i64 items_most = 0;
+    for (i64 at_ = 0; at_ < kept_sizes_size_1; at_++) {
+      for (i64 rest = 0; rest < summed_sizes_size; rest++) {
+        for (i64 x_at = 0; x_at < Inputs_count; x_at++) {
+          ops_view Inputs_part_view = *ops_tensor_at(kernel, 0, x_at);
+          const ops_ints Inputs_part_shape = ops_shape_of(Inputs_part_view);
+          items_most = ops_maximum(i64, items_most, Inputs_part_shape.count);
+        }
+      }
+    }
+    const i64 iterations = ops_maximum(i64, kept_sizes_size_1, 0);
+    const ops_parts tensors = ops_share_parts(kernel, 0);
+    const ops_radices kept_sizes_dims_radices = ops_radices_of(kept_sizes_dims_1);
+    const ops_radices summed_sizes_dims_radices = ops_radices_of(summed_sizes_dims);
+    const auto loop7 = [=] __device__(ops_team &team, i64 at_) {
+      i64 *items = team.take<i64>(ops_maximum(i64, items_most, 0));
+      const ops_dims at_at = team.unravel(at_, kept_sizes_dims_radices);
+      /* Output[*at,] = sum((product((*at, *rest)) for rest in ndindex(summed_sizes))) */
+      ops_total(T_sum) total = OPS_EMPTY;
+      for (i64 rest = 0; rest < summed_sizes_size; rest++) {
+        const ops_dims rest_at = team.unravel(rest, summed_sizes_dims_radices);
+        /* result, first = (cast(1, T), 0) */
+        T_calc result_1 = result;
+        i64 first = 0;
+        for (i64 x_at = 0; x_at < Inputs_count; x_at++) {
+          ops_view Inputs_part_view = tensors.find(x_at);
+          const T *Inputs_part = (T *)Inputs_part_view.data;
+          const ops_ints Inputs_part_shape = ops_shape_of(Inputs_part_view);
+          /* result *= x[*(index[places[first + d]] if x.shape[d] > 1 else 0 for d in
+           * range(x.ndim)),] */
+          team.sync();
+          {
+            for (auto chunk = ops_row_chunk<32, i64>::of_lane(team, 0, Inputs_part_shape.count);
+                 chunk.present; chunk.advance(team, Inputs_part_shape.count)) {
+              i64 choice[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                const i64 d = chunk.at(item);
+                choice[item] = (i64)0;
+                const i64 Inputs_part_shape_item = ops_item(Inputs_part_shape, d);
+                if (1 < Inputs_part_shape_item) {
+                  if (places_failed) {
+                    team.fail(OPS_VALUE_ERROR, "`places` cannot be computed for these inputs", 0,
+                              0);
+                    goto after_lanes_1;
+                  }
+                  const i64 index = first + d;
+                  if (!ops_in_range(ops_wrap(index, places.count), places.count)) {
+                    team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", index,
+                              places.count);
+                    goto after_lanes_1;
+                  }
+                  const i64 places_item = ops_item(places, ops_wrap(index, places.count));
+                  if (!ops_in_range(ops_wrap(places_item, kept.count + summed.count),
+                                    kept.count + summed.count)) {
+                    team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                              places_item, kept.count + summed.count);
+                    goto after_lanes_1;
+                  }
+                  const i64 at_item =
+                      ops_item(at_at, ops_wrap(places_item, kept.count + summed.count));
+                  const i64 rest_item = ops_item(
+                      rest_at, ops_wrap(places_item, kept.count + summed.count) - kept.count);
+                  choice[item] = ops_wrap(places_item, kept.count + summed.count) < kept.count
+                                     ? at_item
+                                     : rest_item;
+                } else {
+                  choice[item] = 0;
+                }
+              }
+              i64 new_items[chunk.size] = {};
+              ops_for_each(item, chunk) { new_items[item] = choice[item]; }
+              chunk.store(&items[chunk.first], 1, new_items);
+            }
+          }
+        after_lanes_1:;
+          if (team.has_failed())
+            return;
+          team.sync();
+          b8 all = true;
+          for (i64 d = 0; d < Inputs_part_shape.count; d++) {
+            all = all && ops_in_range(items[d], ops_item(Inputs_part_shape, d));
+          }
+          if (!all) {
+            team.fail(OPS_INDEX_ERROR, "an index is out of range for `Inputs`", 0, 0);
+            return;
+          }
+          ops_dims Inputs_part_shape_dims = ops_dims_of_count(Inputs_part_shape.count);
+          for (i64 d = 0; d < Inputs_part_shape_dims.count; d++) {
+            Inputs_part_shape_dims.at[d] = ops_item(Inputs_part_shape, d);
+          }
+          const ops_dims Inputs_part_shape_strides = ops_strides(&Inputs_part_shape_dims);
+          i64 sum = 0;
+          for (i64 d = 0; d < Inputs_part_shape.count; d++) {
+            sum = (i64)(ops_ring(i64, sum) +
+                        (i64)(ops_ring(i64, items[d]) * ops_item(Inputs_part_shape_strides, d)));
+          }
+          result_1 = (T_calc)(ops_ring(T_calc, result_1) * ops_cast(T_calc, T, Inputs_part[sum]));
+          /* first += x.ndim */
+          first = first + Inputs_part_shape.count;
+        }
+        total = ops_total_add(T_sum, total, (T_sum)result_1);
+      }
+      if (team.leads()) {
+        Output[at_] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
+      }
+    };
+    OPS_TRY(ops_watch(kernel, true));
+    OPS_TRY(ops_spawn(kernel,
+                      ops_grid_for(iterations,
+                                   ops_chunked_width<ops_row_chunk<32, i64>>(iterations, 64, false),
+                                   ops_room_for<i64>(ops_maximum(i64, items_most, 0))),
+                      loop7, {kept_sizes_dims_radices.count, summed_sizes_dims_radices.count}));
+  }
   return kernel->status;
 }
 

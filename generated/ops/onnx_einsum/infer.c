@@ -6,7 +6,8 @@
 struct names {
   opsi_value Inputs, equation;
   opsi_let text, arrow, commas, terms, right, labels, used, spread, once, kept, summed,
-      summed_sizes, kept_sizes, places;
+      summed_sizes, kept_sizes, places, stack, rows, columns, is_product, left_order, right_order,
+      output_order, extents;
 };
 
 /* text: tuple(c for c in equation if c != ord(" ")) */
@@ -419,6 +420,257 @@ static opsi_value let_places(ops_frame *f, struct names *s) {
   return opsi_remember(f, &s->places, tuple1.value);
 }
 
+/* stack: tuple(label for label in kept if label in labels[0] and label in labels[-1]) */
+static opsi_value let_stack(ops_frame *f, struct names *s) {
+  if (s->stack.ready)
+    return s->stack.value;
+  opsi_value items1 = let_kept(f, s);
+  opsi_fold chain1;
+  opsi_begin(f, &chain1, OPSI_CHAIN, opsi_count(items1));
+  while (opsi_next(f, &chain1)) {
+    opsi_value label = opsi_item(items1, chain1.index);
+    opsi_choice choice1 =
+        opsi_choose(f, opsi_contains(f, opsi_at(f, let_labels(f, s), opsi_int(0)), label));
+    if (choice1.then) {
+      opsi_branch(f, &choice1, opsi_contains(f, opsi_at(f, let_labels(f, s), opsi_int(-1)), label));
+    }
+    if (choice1.otherwise) {
+      opsi_branch(f, &choice1, opsi_int(false));
+    }
+    opsi_take(f, &chain1, opsi_select(f, choice1.value, OPSI_PACK(f, label), opsi_empty()));
+  }
+  return opsi_remember(f, &s->stack, chain1.value);
+}
+
+/* rows: tuple(label for label in kept if label not in labels[-1]) */
+static opsi_value let_rows(ops_frame *f, struct names *s) {
+  if (s->rows.ready)
+    return s->rows.value;
+  opsi_value items1 = let_kept(f, s);
+  opsi_fold chain1;
+  opsi_begin(f, &chain1, OPSI_CHAIN, opsi_count(items1));
+  while (opsi_next(f, &chain1)) {
+    opsi_value label = opsi_item(items1, chain1.index);
+    opsi_take(
+        f, &chain1,
+        opsi_select(
+            f, opsi_negate(f, opsi_contains(f, opsi_at(f, let_labels(f, s), opsi_int(-1)), label)),
+            OPSI_PACK(f, label), opsi_empty()));
+  }
+  return opsi_remember(f, &s->rows, chain1.value);
+}
+
+/* columns: tuple(label for label in kept if label not in labels[0]) */
+static opsi_value let_columns(ops_frame *f, struct names *s) {
+  if (s->columns.ready)
+    return s->columns.value;
+  opsi_value items1 = let_kept(f, s);
+  opsi_fold chain1;
+  opsi_begin(f, &chain1, OPSI_CHAIN, opsi_count(items1));
+  while (opsi_next(f, &chain1)) {
+    opsi_value label = opsi_item(items1, chain1.index);
+    opsi_take(
+        f, &chain1,
+        opsi_select(
+            f, opsi_negate(f, opsi_contains(f, opsi_at(f, let_labels(f, s), opsi_int(0)), label)),
+            OPSI_PACK(f, label), opsi_empty()));
+  }
+  return opsi_remember(f, &s->columns, chain1.value);
+}
+
+/* is_product: len(Inputs) == 2 and len(used) == len(kept) + len(stack) + 2 * len(summed) and
+ * all(label not in own[:k] and size == size_of(label) for x, own in zip(Inputs, labels) for k,
+ * (label, size) in enumerate(zip(own, x.shape))) */
+static opsi_value let_is_product(ops_frame *f, struct names *s) {
+  if (s->is_product.ready)
+    return s->is_product.value;
+  opsi_choice choice1 = opsi_choose(f, opsi_equal(f, opsi_length(f, s->Inputs), opsi_int(2)));
+  if (choice1.then) {
+    opsi_choice choice2 = opsi_choose(
+        f, opsi_equal(f, opsi_length(f, let_used(f, s)),
+                      opsi_add(f,
+                               opsi_add(f, opsi_length(f, let_kept(f, s)),
+                                        opsi_length(f, let_stack(f, s))),
+                               opsi_mul(f, opsi_int(2), opsi_length(f, let_summed(f, s))))));
+    if (choice2.then) {
+      opsi_value items1 = let_labels(f, s);
+      opsi_fold all1;
+      opsi_begin(f, &all1, OPSI_ALL, opsi_shorter(opsi_count(s->Inputs), opsi_count(items1)));
+      while (opsi_next(f, &all1)) {
+        opsi_value x_23_ = opsi_item(s->Inputs, all1.index);
+        opsi_value own_24_ = opsi_item(items1, all1.index);
+        opsi_value items2 = opsi_counting(f, opsi_int(0));
+        opsi_value items3 = opsi_shape(f, x_23_);
+        opsi_fold all2;
+        opsi_begin(f, &all2, OPSI_ALL,
+                   opsi_shorter(opsi_shorter(opsi_count(items2), opsi_count(own_24_)),
+                                opsi_count(items3)));
+        while (opsi_next(f, &all2)) {
+          opsi_value k_25_ = opsi_item(items2, all2.index);
+          opsi_value label_26_ = opsi_item(own_24_, all2.index);
+          opsi_value size_27_ = opsi_item(items3, all2.index);
+          opsi_choice choice3 = opsi_choose(
+              f, opsi_negate(
+                     f, opsi_contains(f, opsi_part(f, own_24_, opsi_int(0), k_25_, opsi_int(1)),
+                                      label_26_)));
+          if (choice3.then) {
+            opsi_value items4 = let_labels(f, s);
+            opsi_fold chain1;
+            opsi_begin(f, &chain1, OPSI_CHAIN,
+                       opsi_shorter(opsi_count(s->Inputs), opsi_count(items4)));
+            while (opsi_next(f, &chain1)) {
+              opsi_value x_28_ = opsi_item(s->Inputs, chain1.index);
+              opsi_value own_29_ = opsi_item(items4, chain1.index);
+              opsi_value items5 = opsi_shape(f, x_28_);
+              opsi_fold chain2;
+              opsi_begin(f, &chain2, OPSI_CHAIN,
+                         opsi_shorter(opsi_count(own_29_), opsi_count(items5)));
+              while (opsi_next(f, &chain2)) {
+                opsi_value each_30_ = opsi_item(own_29_, chain2.index);
+                opsi_value size_31_ = opsi_item(items5, chain2.index);
+                opsi_take(f, &chain2,
+                          opsi_select(f, opsi_equal(f, each_30_, label_26_),
+                                      OPSI_PACK(f, OPSI_PACK(f, size_31_)), opsi_empty()));
+              }
+              opsi_take(f, &chain1, chain2.value);
+            }
+            opsi_branch(
+                f, &choice3,
+                opsi_equal(f, size_27_, opsi_at(f, opsi_broadcast(f, chain1.value), opsi_int(0))));
+          }
+          if (choice3.otherwise) {
+            opsi_branch(f, &choice3, opsi_int(false));
+          }
+          opsi_take(f, &all2, choice3.value);
+        }
+        opsi_take(f, &all1, all2.value);
+      }
+      opsi_branch(f, &choice2, all1.value);
+    }
+    if (choice2.otherwise) {
+      opsi_branch(f, &choice2, opsi_int(false));
+    }
+    opsi_branch(f, &choice1, choice2.value);
+  }
+  if (choice1.otherwise) {
+    opsi_branch(f, &choice1, opsi_int(false));
+  }
+  return opsi_remember(f, &s->is_product, choice1.value);
+}
+
+/* left_order: tuple(find(labels[0], label) for label in (*stack, *rows, *summed)) */
+static opsi_value let_left_order(ops_frame *f, struct names *s) {
+  if (s->left_order.ready)
+    return s->left_order.value;
+  opsi_value items1 = OPSI_JOIN(f, let_stack(f, s), let_rows(f, s), let_summed(f, s));
+  opsi_fold tuple1;
+  opsi_begin(f, &tuple1, OPSI_TUPLE, opsi_count(items1));
+  while (opsi_next(f, &tuple1)) {
+    opsi_value label_32_ = opsi_item(items1, tuple1.index);
+    opsi_value items2 = opsi_counting(f, opsi_int(0));
+    opsi_value items3 = opsi_at(f, let_labels(f, s), opsi_int(0));
+    opsi_fold min1;
+    opsi_begin(f, &min1, OPSI_MIN, opsi_shorter(opsi_count(items2), opsi_count(items3)));
+    while (opsi_next(f, &min1)) {
+      opsi_value k_33_ = opsi_item(items2, min1.index);
+      opsi_value c_34_ = opsi_item(items3, min1.index);
+      opsi_take(f, &min1, opsi_select(f, opsi_equal(f, c_34_, label_32_), k_33_, opsi_empty()));
+    }
+    opsi_take(
+        f, &tuple1,
+        opsi_found_or(f, min1.value, opsi_length(f, opsi_at(f, let_labels(f, s), opsi_int(0)))));
+  }
+  return opsi_remember(f, &s->left_order, tuple1.value);
+}
+
+/* right_order: tuple(find(labels[-1], label) for label in (*stack, *summed, *columns)) */
+static opsi_value let_right_order(ops_frame *f, struct names *s) {
+  if (s->right_order.ready)
+    return s->right_order.value;
+  opsi_value items1 = OPSI_JOIN(f, let_stack(f, s), let_summed(f, s), let_columns(f, s));
+  opsi_fold tuple1;
+  opsi_begin(f, &tuple1, OPSI_TUPLE, opsi_count(items1));
+  while (opsi_next(f, &tuple1)) {
+    opsi_value label_35_ = opsi_item(items1, tuple1.index);
+    opsi_value items2 = opsi_counting(f, opsi_int(0));
+    opsi_value items3 = opsi_at(f, let_labels(f, s), opsi_int(-1));
+    opsi_fold min1;
+    opsi_begin(f, &min1, OPSI_MIN, opsi_shorter(opsi_count(items2), opsi_count(items3)));
+    while (opsi_next(f, &min1)) {
+      opsi_value k_36_ = opsi_item(items2, min1.index);
+      opsi_value c_37_ = opsi_item(items3, min1.index);
+      opsi_take(f, &min1, opsi_select(f, opsi_equal(f, c_37_, label_35_), k_36_, opsi_empty()));
+    }
+    opsi_take(
+        f, &tuple1,
+        opsi_found_or(f, min1.value, opsi_length(f, opsi_at(f, let_labels(f, s), opsi_int(-1)))));
+  }
+  return opsi_remember(f, &s->right_order, tuple1.value);
+}
+
+/* output_order: tuple(find(kept, label) for label in (*stack, *rows, *columns)) */
+static opsi_value let_output_order(ops_frame *f, struct names *s) {
+  if (s->output_order.ready)
+    return s->output_order.value;
+  opsi_value items1 = OPSI_JOIN(f, let_stack(f, s), let_rows(f, s), let_columns(f, s));
+  opsi_fold tuple1;
+  opsi_begin(f, &tuple1, OPSI_TUPLE, opsi_count(items1));
+  while (opsi_next(f, &tuple1)) {
+    opsi_value label_38_ = opsi_item(items1, tuple1.index);
+    opsi_value items2 = opsi_counting(f, opsi_int(0));
+    opsi_value items3 = let_kept(f, s);
+    opsi_fold min1;
+    opsi_begin(f, &min1, OPSI_MIN, opsi_shorter(opsi_count(items2), opsi_count(items3)));
+    while (opsi_next(f, &min1)) {
+      opsi_value k_39_ = opsi_item(items2, min1.index);
+      opsi_value c_40_ = opsi_item(items3, min1.index);
+      opsi_take(f, &min1, opsi_select(f, opsi_equal(f, c_40_, label_38_), k_39_, opsi_empty()));
+    }
+    opsi_take(f, &tuple1, opsi_found_or(f, min1.value, opsi_length(f, let_kept(f, s))));
+  }
+  return opsi_remember(f, &s->output_order, tuple1.value);
+}
+
+/* extents: tuple(prod(size_of(label) for label in group) for group in (stack, rows, columns,
+ * summed)) */
+static opsi_value let_extents(ops_frame *f, struct names *s) {
+  if (s->extents.ready)
+    return s->extents.value;
+  opsi_value items1 =
+      OPSI_PACK(f, let_stack(f, s), let_rows(f, s), let_columns(f, s), let_summed(f, s));
+  opsi_fold tuple1;
+  opsi_begin(f, &tuple1, OPSI_TUPLE, opsi_count(items1));
+  while (opsi_next(f, &tuple1)) {
+    opsi_value group_41_ = opsi_item(items1, tuple1.index);
+    opsi_fold prod1;
+    opsi_begin(f, &prod1, OPSI_PROD, opsi_count(group_41_));
+    while (opsi_next(f, &prod1)) {
+      opsi_value label_42_ = opsi_item(group_41_, prod1.index);
+      opsi_value items2 = let_labels(f, s);
+      opsi_fold chain1;
+      opsi_begin(f, &chain1, OPSI_CHAIN, opsi_shorter(opsi_count(s->Inputs), opsi_count(items2)));
+      while (opsi_next(f, &chain1)) {
+        opsi_value x_43_ = opsi_item(s->Inputs, chain1.index);
+        opsi_value own_44_ = opsi_item(items2, chain1.index);
+        opsi_value items3 = opsi_shape(f, x_43_);
+        opsi_fold chain2;
+        opsi_begin(f, &chain2, OPSI_CHAIN, opsi_shorter(opsi_count(own_44_), opsi_count(items3)));
+        while (opsi_next(f, &chain2)) {
+          opsi_value each_45_ = opsi_item(own_44_, chain2.index);
+          opsi_value size_46_ = opsi_item(items3, chain2.index);
+          opsi_take(f, &chain2,
+                    opsi_select(f, opsi_equal(f, each_45_, label_42_),
+                                OPSI_PACK(f, OPSI_PACK(f, size_46_)), opsi_empty()));
+        }
+        opsi_take(f, &chain1, chain2.value);
+      }
+      opsi_take(f, &prod1, opsi_at(f, opsi_broadcast(f, chain1.value), opsi_int(0)));
+    }
+    opsi_take(f, &tuple1, prod1.value);
+  }
+  return opsi_remember(f, &s->extents, tuple1.value);
+}
+
 static void rules(ops_frame *f) {
   struct names spec = {0}, *s = &spec;
   s->Inputs = opsi_input(f, 0);
@@ -430,26 +682,26 @@ static void rules(ops_frame *f) {
   opsi_fold all1;
   opsi_begin(f, &all1, OPSI_ALL, opsi_count(items1));
   while (opsi_next(f, &all1)) {
-    opsi_value term_23_ = opsi_item(items1, all1.index);
+    opsi_value term_47_ = opsi_item(items1, all1.index);
     opsi_value items2 = opsi_counting(f, opsi_int(0));
     opsi_fold min1;
-    opsi_begin(f, &min1, OPSI_MIN, opsi_shorter(opsi_count(items2), opsi_count(term_23_)));
+    opsi_begin(f, &min1, OPSI_MIN, opsi_shorter(opsi_count(items2), opsi_count(term_47_)));
     while (opsi_next(f, &min1)) {
-      opsi_value k_24_ = opsi_item(items2, min1.index);
-      opsi_value c_25_ = opsi_item(term_23_, min1.index);
-      opsi_take(f, &min1, opsi_select(f, opsi_equal(f, c_25_, opsi_int(46)), k_24_, opsi_empty()));
+      opsi_value k_48_ = opsi_item(items2, min1.index);
+      opsi_value c_49_ = opsi_item(term_47_, min1.index);
+      opsi_take(f, &min1, opsi_select(f, opsi_equal(f, c_49_, opsi_int(46)), k_48_, opsi_empty()));
     }
     opsi_choice choice1 =
-        opsi_choose(f, opsi_equal(f, opsi_found_or(f, min1.value, opsi_length(f, term_23_)),
-                                  opsi_length(f, term_23_)));
+        opsi_choose(f, opsi_equal(f, opsi_found_or(f, min1.value, opsi_length(f, term_47_)),
+                                  opsi_length(f, term_47_)));
     if (choice1.then) {
       opsi_fold sum1;
-      opsi_begin(f, &sum1, OPSI_SUM, opsi_count(term_23_));
+      opsi_begin(f, &sum1, OPSI_SUM, opsi_count(term_47_));
       while (opsi_next(f, &sum1)) {
-        opsi_value c_26_ = opsi_item(term_23_, sum1.index);
-        opsi_choice choice2 = opsi_choose(f, opsi_le(f, opsi_int(97), c_26_));
+        opsi_value c_50_ = opsi_item(term_47_, sum1.index);
+        opsi_choice choice2 = opsi_choose(f, opsi_le(f, opsi_int(97), c_50_));
         if (choice2.then) {
-          opsi_branch(f, &choice2, opsi_le(f, c_26_, opsi_int(122)));
+          opsi_branch(f, &choice2, opsi_le(f, c_50_, opsi_int(122)));
         }
         if (choice2.otherwise) {
           opsi_branch(f, &choice2, opsi_int(false));
@@ -459,9 +711,9 @@ static void rules(ops_frame *f) {
           opsi_branch(f, &choice3, opsi_int(true));
         }
         if (choice3.otherwise) {
-          opsi_choice choice4 = opsi_choose(f, opsi_le(f, opsi_int(65), c_26_));
+          opsi_choice choice4 = opsi_choose(f, opsi_le(f, opsi_int(65), c_50_));
           if (choice4.then) {
-            opsi_branch(f, &choice4, opsi_le(f, c_26_, opsi_int(90)));
+            opsi_branch(f, &choice4, opsi_le(f, c_50_, opsi_int(90)));
           }
           if (choice4.otherwise) {
             opsi_branch(f, &choice4, opsi_int(false));
@@ -470,16 +722,16 @@ static void rules(ops_frame *f) {
         }
         opsi_take(f, &sum1, choice3.value);
       }
-      opsi_branch(f, &choice1, opsi_equal(f, sum1.value, opsi_length(f, term_23_)));
+      opsi_branch(f, &choice1, opsi_equal(f, sum1.value, opsi_length(f, term_47_)));
     }
     if (choice1.otherwise) {
       opsi_fold sum1;
-      opsi_begin(f, &sum1, OPSI_SUM, opsi_count(term_23_));
+      opsi_begin(f, &sum1, OPSI_SUM, opsi_count(term_47_));
       while (opsi_next(f, &sum1)) {
-        opsi_value c_27_ = opsi_item(term_23_, sum1.index);
-        opsi_choice choice2 = opsi_choose(f, opsi_le(f, opsi_int(97), c_27_));
+        opsi_value c_51_ = opsi_item(term_47_, sum1.index);
+        opsi_choice choice2 = opsi_choose(f, opsi_le(f, opsi_int(97), c_51_));
         if (choice2.then) {
-          opsi_branch(f, &choice2, opsi_le(f, c_27_, opsi_int(122)));
+          opsi_branch(f, &choice2, opsi_le(f, c_51_, opsi_int(122)));
         }
         if (choice2.otherwise) {
           opsi_branch(f, &choice2, opsi_int(false));
@@ -489,9 +741,9 @@ static void rules(ops_frame *f) {
           opsi_branch(f, &choice3, opsi_int(true));
         }
         if (choice3.otherwise) {
-          opsi_choice choice4 = opsi_choose(f, opsi_le(f, opsi_int(65), c_27_));
+          opsi_choice choice4 = opsi_choose(f, opsi_le(f, opsi_int(65), c_51_));
           if (choice4.then) {
-            opsi_branch(f, &choice4, opsi_le(f, c_27_, opsi_int(90)));
+            opsi_branch(f, &choice4, opsi_le(f, c_51_, opsi_int(90)));
           }
           if (choice4.otherwise) {
             opsi_branch(f, &choice4, opsi_int(false));
@@ -501,32 +753,32 @@ static void rules(ops_frame *f) {
         opsi_take(f, &sum1, choice3.value);
       }
       opsi_choice choice2 = opsi_choose(
-          f, opsi_equal(f, sum1.value, opsi_sub(f, opsi_length(f, term_23_), opsi_int(3))));
+          f, opsi_equal(f, sum1.value, opsi_sub(f, opsi_length(f, term_47_), opsi_int(3))));
       if (choice2.then) {
         opsi_value items3 = opsi_counting(f, opsi_int(0));
         opsi_fold min2;
-        opsi_begin(f, &min2, OPSI_MIN, opsi_shorter(opsi_count(items3), opsi_count(term_23_)));
+        opsi_begin(f, &min2, OPSI_MIN, opsi_shorter(opsi_count(items3), opsi_count(term_47_)));
         while (opsi_next(f, &min2)) {
-          opsi_value k_24_ = opsi_item(items3, min2.index);
-          opsi_value c_25_ = opsi_item(term_23_, min2.index);
+          opsi_value k_48_ = opsi_item(items3, min2.index);
+          opsi_value c_49_ = opsi_item(term_47_, min2.index);
           opsi_take(f, &min2,
-                    opsi_select(f, opsi_equal(f, c_25_, opsi_int(46)), k_24_, opsi_empty()));
+                    opsi_select(f, opsi_equal(f, c_49_, opsi_int(46)), k_48_, opsi_empty()));
         }
         opsi_value items4 = opsi_counting(f, opsi_int(0));
         opsi_fold min3;
-        opsi_begin(f, &min3, OPSI_MIN, opsi_shorter(opsi_count(items4), opsi_count(term_23_)));
+        opsi_begin(f, &min3, OPSI_MIN, opsi_shorter(opsi_count(items4), opsi_count(term_47_)));
         while (opsi_next(f, &min3)) {
-          opsi_value k_24_ = opsi_item(items4, min3.index);
-          opsi_value c_25_ = opsi_item(term_23_, min3.index);
+          opsi_value k_48_ = opsi_item(items4, min3.index);
+          opsi_value c_49_ = opsi_item(term_47_, min3.index);
           opsi_take(f, &min3,
-                    opsi_select(f, opsi_equal(f, c_25_, opsi_int(46)), k_24_, opsi_empty()));
+                    opsi_select(f, opsi_equal(f, c_49_, opsi_int(46)), k_48_, opsi_empty()));
         }
         opsi_branch(
             f, &choice2,
             opsi_equal(f,
-                       opsi_part(f, term_23_,
-                                 opsi_found_or(f, min2.value, opsi_length(f, term_23_)),
-                                 opsi_add(f, opsi_found_or(f, min3.value, opsi_length(f, term_23_)),
+                       opsi_part(f, term_47_,
+                                 opsi_found_or(f, min2.value, opsi_length(f, term_47_)),
+                                 opsi_add(f, opsi_found_or(f, min3.value, opsi_length(f, term_47_)),
                                           opsi_int(3)),
                                  opsi_int(1)),
                        OPSI_PACK(f, opsi_int(46), opsi_int(46), opsi_int(46))));
@@ -544,9 +796,9 @@ static void rules(ops_frame *f) {
   opsi_fold min1;
   opsi_begin(f, &min1, OPSI_MIN, opsi_shorter(opsi_count(items2), opsi_count(items3)));
   while (opsi_next(f, &min1)) {
-    opsi_value k_28_ = opsi_item(items2, min1.index);
-    opsi_value c_29_ = opsi_item(items3, min1.index);
-    opsi_take(f, &min1, opsi_select(f, opsi_equal(f, c_29_, opsi_int(46)), k_28_, opsi_empty()));
+    opsi_value k_52_ = opsi_item(items2, min1.index);
+    opsi_value c_53_ = opsi_item(items3, min1.index);
+    opsi_take(f, &min1, opsi_select(f, opsi_equal(f, c_53_, opsi_int(46)), k_52_, opsi_empty()));
   }
   opsi_choice choice1 =
       opsi_choose(f, opsi_equal(f, opsi_found_or(f, min1.value, opsi_length(f, let_right(f, s))),
@@ -556,10 +808,10 @@ static void rules(ops_frame *f) {
     opsi_fold sum1;
     opsi_begin(f, &sum1, OPSI_SUM, opsi_count(items4));
     while (opsi_next(f, &sum1)) {
-      opsi_value c_30_ = opsi_item(items4, sum1.index);
-      opsi_choice choice2 = opsi_choose(f, opsi_le(f, opsi_int(97), c_30_));
+      opsi_value c_54_ = opsi_item(items4, sum1.index);
+      opsi_choice choice2 = opsi_choose(f, opsi_le(f, opsi_int(97), c_54_));
       if (choice2.then) {
-        opsi_branch(f, &choice2, opsi_le(f, c_30_, opsi_int(122)));
+        opsi_branch(f, &choice2, opsi_le(f, c_54_, opsi_int(122)));
       }
       if (choice2.otherwise) {
         opsi_branch(f, &choice2, opsi_int(false));
@@ -569,9 +821,9 @@ static void rules(ops_frame *f) {
         opsi_branch(f, &choice3, opsi_int(true));
       }
       if (choice3.otherwise) {
-        opsi_choice choice4 = opsi_choose(f, opsi_le(f, opsi_int(65), c_30_));
+        opsi_choice choice4 = opsi_choose(f, opsi_le(f, opsi_int(65), c_54_));
         if (choice4.then) {
-          opsi_branch(f, &choice4, opsi_le(f, c_30_, opsi_int(90)));
+          opsi_branch(f, &choice4, opsi_le(f, c_54_, opsi_int(90)));
         }
         if (choice4.otherwise) {
           opsi_branch(f, &choice4, opsi_int(false));
@@ -587,10 +839,10 @@ static void rules(ops_frame *f) {
     opsi_fold sum1;
     opsi_begin(f, &sum1, OPSI_SUM, opsi_count(items4));
     while (opsi_next(f, &sum1)) {
-      opsi_value c_31_ = opsi_item(items4, sum1.index);
-      opsi_choice choice2 = opsi_choose(f, opsi_le(f, opsi_int(97), c_31_));
+      opsi_value c_55_ = opsi_item(items4, sum1.index);
+      opsi_choice choice2 = opsi_choose(f, opsi_le(f, opsi_int(97), c_55_));
       if (choice2.then) {
-        opsi_branch(f, &choice2, opsi_le(f, c_31_, opsi_int(122)));
+        opsi_branch(f, &choice2, opsi_le(f, c_55_, opsi_int(122)));
       }
       if (choice2.otherwise) {
         opsi_branch(f, &choice2, opsi_int(false));
@@ -600,9 +852,9 @@ static void rules(ops_frame *f) {
         opsi_branch(f, &choice3, opsi_int(true));
       }
       if (choice3.otherwise) {
-        opsi_choice choice4 = opsi_choose(f, opsi_le(f, opsi_int(65), c_31_));
+        opsi_choice choice4 = opsi_choose(f, opsi_le(f, opsi_int(65), c_55_));
         if (choice4.then) {
-          opsi_branch(f, &choice4, opsi_le(f, c_31_, opsi_int(90)));
+          opsi_branch(f, &choice4, opsi_le(f, c_55_, opsi_int(90)));
         }
         if (choice4.otherwise) {
           opsi_branch(f, &choice4, opsi_int(false));
@@ -619,20 +871,20 @@ static void rules(ops_frame *f) {
       opsi_fold min2;
       opsi_begin(f, &min2, OPSI_MIN, opsi_shorter(opsi_count(items5), opsi_count(items6)));
       while (opsi_next(f, &min2)) {
-        opsi_value k_28_ = opsi_item(items5, min2.index);
-        opsi_value c_29_ = opsi_item(items6, min2.index);
+        opsi_value k_52_ = opsi_item(items5, min2.index);
+        opsi_value c_53_ = opsi_item(items6, min2.index);
         opsi_take(f, &min2,
-                  opsi_select(f, opsi_equal(f, c_29_, opsi_int(46)), k_28_, opsi_empty()));
+                  opsi_select(f, opsi_equal(f, c_53_, opsi_int(46)), k_52_, opsi_empty()));
       }
       opsi_value items7 = opsi_counting(f, opsi_int(0));
       opsi_value items8 = let_right(f, s);
       opsi_fold min3;
       opsi_begin(f, &min3, OPSI_MIN, opsi_shorter(opsi_count(items7), opsi_count(items8)));
       while (opsi_next(f, &min3)) {
-        opsi_value k_28_ = opsi_item(items7, min3.index);
-        opsi_value c_29_ = opsi_item(items8, min3.index);
+        opsi_value k_52_ = opsi_item(items7, min3.index);
+        opsi_value c_53_ = opsi_item(items8, min3.index);
         opsi_take(f, &min3,
-                  opsi_select(f, opsi_equal(f, c_29_, opsi_int(46)), k_28_, opsi_empty()));
+                  opsi_select(f, opsi_equal(f, c_53_, opsi_int(46)), k_52_, opsi_empty()));
       }
       opsi_branch(
           f, &choice2,
@@ -700,13 +952,18 @@ static void rules(ops_frame *f) {
   /* Output: kept_sizes */
   opsi_output(f, 0, let_kept_sizes(f, s));
 
-  if (!opsi_begin_exports(f, 5))
+  if (!opsi_begin_exports(f, 10))
     return;
   opsi_export(f, 0, let_kept_sizes(f, s));   /* kept_sizes */
   opsi_export(f, 1, let_kept(f, s));         /* kept */
-  opsi_export(f, 2, let_summed_sizes(f, s)); /* summed_sizes */
-  opsi_export(f, 3, let_summed(f, s));       /* summed */
-  opsi_export(f, 4, let_places(f, s));       /* places */
+  opsi_export(f, 2, let_is_product(f, s));   /* is_product */
+  opsi_export(f, 3, let_extents(f, s));      /* extents */
+  opsi_export(f, 4, let_left_order(f, s));   /* left_order */
+  opsi_export(f, 5, let_right_order(f, s));  /* right_order */
+  opsi_export(f, 6, let_output_order(f, s)); /* output_order */
+  opsi_export(f, 7, let_summed_sizes(f, s)); /* summed_sizes */
+  opsi_export(f, 8, let_summed(f, s));       /* summed */
+  opsi_export(f, 9, let_places(f, s));       /* places */
 }
 
 static const ops_tensor_spec inputs[] = {

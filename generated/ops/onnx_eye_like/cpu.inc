@@ -13,27 +13,42 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   T2 *output = captured->output;
   const i64 k_from = ops_holds_from(1, k, begin, ops_maximum(i64, end, begin));
   const i64 columns_from = ops_holds_from(-1, columns - k - 1, begin, ops_maximum(i64, end, begin));
-  const i64 i_from = ops_maximum(i64, k_from, columns_from);
   const i64 k_until = ops_holds_until(1, k, begin, ops_maximum(i64, end, begin));
   const i64 columns_until =
       ops_holds_until(-1, columns - k - 1, begin, ops_maximum(i64, end, begin));
-  const i64 i_to = ops_maximum(i64, i_from, ops_minimum(i64, k_until, columns_until));
-  if (i_from < i_to) {
-    if (!ops_in_range(i_from + k, columns)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `output` of size {}", i_from + k,
-                      columns);
+  if (ops_is_modest(-begin) && ops_is_modest(-1) && ops_is_modest(k) &&
+      ops_is_modest(columns - begin) && ops_is_modest(end - begin)) {
+    const i64 i_from = ops_maximum(i64, k_from, columns_from);
+    const i64 i_to = ops_maximum(i64, i_from, ops_minimum(i64, k_until, columns_until));
+    if (i_from < i_to) {
+      if (!ops_in_range(i_from + k, columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        i_from + k, columns);
+      }
+      if (!ops_in_range(i_to - 1 + k, columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        i_to - 1 + k, columns);
+      }
     }
-    if (!ops_in_range(i_to - 1 + k, columns)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `output` of size {}",
-                      i_to - 1 + k, columns);
-    }
-  }
 #pragma omp simd
-  for (i64 i = i_from; i < i_to; i++) {
-    /* output[i, i + k] = 1 */
-    output[i * columns + (i + k)] = ops_cast(T2, i64, 1);
+    for (i64 i = i_from; i < i_to; i++) {
+      /* output[i, i + k] = 1 */
+      output[i * columns + (i + k)] = ops_cast(T2, i64, 1);
+    }
+  } else {
+    for (i64 i = begin; i < end; i++) {
+      if (-i <= k && k < columns - i) {
+        /* output[i, i + k] = 1 */
+        if (!ops_in_range(i + k, columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `output` of size {}", i + k,
+                          columns);
+        }
+        output[i * columns + (i + k)] = ops_cast(T2, i64, 1);
+      }
+    }
   }
   return OPS_OK;
 }

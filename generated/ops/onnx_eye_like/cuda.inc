@@ -19,8 +19,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       output[i * columns + (i + k)] = ops_cast(T2, i64, 1);
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(rows, 1, 0), loop1));
+  OPS_TRY(ops_watch_shapes(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(rows), loop1));
   return kernel->status;
 }
 

@@ -21,22 +21,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const ops_dims outer_strides = ops_strides(&outer_dims);
   const ops_view input_view_1 = ops_view_of(input, OPS_TYPE(T), &outer_dims, &outer_strides);
-  const T *input_data = (T *)input_view_1.data;
-  T *output_data = (T *)output_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_view_1, output_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T input_1 = input_data[place.of[0]];
-    output_data[place.of[1]] = input_1;
+  const auto formula1 = [=] __device__(ops_team &, T input_item, T &output_item) {
+    const T input_1 = input_item;
+    output_item = input_1;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, input_view_1), ops_write(T, output_view)));
   return kernel->status;
 }
 

@@ -24,22 +24,29 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
   const i64 iterations = ops_size_times(ops_size_times(outer_size, picks_size), inner_size);
-  const auto loop1 = [=] __device__(ops_team &team, i64 o_p_i) {
-    const i64 o_p = o_p_i / inner_size;
-    const i64 i = o_p_i % inner_size;
-    const i64 o = o_p / picks_size;
-    const i64 p = o_p % picks_size;
-    /* output[*o, *p, *i] = data[*o, wrap(indices[*p,], n), *i] */
+  const ops_cut cut = ops_cut_of(iterations, inner_size, ops_vector_chunk<T>::size);
+  const ops_divisor picks_size_divisor = ops_divisor_of(picks_size);
+  const auto loop1 = [=] __device__(ops_team &team, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<T>::size>(chunk_number);
+    const i64 o_p = cut.row(chunk_number);
+    const i64 o = picks_size_divisor.quotient(o_p);
+    const i64 p = picks_size_divisor.remainder(o_p);
     const i64 index = (i64)indices[p];
     if (!ops_in_range(ops_wrap(index, n), n)) {
       team.fail(OPS_INDEX_ERROR, "index {} is out of range for size {}", index, n);
       return;
     }
-    output[(o * picks_size + p) * inner_size + i] =
-        data_[(o * n + ops_wrap(index, n)) * inner_size + i];
+    const auto data_items =
+        chunk.load(&data_[(o * n + ops_wrap(index, n)) * inner_size + chunk.first], 1);
+    T new_output[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      /* output[*o, *p, *i] = data[*o, wrap(indices[*p,], n), *i] */
+      new_output[item] = data_items[item];
+    }
+    chunk.store(&output[(o * picks_size + p) * inner_size + chunk.first], 1, new_output);
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
   return kernel->status;
 }
 

@@ -79,6 +79,57 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 
 struct VARIANT(task3_shared) {
   i64 count_;
+  i64 *row;
+  i64 outer_size;
+  i64 *column;
+  i64 inner_size;
+  const I_ *indices;
+  i64 n;
+  T *output;
+  const T *data_;
+};
+
+static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task3_shared) *captured = shared;
+  const i64 count_ = captured->count_;
+  i64 *row = captured->row;
+  i64 outer_size = captured->outer_size;
+  i64 *column = captured->column;
+  i64 inner_size = captured->inner_size;
+  const I_ *indices = captured->indices;
+  const i64 n = captured->n;
+  T *output = captured->output;
+  const T *data_ = captured->data_;
+  for (i64 o = begin; o < end; o++) {
+    if (0 < count_) {
+      const i64 index = row[o];
+      if (!ops_in_range(index, outer_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `data` of size {}", index,
+                        outer_size);
+      }
+      const i64 index_1 = column[0];
+      if (!ops_in_range(index_1, inner_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `data` of size {}", index_1,
+                        inner_size);
+      }
+      for (i64 k = 0; k < count_; k++) {
+        /* y[o, k, i] = x[row[o], wrap(picks[o, k, i], n), column[i]] */
+        const i64 index_2 = (i64)indices[o * count_ + k];
+        if (!ops_in_range(ops_wrap(index_2, n), n)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for size {}", index_2,
+                          n);
+        }
+        output[o * count_ + k] = data_[(index * n + ops_wrap(index_2, n)) * inner_size + index_1];
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task4_shared) {
+  i64 count_;
   i64 columns_size;
   i64 *row;
   i64 outer_size;
@@ -90,8 +141,8 @@ struct VARIANT(task3_shared) {
   const T *data_;
 };
 
-static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task3_shared) *captured = shared;
+static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task4_shared) *captured = shared;
   const i64 count_ = captured->count_;
   i64 columns_size = captured->columns_size;
   i64 *row = captured->row;
@@ -208,10 +259,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
   const i64 rows_size_1 = ops_size_times(rows_size, count_);
-  OPS_TRY(
-      ops_parallel(kernel, rows_size_1, 28.0 + 25.0 * (f64)columns_size, VARIANT(task3),
-                   &(struct VARIANT(task3_shared)){count_, columns_size, row, outer_size, indices,
-                                                   n, column, inner_size, output, data_}));
+  if (columns_size == 1) {
+    OPS_TRY(ops_parallel(kernel, rows_size, 16.0 + 24.0 * (f64)count_, VARIANT(task3),
+                         &(struct VARIANT(task3_shared)){count_, row, outer_size, column,
+                                                         inner_size, indices, n, output, data_}));
+  } else {
+    OPS_TRY(
+        ops_parallel(kernel, rows_size_1, 28.0 + 25.0 * (f64)columns_size, VARIANT(task4),
+                     &(struct VARIANT(task4_shared)){count_, columns_size, row, outer_size, indices,
+                                                     n, column, inner_size, output, data_}));
+  }
   return OPS_OK;
 }
 

@@ -46,8 +46,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       positions[j] += ops_total_value(i64, positions_total);
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(rows_size, 1, 0), loop1));
+  OPS_TRY(ops_watch_shapes(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(rows_size), loop1));
   /* positions = zeros((prod(part),), int64) */
   i64 columns_size = 1;
   for (i64 d = 0; d < inner.count; d++) {
@@ -82,8 +82,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       positions_1[j] += ops_total_value(i64, positions_total);
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(columns_size, 1, 0), loop2));
+  OPS_TRY(ops_watch_shapes(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(columns_size), loop2));
   ops_memory row_memory(kernel);
   i64 *row = row_memory.take<i64>(rows_size);
   ops_dims rows_dims = ops_dims_of_count(1);
@@ -93,22 +93,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_dims rows_strides = ops_strides(&rows_dims);
   const ops_view positions_view = ops_view_of(positions, OPS_TYPE(i64), &rows_dims, &rows_strides);
   const ops_view row_view = ops_view_of(row, OPS_TYPE(i64), &rows_dims, &rows_strides);
-  i64 *positions_data = (i64 *)positions_view.data;
-  i64 *row_data = (i64 *)row_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, positions_view, row_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop3 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const i64 positions_2 = positions_data[place.of[0]];
-    row_data[place.of[1]] = positions_2;
+  const auto formula3 = [=] __device__(ops_team &, i64 positions_item, i64 &row_item) {
+    const i64 positions_2 = positions_item;
+    row_item = positions_2;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop3));
+  OPS_TRY(
+      ops_map(kernel, false, formula3, ops_read(i64, positions_view), ops_write(i64, row_view)));
   ops_memory column_memory(kernel);
   i64 *column = column_memory.take<i64>(columns_size);
   ops_dims columns_dims = ops_dims_of_count(1);
@@ -119,22 +109,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view positions_view_1 =
       ops_view_of(positions_1, OPS_TYPE(i64), &columns_dims, &columns_strides);
   const ops_view column_view = ops_view_of(column, OPS_TYPE(i64), &columns_dims, &columns_strides);
-  i64 *positions_data_1 = (i64 *)positions_view_1.data;
-  i64 *column_data = (i64 *)column_view.data;
-  const ops_sweep<2> sweep_1 = ops_sweep_of(-1, 2, positions_view_1, column_view);
-  if (!sweep_1.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_1.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_1 = sweep_1.elements.size;
-  const auto loop4 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep_1.elements.locate(element);
-    const i64 positions_2 = positions_data_1[place.of[0]];
-    column_data[place.of[1]] = positions_2;
+  const auto formula4 = [=] __device__(ops_team &, i64 positions_item, i64 &column_item) {
+    const i64 positions_2 = positions_item;
+    column_item = positions_2;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop4));
+  OPS_TRY(ops_map(kernel, false, formula4, ops_read(i64, positions_view_1),
+                  ops_write(i64, column_view)));
   i64 outer_size = 1;
   for (i64 d = 0; d < outer.count; d++) {
     outer_size = ops_size_times(outer_size, ops_item(outer, d));
@@ -144,16 +124,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
   const i64 iterations = ops_size_times(ops_size_times(rows_size, count_), columns_size);
-  const auto loop5 = [=] __device__(ops_team &team, i64 o_k_i) {
-    const i64 o_k = o_k_i / columns_size;
-    const i64 i = o_k_i % columns_size;
-    const i64 o = o_k / count_;
-    const i64 k = o_k % count_;
-    /* y[o, k, i] = x[row[o], wrap(picks[o, k, i], n), column[i]] */
-    const i64 index = (i64)indices[(o * count_ + k) * columns_size + i];
-    if (!ops_in_range(ops_wrap(index, n), n)) {
-      team.fail(OPS_INDEX_ERROR, "index {} is out of range for size {}", index, n);
-      return;
+  const ops_cut cut = ops_cut_of(iterations, columns_size, ops_vector_chunk<I_, i64, T>::size);
+  const ops_divisor count_divisor = ops_divisor_of(count_);
+  const auto loop5 = [=] __device__(ops_team &team, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<I_, i64, T>::size>(chunk_number);
+    const i64 o_k = cut.row(chunk_number);
+    const i64 o = count_divisor.quotient(o_k);
+    const i64 k = count_divisor.remainder(o_k);
+    const auto indices_items =
+        chunk.load(&indices[(o * count_ + k) * columns_size + chunk.first], 1);
+    i64 index[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      /* y[o, k, i] = x[row[o], wrap(picks[o, k, i], n), column[i]] */
+      index[item] = (i64)indices_items[item];
+      if (!ops_in_range(ops_wrap(index[item], n), n)) {
+        team.fail(OPS_INDEX_ERROR, "index {} is out of range for size {}", index[item], n);
+        return;
+      }
     }
     const i64 index_1 = row[o];
     if (!ops_in_range(index_1, outer_size)) {
@@ -161,17 +148,25 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 index_1, outer_size);
       return;
     }
-    const i64 index_2 = column[i];
-    if (!ops_in_range(index_2, inner_size)) {
-      team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `data` of size {}",
-                index_2, inner_size);
-      return;
+    const auto column_items = chunk.load(&column[chunk.first], 1);
+    i64 index_2[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      index_2[item] = column_items[item];
+      if (!ops_in_range(index_2[item], inner_size)) {
+        team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `data` of size {}",
+                  index_2[item], inner_size);
+        return;
+      }
     }
-    output[(o * count_ + k) * columns_size + i] =
-        data_[(index_1 * n + ops_wrap(index, n)) * inner_size + index_2];
+    T new_output[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      new_output[item] =
+          data_[(index_1 * n + ops_wrap(index[item], n)) * inner_size + index_2[item]];
+    }
+    chunk.store(&output[(o * count_ + k) * columns_size + chunk.first], 1, new_output);
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop5));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop5));
   return kernel->status;
 }
 

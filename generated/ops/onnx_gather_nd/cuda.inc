@@ -62,9 +62,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   }
   const i64 iterations = ops_size_times(batch_size, picks_size);
+  const ops_divisor picks_size_divisor = ops_divisor_of(picks_size);
   const auto loop1 = [=] __device__(ops_team &team, i64 b_p) {
-    const i64 b = b_p / picks_size;
-    const i64 p = b_p % picks_size;
+    const i64 b = picks_size_divisor.quotient(b_p);
+    const i64 p = picks_size_divisor.remainder(b_p);
     i64 at_ = 0;
     for (i64 d = 0; d < depth; d++) {
       /* at = at * dims[d] + wrap(indices[*b, *p, d], dims[d]) */
@@ -77,23 +78,31 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       at_ =
           (i64)(ops_ring(i64, (i64)(ops_ring(i64, at_) * dims_item)) + ops_wrap(index, dims_item));
     }
-    for (i64 i = team.lane; i < dims_size_2; i += team.width) {
-      /* output[*b, *p, *i] = slices[*b, at, *i] */
+    for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, dims_size_2); chunk.present;
+         chunk.advance(team, dims_size_2)) {
       const i64 index = at_;
       if (!ops_in_range(index, dims_size_1)) {
         team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `data` of size {}",
                   index, dims_size_1);
         break;
       }
-      output[(b * picks_size + p) * dims_size_2 + i] =
-          data_[(b * dims_size_1 + index) * dims_size_2 + i];
+      const auto data_items =
+          chunk.load(&data_[(b * dims_size_1 + index) * dims_size_2 + chunk.first], 1);
+      T new_output[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* output[*b, *p, *i] = slices[*b, at, *i] */
+        new_output[item] = data_items[item];
+      }
+      chunk.store(&output[(b * picks_size + p) * dims_size_2 + chunk.first], 1, new_output);
     }
     if (team.has_failed())
       return;
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(
-      kernel, ops_grid_for(iterations, ops_team_width(iterations, dims_size_2, false), 0), loop1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, T>>(
+                                                 iterations, dims_size_2, false)),
+                    loop1));
   return kernel->status;
 }
 

@@ -10,48 +10,26 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   if (approximate_is_tanh) {
     /* Y = A * sigmoid(sqrt(8 / pi) * (A + 0.044715 * A ** 3)) * B */
     const f64 factor = ops_sqrt(f64, 8.0 / 3.141592653589793);
-    const T *A_data = (T *)A_view.data;
-    const T *B_data = (T *)B_view.data;
-    T *Y_data = (T *)Y_view.data;
-    const ops_sweep<3> sweep = ops_sweep_of(-1, 4, A_view, B_view, Y_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop1 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<3> place = sweep.elements.locate(element);
-      const T_calc A = ops_cast(T_calc, T, A_data[place.of[0]]);
-      const T_calc B = ops_cast(T_calc, T, B_data[place.of[1]]);
-      Y_data[place.of[2]] = ops_cast(
+    const auto formula1 = [=] __device__(ops_team &, T A_item, T B_item, T &Y_item) {
+      const T_calc A = ops_cast(T_calc, T, A_item);
+      const T_calc B = ops_cast(T_calc, T, B_item);
+      Y_item = ops_cast(
           T, T_calc,
           A * ops_sigmoid(T_calc, (T_calc)factor * (A + (T_calc)0.044715 * (A * A * A))) * B);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+    OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, A_view), ops_read(T, B_view),
+                    ops_write(T, Y_view)));
   } else {
     /* Y = 0.5 * A * (1 + erf(A * sqrt(0.5))) * B */
     const f64 factor = ops_sqrt(f64, 0.5);
-    const T *A_data = (T *)A_view.data;
-    const T *B_data = (T *)B_view.data;
-    T *Y_data = (T *)Y_view.data;
-    const ops_sweep<3> sweep = ops_sweep_of(-1, 4, A_view, B_view, Y_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop2 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<3> place = sweep.elements.locate(element);
-      const T_calc A = ops_cast(T_calc, T, A_data[place.of[0]]);
-      const T_calc B = ops_cast(T_calc, T, B_data[place.of[1]]);
-      Y_data[place.of[2]] = ops_cast(
-          T, T_calc, (T_calc)0.5 * A * ((T_calc)1 + ops_erf(T_calc, A * (T_calc)factor)) * B);
+    const auto formula2 = [=] __device__(ops_team &, T A_item, T B_item, T &Y_item) {
+      const T_calc A = ops_cast(T_calc, T, A_item);
+      const T_calc B = ops_cast(T_calc, T, B_item);
+      Y_item = ops_cast(T, T_calc,
+                        (T_calc)0.5 * A * ((T_calc)1 + ops_erf(T_calc, A * (T_calc)factor)) * B);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
+    OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, A_view), ops_read(T, B_view),
+                    ops_write(T, Y_view)));
   }
   return kernel->status;
 }

@@ -16,35 +16,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
      * t1)))) * B) */
     const f64 factor_1 = ops_sqrt(f64, 8.0 / 3.141592653589793);
     /* grad_B = grad_Y * (A * t1) */
-    const T *A_data = (T *)A_view.data;
-    const T *B_data = (T *)B_view.data;
-    const T *grad_Y_data = (T *)grad_Y_view.data;
-    T *grad_A_data = (T *)grad_A_view.data;
-    T *grad_B_data = (T *)grad_B_view.data;
-    const ops_sweep<5> sweep =
-        ops_sweep_of(-1, 24, A_view, B_view, grad_Y_view, grad_A_view, grad_B_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop1 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<5> place = sweep.elements.locate(element);
-      const T_calc A = ops_cast(T_calc, T, A_data[place.of[0]]);
-      const T_calc B = ops_cast(T_calc, T, B_data[place.of[1]]);
-      const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_data[place.of[2]]);
+    const auto formula1 = [=] __device__(ops_team &, T A_item, T B_item, T grad_Y_item,
+                                         T &grad_A_item, T &grad_B_item) {
+      const T_calc A = ops_cast(T_calc, T, A_item);
+      const T_calc B = ops_cast(T_calc, T, B_item);
+      const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_item);
       const T_calc t1 = ops_sigmoid(T_calc, (T_calc)factor * (A + (T_calc)0.044715 * (A * A * A)));
-      grad_A_data[place.of[3]] =
+      grad_A_item =
           ops_cast(T, T_calc,
                    grad_Y * ((t1 + A * ((T_calc)factor_1 *
                                         ((T_calc)1 + (T_calc)0.044715 * ((T_calc)3 * (A * A))) *
                                         (t1 * ((T_calc)1 - t1)))) *
                              B));
-      grad_B_data[place.of[4]] = ops_cast(T, T_calc, grad_Y * (A * t1));
+      grad_B_item = ops_cast(T, T_calc, grad_Y * (A * t1));
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+    OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, A_view), ops_read(T, B_view),
+                    ops_read(T, grad_Y_view), ops_write(T, grad_A_view),
+                    ops_write(T, grad_B_view)));
   } else {
     /* t2 = A * sqrt(0.5) */
     const f64 factor = ops_sqrt(f64, 0.5);
@@ -52,38 +40,26 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
      * B) */
     const f64 factor_1 = ops_sqrt(f64, 0.5);
     /* grad_B = grad_Y * (t4 * t3) */
-    const T *A_data = (T *)A_view.data;
-    const T *B_data = (T *)B_view.data;
-    const T *grad_Y_data = (T *)grad_Y_view.data;
-    T *grad_A_data = (T *)grad_A_view.data;
-    T *grad_B_data = (T *)grad_B_view.data;
-    const ops_sweep<5> sweep =
-        ops_sweep_of(-1, 24, A_view, B_view, grad_Y_view, grad_A_view, grad_B_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop2 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<5> place = sweep.elements.locate(element);
-      const T_calc A = ops_cast(T_calc, T, A_data[place.of[0]]);
-      const T_calc B = ops_cast(T_calc, T, B_data[place.of[1]]);
-      const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_data[place.of[2]]);
+    const auto formula2 = [=] __device__(ops_team &, T A_item, T B_item, T grad_Y_item,
+                                         T &grad_A_item, T &grad_B_item) {
+      const T_calc A = ops_cast(T_calc, T, A_item);
+      const T_calc B = ops_cast(T_calc, T, B_item);
+      const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_item);
       const T_calc t2 = A * (T_calc)factor;
       /* t3 = 1 + erf(t2) */
       const T_calc t3 = (T_calc)1 + ops_erf(T_calc, t2);
       /* t4 = 0.5 * A */
       const T_calc t4 = (T_calc)0.5 * A;
-      grad_A_data[place.of[3]] = ops_cast(
+      grad_A_item = ops_cast(
           T, T_calc,
           grad_Y * (((T_calc)0.5 * t3 + t4 * ((T_calc)factor_1 * ((T_calc)1.1283791670955126 *
                                                                   ops_exp(T_calc, -(t2 * t2))))) *
                     B));
-      grad_B_data[place.of[4]] = ops_cast(T, T_calc, grad_Y * (t4 * t3));
+      grad_B_item = ops_cast(T, T_calc, grad_Y * (t4 * t3));
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
+    OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, A_view), ops_read(T, B_view),
+                    ops_read(T, grad_Y_view), ops_write(T, grad_A_view),
+                    ops_write(T, grad_B_view)));
   }
   return kernel->status;
 }

@@ -13,59 +13,36 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     /* grad_X = grad_Y * (t1 + X * (sqrt(8 / pi) * (1 + 0.044715 * (3 * X ** 2)) * (t1 * (1 - t1))))
      */
     const f64 factor_1 = ops_sqrt(f64, 8.0 / 3.141592653589793);
-    const T *X_data = (T *)X_view.data;
-    const T *grad_Y_data = (T *)grad_Y_view.data;
-    T *grad_X_data = (T *)grad_X_view.data;
-    const ops_sweep<3> sweep = ops_sweep_of(-1, 4, X_view, grad_Y_view, grad_X_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop1 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<3> place = sweep.elements.locate(element);
-      const T_calc X = ops_cast(T_calc, T, X_data[place.of[0]]);
-      const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_data[place.of[1]]);
+    const auto formula1 = [=] __device__(ops_team &, T X_item, T grad_Y_item, T &grad_X_item) {
+      const T_calc X = ops_cast(T_calc, T, X_item);
+      const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_item);
       const T_calc t1 = ops_sigmoid(T_calc, (T_calc)factor * (X + (T_calc)0.044715 * (X * X * X)));
-      grad_X_data[place.of[2]] =
+      grad_X_item =
           ops_cast(T, T_calc,
                    grad_Y * (t1 + X * ((T_calc)factor_1 *
                                        ((T_calc)1 + (T_calc)0.044715 * ((T_calc)3 * (X * X))) *
                                        (t1 * ((T_calc)1 - t1)))));
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+    OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, X_view), ops_read(T, grad_Y_view),
+                    ops_write(T, grad_X_view)));
   } else {
     /* t2 = X * sqrt(0.5) */
     const f64 factor = ops_sqrt(f64, 0.5);
     /* grad_X = grad_Y * (0.5 * (1 + erf(t2)) + 0.5 * X * (sqrt(0.5) * (1.1283791670955126 *
      * exp(-(t2 * t2))))) */
     const f64 factor_1 = ops_sqrt(f64, 0.5);
-    const T *X_data = (T *)X_view.data;
-    const T *grad_Y_data = (T *)grad_Y_view.data;
-    T *grad_X_data = (T *)grad_X_view.data;
-    const ops_sweep<3> sweep = ops_sweep_of(-1, 4, X_view, grad_Y_view, grad_X_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop2 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<3> place = sweep.elements.locate(element);
-      const T_calc X = ops_cast(T_calc, T, X_data[place.of[0]]);
-      const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_data[place.of[1]]);
+    const auto formula2 = [=] __device__(ops_team &, T X_item, T grad_Y_item, T &grad_X_item) {
+      const T_calc X = ops_cast(T_calc, T, X_item);
+      const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_item);
       const T_calc t2 = X * (T_calc)factor;
-      grad_X_data[place.of[2]] =
-          ops_cast(T, T_calc,
-                   grad_Y * ((T_calc)0.5 * ((T_calc)1 + ops_erf(T_calc, t2)) +
-                             (T_calc)0.5 * X *
-                                 ((T_calc)factor_1 *
-                                  ((T_calc)1.1283791670955126 * ops_exp(T_calc, -(t2 * t2))))));
+      grad_X_item = ops_cast(T, T_calc,
+                             grad_Y * ((T_calc)0.5 * ((T_calc)1 + ops_erf(T_calc, t2)) +
+                                       (T_calc)0.5 * X *
+                                           ((T_calc)factor_1 * ((T_calc)1.1283791670955126 *
+                                                                ops_exp(T_calc, -(t2 * t2))))));
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
+    OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, X_view), ops_read(T, grad_Y_view),
+                    ops_write(T, grad_X_view)));
   }
   return kernel->status;
 }

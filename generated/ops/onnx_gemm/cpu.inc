@@ -2,7 +2,6 @@
 
 #define T_sum OPS_SUM(T)
 #define T_real OPS_REAL(T)
-#define T_calc OPS_CALC(T)
 
 struct VARIANT(task1_shared) {
   i64 n_pieces;
@@ -48,33 +47,48 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 column_tile = flat % n_pieces;
     const i64 first_column = column_tile * n_tile;
     const i64 columns = ops_minimum(i64, n_tile, n - first_column);
-    if (0 < depth) {
-      for (i64 j = first_column; j < first_column + columns; j++) {
-        if (0 < depth) {
-          if (!ops_in_range(j, b_rows)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_rows);
-          }
+    if (0 < depth && first_column < first_column + columns) {
+      if (0 < depth) {
+        if (!ops_in_range(first_column, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column, b_rows);
+        }
+        if (!ops_in_range(first_column, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column, b_rows);
+        }
+        if (!ops_in_range(first_column + columns - 1, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_rows);
+        }
+        if (!ops_in_range(first_column + columns - 1, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_rows);
         }
       }
-    }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_column < first_column + columns) {
-        if (!ops_in_range(k, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k,
-                          b_columns);
-        }
+      if (!ops_in_range(0, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_columns);
+      }
+      if (!ops_in_range(depth - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_columns);
       }
     }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_row < first_row + rows) {
-        if (!ops_in_range(k, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k,
-                          b_columns);
-        }
+    if (0 < depth && first_row < first_row + rows) {
+      if (!ops_in_range(0, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_columns);
+      }
+      if (!ops_in_range(depth - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_columns);
       }
     }
     const i64 rows_size = ops_size_times(rows, columns);
@@ -83,18 +97,24 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       return OPS_MEMORY_ERROR;
     OPS_TRY(ops_multiply(
         kernel, OPS_TYPE(T_sum), products, rows, columns, ops_maximum(i64, depth, 0),
-        (ops_matrix){A, OPS_TYPE(T), A_view->size, first_row * depth_size, depth_size, 1},
-        (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column * b_columns, 1, b_columns}));
+        (ops_matrix){A, OPS_TYPE(T), A_view->size, first_row * depth_size, depth_size, 1, NULL},
+        (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column * b_columns, 1, b_columns, NULL}));
+    if (first_row < first_row + rows && (first_column < first_column + columns && 0 < depth)) {
+      if (!ops_in_range(first_column, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_rows);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_rows);
+      }
+    }
     for (i64 s = first_row; s < first_row + rows; s++) {
+#pragma omp simd
       for (i64 j = first_column; j < first_column + columns; j++) {
         /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-        if (0 < depth) {
-          if (!ops_in_range(j, b_rows)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_rows);
-          }
-        }
         const T_sum product = products[(s - first_row) * columns + (j - first_column)];
         if (alpha == 1.0 && beta == 1.0) {
           /* y[s, i, j] = product + y[s, i, j] */
@@ -112,79 +132,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
 }
 
 struct VARIANT(task2_shared) {
-  i64 depth;
-  i64 b_columns;
-  i64 n;
-  i64 b_rows;
-  const T *A;
-  i64 depth_size;
-  const T *B;
-  f64 alpha;
-  f64 beta;
-  T *Y;
-};
-
-static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task2_shared) *captured = shared;
-  const i64 depth = captured->depth;
-  const i64 b_columns = captured->b_columns;
-  const i64 n = captured->n;
-  const i64 b_rows = captured->b_rows;
-  const T *A = captured->A;
-  const i64 depth_size = captured->depth_size;
-  const T *B = captured->B;
-  const f64 alpha = captured->alpha;
-  const f64 beta = captured->beta;
-  T *Y = captured->Y;
-  if (begin < end && 0 < depth) {
-    if (!ops_in_range(0, b_columns)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `B` of size {}", 0, b_columns);
-    }
-    if (!ops_in_range(depth - 1, b_columns)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `B` of size {}", depth - 1,
-                      b_columns);
-    }
-  }
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 s = flat / ops_maximum(i64, n, 0);
-    const i64 j = flat % ops_maximum(i64, n, 0);
-    /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-    ops_total(T_sum) total = OPS_EMPTY;
-    if (0 < depth) {
-      if (!ops_in_range(j, b_rows)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `B` of size {}", j, b_rows);
-      }
-    }
-    for (i64 tile = 0; tile < ops_pieces(depth, 1024); tile++) {
-      const i64 first = tile * 1024;
-      const i64 width = ops_minimum(i64, 1024, depth - first);
-      _Alignas(64) T_sum total_terms[1024];
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        total_terms[lane] = (T_sum)(ops_cast(T_calc, T, A[s * depth_size + k]) *
-                                    ops_cast(T_calc, T, B[k + j * b_columns]));
-      }
-      total = ops_total_add(T_sum, total, ops_sum_over(T_sum, total_terms, width));
-    }
-    const T_sum product = ops_total_value(T_sum, total);
-    if (alpha == 1.0 && beta == 1.0) {
-      /* y[s, i, j] = product + y[s, i, j] */
-      Y[s * n + j] = ops_cast(T, T_sum, product + ops_cast(T_sum, T, Y[s * n + j]));
-    } else {
-      /* y[s, i, j] = alpha * product + beta * y[s, i, j] */
-      Y[s * n + j] = ops_cast(T, T_real,
-                              (T_real)alpha * (T_real)product +
-                                  (T_real)beta * ops_cast(T_real, T, Y[s * n + j]));
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task3_shared) {
   i64 n_pieces_1;
   i64 m_pieces;
   i64 m_tile;
@@ -204,8 +151,8 @@ struct VARIANT(task3_shared) {
   T *Y;
 };
 
-static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task3_shared) *captured = shared;
+static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task2_shared) *captured = shared;
   const i64 n_pieces = captured->n_pieces_1;
   const i64 m_pieces = captured->m_pieces;
   const i64 m_tile = captured->m_tile;
@@ -232,33 +179,48 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 column_tile = flat % n_pieces;
     const i64 first_column = column_tile * n_tile;
     const i64 columns = ops_minimum(i64, n_tile, n - first_column);
-    if (0 < depth) {
-      for (i64 j = first_column; j < first_column + columns; j++) {
-        if (0 < depth) {
-          if (!ops_in_range(j, b_rows)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_rows);
-          }
+    if (0 < depth && first_column < first_column + columns) {
+      if (0 < depth) {
+        if (!ops_in_range(first_column, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column, b_rows);
+        }
+        if (!ops_in_range(first_column, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column, b_rows);
+        }
+        if (!ops_in_range(first_column + columns - 1, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_rows);
+        }
+        if (!ops_in_range(first_column + columns - 1, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_rows);
         }
       }
-    }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_column < first_column + columns) {
-        if (!ops_in_range(k, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k,
-                          b_columns);
-        }
+      if (!ops_in_range(0, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_columns);
+      }
+      if (!ops_in_range(depth - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_columns);
       }
     }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_row < first_row + rows) {
-        if (!ops_in_range(k, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k,
-                          b_columns);
-        }
+    if (0 < depth && first_row < first_row + rows) {
+      if (!ops_in_range(0, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_columns);
+      }
+      if (!ops_in_range(depth - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_columns);
       }
     }
     const i64 rows_size = ops_size_times(rows, columns);
@@ -267,18 +229,24 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
       return OPS_MEMORY_ERROR;
     OPS_TRY(ops_multiply(
         kernel, OPS_TYPE(T_sum), products, rows, columns, ops_maximum(i64, depth, 0),
-        (ops_matrix){A, OPS_TYPE(T), A_view->size, s * depth_size + first_row, 1, m},
-        (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column * b_columns, 1, b_columns}));
+        (ops_matrix){A, OPS_TYPE(T), A_view->size, s * depth_size + first_row, 1, m, NULL},
+        (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column * b_columns, 1, b_columns, NULL}));
+    if (first_row < first_row + rows && (first_column < first_column + columns && 0 < depth)) {
+      if (!ops_in_range(first_column, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_rows);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_rows);
+      }
+    }
     for (i64 i = first_row; i < first_row + rows; i++) {
+#pragma omp simd
       for (i64 j = first_column; j < first_column + columns; j++) {
         /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-        if (0 < depth) {
-          if (!ops_in_range(j, b_rows)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_rows);
-          }
-        }
         const T_sum product = products[(i - first_row) * columns + (j - first_column)];
         if (alpha == 1.0 && beta == 1.0) {
           /* y[s, i, j] = product + y[s, i, j] */
@@ -297,90 +265,7 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
   return OPS_OK;
 }
 
-struct VARIANT(task4_shared) {
-  i64 m_pieces_1;
-  i64 m;
-  i64 n;
-  i64 depth;
-  i64 b_rows;
-  i64 b_columns;
-  const T *A;
-  i64 depth_size;
-  const T *B;
-  f64 alpha;
-  f64 beta;
-  T *Y;
-};
-
-static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task4_shared) *captured = shared;
-  const i64 m_pieces = captured->m_pieces_1;
-  const i64 m = captured->m;
-  const i64 n = captured->n;
-  const i64 depth = captured->depth;
-  const i64 b_rows = captured->b_rows;
-  const i64 b_columns = captured->b_columns;
-  const T *A = captured->A;
-  const i64 depth_size = captured->depth_size;
-  const T *B = captured->B;
-  const f64 alpha = captured->alpha;
-  const f64 beta = captured->beta;
-  T *Y = captured->Y;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 s = flat / m_pieces;
-    const i64 strip = flat % m_pieces;
-    const i64 first = strip * 256;
-    const i64 width = ops_minimum(i64, 256, m - first);
-    _Alignas(64) ops_total(T_sum) total[256];
-    for (i64 j = 0; j < n; j++) {
-      if (0 < width && 0 < depth) {
-        if (!ops_in_range(j, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", j, b_rows);
-        }
-      }
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-        total[lane] = ops_no_total(T_sum);
-      }
-      for (i64 k = 0; k < depth; k++) {
-        if (0 < width) {
-          if (!ops_in_range(k, b_columns)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", k,
-                            b_columns);
-          }
-        }
-#pragma omp simd
-        for (i64 lane = 0; lane < width; lane++) {
-          total[lane] = ops_total_add(
-              T_sum, total[lane],
-              (T_sum)(ops_cast(T_calc, T, A[s * depth_size + (first + lane) + k * m]) *
-                      ops_cast(T_calc, T, B[k + j * b_columns])));
-        }
-      }
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        const T_sum product = ops_total_value(T_sum, total[lane]);
-        if (alpha == 1.0 && beta == 1.0) {
-          /* y[s, i, j] = product + y[s, i, j] */
-          Y[(s * m + (first + lane)) * n + j] =
-              ops_cast(T, T_sum, product + ops_cast(T_sum, T, Y[(s * m + (first + lane)) * n + j]));
-        } else {
-          /* y[s, i, j] = alpha * product + beta * y[s, i, j] */
-          Y[(s * m + (first + lane)) * n + j] =
-              ops_cast(T, T_real,
-                       (T_real)alpha * (T_real)product +
-                           (T_real)beta * ops_cast(T_real, T, Y[(s * m + (first + lane)) * n + j]));
-        }
-      }
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task5_shared) {
+struct VARIANT(task3_shared) {
   i64 n_pieces;
   i64 stack_tile;
   i64 stack;
@@ -399,8 +284,8 @@ struct VARIANT(task5_shared) {
   T *Y;
 };
 
-static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task5_shared) *captured = shared;
+static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task3_shared) *captured = shared;
   const i64 n_pieces = captured->n_pieces;
   const i64 stack_tile = captured->stack_tile;
   const i64 stack = captured->stack;
@@ -424,31 +309,48 @@ static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 column_tile = flat % n_pieces;
     const i64 first_column = column_tile * n_tile;
     const i64 columns = ops_minimum(i64, n_tile, n - first_column);
-    if (0 < depth) {
-      for (i64 j = first_column; j < first_column + columns; j++) {
-        if (0 < depth) {
-          if (!ops_in_range(j, b_columns)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_columns);
-          }
+    if (0 < depth && first_column < first_column + columns) {
+      if (0 < depth) {
+        if (!ops_in_range(first_column, b_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column, b_columns);
+        }
+        if (!ops_in_range(first_column, b_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column, b_columns);
+        }
+        if (!ops_in_range(first_column + columns - 1, b_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_columns);
+        }
+        if (!ops_in_range(first_column + columns - 1, b_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_columns);
         }
       }
-    }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_column < first_column + columns) {
-        if (!ops_in_range(k, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k, b_rows);
-        }
+      if (!ops_in_range(0, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_rows);
+      }
+      if (!ops_in_range(depth - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_rows);
       }
     }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_row < first_row + rows) {
-        if (!ops_in_range(k, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k, b_rows);
-        }
+    if (0 < depth && first_row < first_row + rows) {
+      if (!ops_in_range(0, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_rows);
+      }
+      if (!ops_in_range(depth - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_rows);
       }
     }
     const i64 rows_size = ops_size_times(rows, columns);
@@ -457,18 +359,24 @@ static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 beg
       return OPS_MEMORY_ERROR;
     OPS_TRY(ops_multiply(
         kernel, OPS_TYPE(T_sum), products, rows, columns, ops_maximum(i64, depth, 0),
-        (ops_matrix){A, OPS_TYPE(T), A_view->size, first_row * depth_size, depth_size, 1},
-        (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column, b_columns, 1}));
+        (ops_matrix){A, OPS_TYPE(T), A_view->size, first_row * depth_size, depth_size, 1, NULL},
+        (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column, b_columns, 1, NULL}));
+    if (first_row < first_row + rows && (first_column < first_column + columns && 0 < depth)) {
+      if (!ops_in_range(first_column, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_columns);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_columns);
+      }
+    }
     for (i64 s = first_row; s < first_row + rows; s++) {
+#pragma omp simd
       for (i64 j = first_column; j < first_column + columns; j++) {
         /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-        if (0 < depth) {
-          if (!ops_in_range(j, b_columns)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_columns);
-          }
-        }
         const T_sum product = products[(s - first_row) * columns + (j - first_column)];
         if (alpha == 1.0 && beta == 1.0) {
           /* y[s, i, j] = product + y[s, i, j] */
@@ -485,15 +393,286 @@ static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 beg
   return OPS_OK;
 }
 
-struct VARIANT(task6_shared) {
-  i64 n_pieces_2;
+struct VARIANT(task4_shared) {
+  i64 n_pieces_1;
+  i64 m_pieces;
+  i64 m_tile;
+  i64 m;
+  i64 n_tile_1;
   i64 n;
   i64 depth;
   i64 b_columns;
   i64 b_rows;
   const T *A;
+  const ops_view *A_view;
   i64 depth_size;
   const T *B;
+  const ops_view *B_view;
+  f64 alpha;
+  f64 beta;
+  T *Y;
+};
+
+static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task4_shared) *captured = shared;
+  const i64 n_pieces = captured->n_pieces_1;
+  const i64 m_pieces = captured->m_pieces;
+  const i64 m_tile = captured->m_tile;
+  const i64 m = captured->m;
+  const i64 n_tile = captured->n_tile_1;
+  const i64 n = captured->n;
+  const i64 depth = captured->depth;
+  const i64 b_columns = captured->b_columns;
+  const i64 b_rows = captured->b_rows;
+  const T *A = captured->A;
+  const ops_view *A_view = captured->A_view;
+  const i64 depth_size = captured->depth_size;
+  const T *B = captured->B;
+  const ops_view *B_view = captured->B_view;
+  const f64 alpha = captured->alpha;
+  const f64 beta = captured->beta;
+  T *Y = captured->Y;
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 flat_1 = flat / n_pieces;
+    const i64 s = flat_1 / m_pieces;
+    const i64 row_tile = flat_1 % m_pieces;
+    const i64 first_row = row_tile * m_tile;
+    const i64 rows = ops_minimum(i64, m_tile, m - first_row);
+    const i64 column_tile = flat % n_pieces;
+    const i64 first_column = column_tile * n_tile;
+    const i64 columns = ops_minimum(i64, n_tile, n - first_column);
+    if (0 < depth && first_column < first_column + columns) {
+      if (0 < depth) {
+        if (!ops_in_range(first_column, b_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column, b_columns);
+        }
+        if (!ops_in_range(first_column, b_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column, b_columns);
+        }
+        if (!ops_in_range(first_column + columns - 1, b_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_columns);
+        }
+        if (!ops_in_range(first_column + columns - 1, b_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_columns);
+        }
+      }
+      if (!ops_in_range(0, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_rows);
+      }
+      if (!ops_in_range(depth - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_rows);
+      }
+    }
+    if (0 < depth && first_row < first_row + rows) {
+      if (!ops_in_range(0, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_rows);
+      }
+      if (!ops_in_range(depth - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_rows);
+      }
+    }
+    const i64 rows_size = ops_size_times(rows, columns);
+    T_sum *products = ops_reserve(kernel, 0, rows_size, sizeof *products);
+    if (!products)
+      return OPS_MEMORY_ERROR;
+    OPS_TRY(ops_multiply(
+        kernel, OPS_TYPE(T_sum), products, rows, columns, ops_maximum(i64, depth, 0),
+        (ops_matrix){A, OPS_TYPE(T), A_view->size, s * depth_size + first_row, 1, m, NULL},
+        (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column, b_columns, 1, NULL}));
+    if (first_row < first_row + rows && (first_column < first_column + columns && 0 < depth)) {
+      if (!ops_in_range(first_column, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_columns);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_columns);
+      }
+    }
+    for (i64 i = first_row; i < first_row + rows; i++) {
+#pragma omp simd
+      for (i64 j = first_column; j < first_column + columns; j++) {
+        /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
+        const T_sum product = products[(i - first_row) * columns + (j - first_column)];
+        if (alpha == 1.0 && beta == 1.0) {
+          /* y[s, i, j] = product + y[s, i, j] */
+          Y[(s * m + i) * n + j] =
+              ops_cast(T, T_sum, product + ops_cast(T_sum, T, Y[(s * m + i) * n + j]));
+        } else {
+          /* y[s, i, j] = alpha * product + beta * y[s, i, j] */
+          Y[(s * m + i) * n + j] =
+              ops_cast(T, T_real,
+                       (T_real)alpha * (T_real)product +
+                           (T_real)beta * ops_cast(T_real, T, Y[(s * m + i) * n + j]));
+        }
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task5_shared) {
+  i64 n_pieces_1;
+  i64 m_pieces;
+  i64 m_tile;
+  i64 m;
+  i64 n_tile_1;
+  i64 n;
+  i64 depth;
+  i64 b_rows;
+  i64 b_columns;
+  const T *A;
+  const ops_view *A_view;
+  const T *B;
+  const ops_view *B_view;
+  f64 alpha;
+  f64 beta;
+  T *Y;
+};
+
+static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task5_shared) *captured = shared;
+  const i64 n_pieces = captured->n_pieces_1;
+  const i64 m_pieces = captured->m_pieces;
+  const i64 m_tile = captured->m_tile;
+  const i64 m = captured->m;
+  const i64 n_tile = captured->n_tile_1;
+  const i64 n = captured->n;
+  const i64 depth = captured->depth;
+  const i64 b_rows = captured->b_rows;
+  const i64 b_columns = captured->b_columns;
+  const T *A = captured->A;
+  const ops_view *A_view = captured->A_view;
+  const T *B = captured->B;
+  const ops_view *B_view = captured->B_view;
+  const f64 alpha = captured->alpha;
+  const f64 beta = captured->beta;
+  T *Y = captured->Y;
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 flat_1 = flat / n_pieces;
+    const i64 s = flat_1 / m_pieces;
+    const i64 row_tile = flat_1 % m_pieces;
+    const i64 first_row = row_tile * m_tile;
+    const i64 rows = ops_minimum(i64, m_tile, m - first_row);
+    const i64 column_tile = flat % n_pieces;
+    const i64 first_column = column_tile * n_tile;
+    const i64 columns = ops_minimum(i64, n_tile, n - first_column);
+    if (0 < depth && first_column < first_column + columns) {
+      if (0 < depth) {
+        if (!ops_in_range(first_column, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column, b_rows);
+        }
+        if (!ops_in_range(first_column, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column, b_rows);
+        }
+        if (!ops_in_range(first_column + columns - 1, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_rows);
+        }
+        if (!ops_in_range(first_column + columns - 1, b_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_rows);
+        }
+      }
+      if (!ops_in_range(0, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_columns);
+      }
+      if (!ops_in_range(depth - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_columns);
+      }
+    }
+    if (0 < depth && first_row < first_row + rows) {
+      if (!ops_in_range(0, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_columns);
+      }
+      if (!ops_in_range(depth - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_columns);
+      }
+    }
+    const i64 rows_size = ops_size_times(rows, columns);
+    T_sum *products = ops_reserve(kernel, 0, rows_size, sizeof *products);
+    if (!products)
+      return OPS_MEMORY_ERROR;
+    OPS_TRY(ops_multiply(
+        kernel, OPS_TYPE(T_sum), products, rows, columns, ops_maximum(i64, depth, 0),
+        (ops_matrix){A, OPS_TYPE(T), A_view->size, (s * m + first_row) * depth, depth, 1, NULL},
+        (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column * b_columns, 1, b_columns, NULL}));
+    if (first_row < first_row + rows && (first_column < first_column + columns && 0 < depth)) {
+      if (!ops_in_range(first_column, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_rows);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_rows);
+      }
+    }
+    for (i64 i = first_row; i < first_row + rows; i++) {
+#pragma omp simd
+      for (i64 j = first_column; j < first_column + columns; j++) {
+        /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
+        const T_sum product = products[(i - first_row) * columns + (j - first_column)];
+        if (alpha == 1.0 && beta == 1.0) {
+          /* y[s, i, j] = product + y[s, i, j] */
+          Y[(s * m + i) * n + j] =
+              ops_cast(T, T_sum, product + ops_cast(T_sum, T, Y[(s * m + i) * n + j]));
+        } else {
+          /* y[s, i, j] = alpha * product + beta * y[s, i, j] */
+          Y[(s * m + i) * n + j] =
+              ops_cast(T, T_real,
+                       (T_real)alpha * (T_real)product +
+                           (T_real)beta * ops_cast(T_real, T, Y[(s * m + i) * n + j]));
+        }
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task6_shared) {
+  i64 n_pieces_1;
+  i64 m_pieces;
+  i64 m_tile;
+  i64 m;
+  i64 n_tile_1;
+  i64 n;
+  i64 depth;
+  i64 b_columns;
+  i64 b_rows;
+  const T *A;
+  const ops_view *A_view;
+  const T *B;
+  const ops_view *B_view;
   f64 alpha;
   f64 beta;
   T *Y;
@@ -501,522 +680,73 @@ struct VARIANT(task6_shared) {
 
 static ops_status VARIANT(task6)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task6_shared) *captured = shared;
-  const i64 n_pieces = captured->n_pieces_2;
+  const i64 n_pieces = captured->n_pieces_1;
+  const i64 m_pieces = captured->m_pieces;
+  const i64 m_tile = captured->m_tile;
+  const i64 m = captured->m;
+  const i64 n_tile = captured->n_tile_1;
   const i64 n = captured->n;
   const i64 depth = captured->depth;
   const i64 b_columns = captured->b_columns;
   const i64 b_rows = captured->b_rows;
   const T *A = captured->A;
-  const i64 depth_size = captured->depth_size;
+  const ops_view *A_view = captured->A_view;
   const T *B = captured->B;
+  const ops_view *B_view = captured->B_view;
   const f64 alpha = captured->alpha;
   const f64 beta = captured->beta;
   T *Y = captured->Y;
   for (i64 flat = begin; flat < end; flat++) {
-    const i64 s = flat / n_pieces;
-    const i64 strip = flat % n_pieces;
-    const i64 first = strip * 256;
-    const i64 width = ops_minimum(i64, 256, n - first);
-    _Alignas(64) ops_total(T_sum) total[256];
-    for (i64 lane = 0; lane < width; lane++) {
-      /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-      total[lane] = ops_no_total(T_sum);
+    const i64 flat_1 = flat / n_pieces;
+    const i64 s = flat_1 / m_pieces;
+    const i64 row_tile = flat_1 % m_pieces;
+    const i64 first_row = row_tile * m_tile;
+    const i64 rows = ops_minimum(i64, m_tile, m - first_row);
+    const i64 column_tile = flat % n_pieces;
+    const i64 first_column = column_tile * n_tile;
+    const i64 columns = ops_minimum(i64, n_tile, n - first_column);
+    if (0 < depth && first_column < first_column + columns) {
       if (0 < depth) {
-        if (!ops_in_range(first + lane, b_columns)) {
+        if (!ops_in_range(first_column, b_columns)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `B` of size {}",
-                          first + lane, b_columns);
+                          first_column, b_columns);
         }
-      }
-    }
-    for (i64 k = 0; k < depth; k++) {
-      if (0 < width) {
-        if (!ops_in_range(k, b_rows)) {
+        if (!ops_in_range(first_column, b_columns)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k, b_rows);
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column, b_columns);
         }
-      }
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        total[lane] =
-            ops_total_add(T_sum, total[lane],
-                          (T_sum)(ops_cast(T_calc, T, A[s * depth_size + k]) *
-                                  ops_cast(T_calc, T, B[k * b_columns + (first + lane)])));
-      }
-    }
-#pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      const T_sum product = ops_total_value(T_sum, total[lane]);
-      if (alpha == 1.0 && beta == 1.0) {
-        /* y[s, i, j] = product + y[s, i, j] */
-        Y[s * n + (first + lane)] =
-            ops_cast(T, T_sum, product + ops_cast(T_sum, T, Y[s * n + (first + lane)]));
-      } else {
-        /* y[s, i, j] = alpha * product + beta * y[s, i, j] */
-        Y[s * n + (first + lane)] =
-            ops_cast(T, T_real,
-                     (T_real)alpha * (T_real)product +
-                         (T_real)beta * ops_cast(T_real, T, Y[s * n + (first + lane)]));
-      }
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task7_shared) {
-  i64 n_pieces_1;
-  i64 m_pieces;
-  i64 m_tile;
-  i64 m;
-  i64 n_tile_1;
-  i64 n;
-  i64 depth;
-  i64 b_columns;
-  i64 b_rows;
-  const T *A;
-  const ops_view *A_view;
-  i64 depth_size;
-  const T *B;
-  const ops_view *B_view;
-  f64 alpha;
-  f64 beta;
-  T *Y;
-};
-
-static ops_status VARIANT(task7)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task7_shared) *captured = shared;
-  const i64 n_pieces = captured->n_pieces_1;
-  const i64 m_pieces = captured->m_pieces;
-  const i64 m_tile = captured->m_tile;
-  const i64 m = captured->m;
-  const i64 n_tile = captured->n_tile_1;
-  const i64 n = captured->n;
-  const i64 depth = captured->depth;
-  const i64 b_columns = captured->b_columns;
-  const i64 b_rows = captured->b_rows;
-  const T *A = captured->A;
-  const ops_view *A_view = captured->A_view;
-  const i64 depth_size = captured->depth_size;
-  const T *B = captured->B;
-  const ops_view *B_view = captured->B_view;
-  const f64 alpha = captured->alpha;
-  const f64 beta = captured->beta;
-  T *Y = captured->Y;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 flat_1 = flat / n_pieces;
-    const i64 s = flat_1 / m_pieces;
-    const i64 row_tile = flat_1 % m_pieces;
-    const i64 first_row = row_tile * m_tile;
-    const i64 rows = ops_minimum(i64, m_tile, m - first_row);
-    const i64 column_tile = flat % n_pieces;
-    const i64 first_column = column_tile * n_tile;
-    const i64 columns = ops_minimum(i64, n_tile, n - first_column);
-    if (0 < depth) {
-      for (i64 j = first_column; j < first_column + columns; j++) {
-        if (0 < depth) {
-          if (!ops_in_range(j, b_columns)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_columns);
-          }
-        }
-      }
-    }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_column < first_column + columns) {
-        if (!ops_in_range(k, b_rows)) {
+        if (!ops_in_range(first_column + columns - 1, b_columns)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k, b_rows);
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_columns);
         }
-      }
-    }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_row < first_row + rows) {
-        if (!ops_in_range(k, b_rows)) {
+        if (!ops_in_range(first_column + columns - 1, b_columns)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k, b_rows);
+                          "index {} is out of range for a dimension of `B` of size {}",
+                          first_column + columns - 1, b_columns);
         }
       }
-    }
-    const i64 rows_size = ops_size_times(rows, columns);
-    T_sum *products = ops_reserve(kernel, 0, rows_size, sizeof *products);
-    if (!products)
-      return OPS_MEMORY_ERROR;
-    OPS_TRY(
-        ops_multiply(kernel, OPS_TYPE(T_sum), products, rows, columns, ops_maximum(i64, depth, 0),
-                     (ops_matrix){A, OPS_TYPE(T), A_view->size, s * depth_size + first_row, 1, m},
-                     (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column, b_columns, 1}));
-    for (i64 i = first_row; i < first_row + rows; i++) {
-      for (i64 j = first_column; j < first_column + columns; j++) {
-        /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-        if (0 < depth) {
-          if (!ops_in_range(j, b_columns)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_columns);
-          }
-        }
-        const T_sum product = products[(i - first_row) * columns + (j - first_column)];
-        if (alpha == 1.0 && beta == 1.0) {
-          /* y[s, i, j] = product + y[s, i, j] */
-          Y[(s * m + i) * n + j] =
-              ops_cast(T, T_sum, product + ops_cast(T_sum, T, Y[(s * m + i) * n + j]));
-        } else {
-          /* y[s, i, j] = alpha * product + beta * y[s, i, j] */
-          Y[(s * m + i) * n + j] =
-              ops_cast(T, T_real,
-                       (T_real)alpha * (T_real)product +
-                           (T_real)beta * ops_cast(T_real, T, Y[(s * m + i) * n + j]));
-        }
-      }
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task8_shared) {
-  i64 m_pieces_1;
-  i64 m;
-  i64 n;
-  i64 depth;
-  i64 b_columns;
-  i64 b_rows;
-  const T *A;
-  i64 depth_size;
-  const T *B;
-  f64 alpha;
-  f64 beta;
-  T *Y;
-};
-
-static ops_status VARIANT(task8)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task8_shared) *captured = shared;
-  const i64 m_pieces = captured->m_pieces_1;
-  const i64 m = captured->m;
-  const i64 n = captured->n;
-  const i64 depth = captured->depth;
-  const i64 b_columns = captured->b_columns;
-  const i64 b_rows = captured->b_rows;
-  const T *A = captured->A;
-  const i64 depth_size = captured->depth_size;
-  const T *B = captured->B;
-  const f64 alpha = captured->alpha;
-  const f64 beta = captured->beta;
-  T *Y = captured->Y;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 s = flat / m_pieces;
-    const i64 strip = flat % m_pieces;
-    const i64 first = strip * 256;
-    const i64 width = ops_minimum(i64, 256, m - first);
-    _Alignas(64) ops_total(T_sum) total[256];
-    for (i64 j = 0; j < n; j++) {
-      if (0 < width && 0 < depth) {
-        if (!ops_in_range(j, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", j,
-                          b_columns);
-        }
-      }
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-        total[lane] = ops_no_total(T_sum);
-      }
-      for (i64 k = 0; k < depth; k++) {
-        if (0 < width) {
-          if (!ops_in_range(k, b_rows)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", k,
-                            b_rows);
-          }
-        }
-#pragma omp simd
-        for (i64 lane = 0; lane < width; lane++) {
-          total[lane] = ops_total_add(
-              T_sum, total[lane],
-              (T_sum)(ops_cast(T_calc, T, A[s * depth_size + (first + lane) + k * m]) *
-                      ops_cast(T_calc, T, B[k * b_columns + j])));
-        }
-      }
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        const T_sum product = ops_total_value(T_sum, total[lane]);
-        if (alpha == 1.0 && beta == 1.0) {
-          /* y[s, i, j] = product + y[s, i, j] */
-          Y[(s * m + (first + lane)) * n + j] =
-              ops_cast(T, T_sum, product + ops_cast(T_sum, T, Y[(s * m + (first + lane)) * n + j]));
-        } else {
-          /* y[s, i, j] = alpha * product + beta * y[s, i, j] */
-          Y[(s * m + (first + lane)) * n + j] =
-              ops_cast(T, T_real,
-                       (T_real)alpha * (T_real)product +
-                           (T_real)beta * ops_cast(T_real, T, Y[(s * m + (first + lane)) * n + j]));
-        }
-      }
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task9_shared) {
-  i64 n_pieces_1;
-  i64 m_pieces;
-  i64 m_tile;
-  i64 m;
-  i64 n_tile_1;
-  i64 n;
-  i64 depth;
-  i64 b_rows;
-  i64 b_columns;
-  const T *A;
-  const ops_view *A_view;
-  const T *B;
-  const ops_view *B_view;
-  f64 alpha;
-  f64 beta;
-  T *Y;
-};
-
-static ops_status VARIANT(task9)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task9_shared) *captured = shared;
-  const i64 n_pieces = captured->n_pieces_1;
-  const i64 m_pieces = captured->m_pieces;
-  const i64 m_tile = captured->m_tile;
-  const i64 m = captured->m;
-  const i64 n_tile = captured->n_tile_1;
-  const i64 n = captured->n;
-  const i64 depth = captured->depth;
-  const i64 b_rows = captured->b_rows;
-  const i64 b_columns = captured->b_columns;
-  const T *A = captured->A;
-  const ops_view *A_view = captured->A_view;
-  const T *B = captured->B;
-  const ops_view *B_view = captured->B_view;
-  const f64 alpha = captured->alpha;
-  const f64 beta = captured->beta;
-  T *Y = captured->Y;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 flat_1 = flat / n_pieces;
-    const i64 s = flat_1 / m_pieces;
-    const i64 row_tile = flat_1 % m_pieces;
-    const i64 first_row = row_tile * m_tile;
-    const i64 rows = ops_minimum(i64, m_tile, m - first_row);
-    const i64 column_tile = flat % n_pieces;
-    const i64 first_column = column_tile * n_tile;
-    const i64 columns = ops_minimum(i64, n_tile, n - first_column);
-    if (0 < depth) {
-      for (i64 j = first_column; j < first_column + columns; j++) {
-        if (0 < depth) {
-          if (!ops_in_range(j, b_rows)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_rows);
-          }
-        }
-      }
-    }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_column < first_column + columns) {
-        if (!ops_in_range(k, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k,
-                          b_columns);
-        }
-      }
-    }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_row < first_row + rows) {
-        if (!ops_in_range(k, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k,
-                          b_columns);
-        }
-      }
-    }
-    const i64 rows_size = ops_size_times(rows, columns);
-    T_sum *products = ops_reserve(kernel, 0, rows_size, sizeof *products);
-    if (!products)
-      return OPS_MEMORY_ERROR;
-    OPS_TRY(ops_multiply(
-        kernel, OPS_TYPE(T_sum), products, rows, columns, ops_maximum(i64, depth, 0),
-        (ops_matrix){A, OPS_TYPE(T), A_view->size, (s * m + first_row) * depth, depth, 1},
-        (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column * b_columns, 1, b_columns}));
-    for (i64 i = first_row; i < first_row + rows; i++) {
-      for (i64 j = first_column; j < first_column + columns; j++) {
-        /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-        if (0 < depth) {
-          if (!ops_in_range(j, b_rows)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_rows);
-          }
-        }
-        const T_sum product = products[(i - first_row) * columns + (j - first_column)];
-        if (alpha == 1.0 && beta == 1.0) {
-          /* y[s, i, j] = product + y[s, i, j] */
-          Y[(s * m + i) * n + j] =
-              ops_cast(T, T_sum, product + ops_cast(T_sum, T, Y[(s * m + i) * n + j]));
-        } else {
-          /* y[s, i, j] = alpha * product + beta * y[s, i, j] */
-          Y[(s * m + i) * n + j] =
-              ops_cast(T, T_real,
-                       (T_real)alpha * (T_real)product +
-                           (T_real)beta * ops_cast(T_real, T, Y[(s * m + i) * n + j]));
-        }
-      }
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task10_shared) {
-  i64 depth;
-  i64 b_columns;
-  i64 n;
-  i64 m;
-  i64 b_rows;
-  const T *A;
-  const T *B;
-  f64 alpha;
-  f64 beta;
-  T *Y;
-};
-
-static ops_status VARIANT(task10)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task10_shared) *captured = shared;
-  const i64 depth = captured->depth;
-  const i64 b_columns = captured->b_columns;
-  const i64 n = captured->n;
-  const i64 m = captured->m;
-  const i64 b_rows = captured->b_rows;
-  const T *A = captured->A;
-  const T *B = captured->B;
-  const f64 alpha = captured->alpha;
-  const f64 beta = captured->beta;
-  T *Y = captured->Y;
-  if (begin < end && 0 < depth) {
-    if (!ops_in_range(0, b_columns)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `B` of size {}", 0, b_columns);
-    }
-    if (!ops_in_range(depth - 1, b_columns)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `B` of size {}", depth - 1,
-                      b_columns);
-    }
-  }
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 flat_1 = flat / ops_maximum(i64, n, 0);
-    const i64 s = flat_1 / m;
-    const i64 i = flat_1 % m;
-    const i64 j = flat % ops_maximum(i64, n, 0);
-    /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-    ops_total(T_sum) total = OPS_EMPTY;
-    if (0 < depth) {
-      if (!ops_in_range(j, b_rows)) {
+      if (!ops_in_range(0, b_rows)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `B` of size {}", j, b_rows);
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_rows);
+      }
+      if (!ops_in_range(depth - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_rows);
       }
     }
-    for (i64 tile = 0; tile < ops_pieces(depth, 1024); tile++) {
-      const i64 first = tile * 1024;
-      const i64 width = ops_minimum(i64, 1024, depth - first);
-      _Alignas(64) T_sum total_terms[1024];
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        total_terms[lane] = (T_sum)(ops_cast(T_calc, T, A[(s * m + i) * depth + k]) *
-                                    ops_cast(T_calc, T, B[k + j * b_columns]));
+    if (0 < depth && first_row < first_row + rows) {
+      if (!ops_in_range(0, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", 0, b_rows);
       }
-      total = ops_total_add(T_sum, total, ops_sum_over(T_sum, total_terms, width));
-    }
-    const T_sum product = ops_total_value(T_sum, total);
-    if (alpha == 1.0 && beta == 1.0) {
-      /* y[s, i, j] = product + y[s, i, j] */
-      Y[(s * m + i) * n + j] =
-          ops_cast(T, T_sum, product + ops_cast(T_sum, T, Y[(s * m + i) * n + j]));
-    } else {
-      /* y[s, i, j] = alpha * product + beta * y[s, i, j] */
-      Y[(s * m + i) * n + j] =
-          ops_cast(T, T_real,
-                   (T_real)alpha * (T_real)product +
-                       (T_real)beta * ops_cast(T_real, T, Y[(s * m + i) * n + j]));
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task11_shared) {
-  i64 n_pieces_1;
-  i64 m_pieces;
-  i64 m_tile;
-  i64 m;
-  i64 n_tile_1;
-  i64 n;
-  i64 depth;
-  i64 b_columns;
-  i64 b_rows;
-  const T *A;
-  const ops_view *A_view;
-  const T *B;
-  const ops_view *B_view;
-  f64 alpha;
-  f64 beta;
-  T *Y;
-};
-
-static ops_status VARIANT(task11)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task11_shared) *captured = shared;
-  const i64 n_pieces = captured->n_pieces_1;
-  const i64 m_pieces = captured->m_pieces;
-  const i64 m_tile = captured->m_tile;
-  const i64 m = captured->m;
-  const i64 n_tile = captured->n_tile_1;
-  const i64 n = captured->n;
-  const i64 depth = captured->depth;
-  const i64 b_columns = captured->b_columns;
-  const i64 b_rows = captured->b_rows;
-  const T *A = captured->A;
-  const ops_view *A_view = captured->A_view;
-  const T *B = captured->B;
-  const ops_view *B_view = captured->B_view;
-  const f64 alpha = captured->alpha;
-  const f64 beta = captured->beta;
-  T *Y = captured->Y;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 flat_1 = flat / n_pieces;
-    const i64 s = flat_1 / m_pieces;
-    const i64 row_tile = flat_1 % m_pieces;
-    const i64 first_row = row_tile * m_tile;
-    const i64 rows = ops_minimum(i64, m_tile, m - first_row);
-    const i64 column_tile = flat % n_pieces;
-    const i64 first_column = column_tile * n_tile;
-    const i64 columns = ops_minimum(i64, n_tile, n - first_column);
-    if (0 < depth) {
-      for (i64 j = first_column; j < first_column + columns; j++) {
-        if (0 < depth) {
-          if (!ops_in_range(j, b_columns)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_columns);
-          }
-        }
-      }
-    }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_column < first_column + columns) {
-        if (!ops_in_range(k, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k, b_rows);
-        }
-      }
-    }
-    for (i64 k = 0; k < depth; k++) {
-      if (first_row < first_row + rows) {
-        if (!ops_in_range(k, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k, b_rows);
-        }
+      if (!ops_in_range(depth - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", depth - 1,
+                        b_rows);
       }
     }
     const i64 rows_size = ops_size_times(rows, columns);
@@ -1025,18 +755,24 @@ static ops_status VARIANT(task11)(ops_kernel *kernel, const void *shared, i64 be
       return OPS_MEMORY_ERROR;
     OPS_TRY(ops_multiply(
         kernel, OPS_TYPE(T_sum), products, rows, columns, ops_maximum(i64, depth, 0),
-        (ops_matrix){A, OPS_TYPE(T), A_view->size, (s * m + first_row) * depth, depth, 1},
-        (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column, b_columns, 1}));
+        (ops_matrix){A, OPS_TYPE(T), A_view->size, (s * m + first_row) * depth, depth, 1, NULL},
+        (ops_matrix){B, OPS_TYPE(T), B_view->size, first_column, b_columns, 1, NULL}));
+    if (first_row < first_row + rows && (first_column < first_column + columns && 0 < depth)) {
+      if (!ops_in_range(first_column, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_columns);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_columns);
+      }
+    }
     for (i64 i = first_row; i < first_row + rows; i++) {
+#pragma omp simd
       for (i64 j = first_column; j < first_column + columns; j++) {
         /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-        if (0 < depth) {
-          if (!ops_in_range(j, b_columns)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `B` of size {}", j,
-                            b_columns);
-          }
-        }
         const T_sum product = products[(i - first_row) * columns + (j - first_column)];
         if (alpha == 1.0 && beta == 1.0) {
           /* y[s, i, j] = product + y[s, i, j] */
@@ -1049,86 +785,6 @@ static ops_status VARIANT(task11)(ops_kernel *kernel, const void *shared, i64 be
                        (T_real)alpha * (T_real)product +
                            (T_real)beta * ops_cast(T_real, T, Y[(s * m + i) * n + j]));
         }
-      }
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task12_shared) {
-  i64 n_pieces_2;
-  i64 m;
-  i64 n;
-  i64 depth;
-  i64 b_columns;
-  i64 b_rows;
-  const T *A;
-  const T *B;
-  f64 alpha;
-  f64 beta;
-  T *Y;
-};
-
-static ops_status VARIANT(task12)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task12_shared) *captured = shared;
-  const i64 n_pieces = captured->n_pieces_2;
-  const i64 m = captured->m;
-  const i64 n = captured->n;
-  const i64 depth = captured->depth;
-  const i64 b_columns = captured->b_columns;
-  const i64 b_rows = captured->b_rows;
-  const T *A = captured->A;
-  const T *B = captured->B;
-  const f64 alpha = captured->alpha;
-  const f64 beta = captured->beta;
-  T *Y = captured->Y;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 flat_1 = flat / n_pieces;
-    const i64 s = flat_1 / m;
-    const i64 i = flat_1 % m;
-    const i64 strip = flat % n_pieces;
-    const i64 first = strip * 256;
-    const i64 width = ops_minimum(i64, 256, n - first);
-    _Alignas(64) ops_total(T_sum) total[256];
-    for (i64 lane = 0; lane < width; lane++) {
-      /* product = sum((a[s, i, k] * b[k, j] for k in range(depth))) */
-      total[lane] = ops_no_total(T_sum);
-      if (0 < depth) {
-        if (!ops_in_range(first + lane, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first + lane, b_columns);
-        }
-      }
-    }
-    for (i64 k = 0; k < depth; k++) {
-      if (0 < width) {
-        if (!ops_in_range(k, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}", k, b_rows);
-        }
-      }
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        total[lane] =
-            ops_total_add(T_sum, total[lane],
-                          (T_sum)(ops_cast(T_calc, T, A[(s * m + i) * depth + k]) *
-                                  ops_cast(T_calc, T, B[k * b_columns + (first + lane)])));
-      }
-    }
-#pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      const T_sum product = ops_total_value(T_sum, total[lane]);
-      if (alpha == 1.0 && beta == 1.0) {
-        /* y[s, i, j] = product + y[s, i, j] */
-        Y[(s * m + i) * n + (first + lane)] =
-            ops_cast(T, T_sum, product + ops_cast(T_sum, T, Y[(s * m + i) * n + (first + lane)]));
-      } else {
-        /* y[s, i, j] = alpha * product + beta * y[s, i, j] */
-        Y[(s * m + i) * n + (first + lane)] =
-            ops_cast(T, T_real,
-                     (T_real)alpha * (T_real)product +
-                         (T_real)beta * ops_cast(T_real, T, Y[(s * m + i) * n + (first + lane)]));
       }
     }
   }
@@ -1192,14 +848,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 n_tile_1 = ops_tile_length(n, m, ops_maximum(i64, depth, 0));
   const i64 n_pieces_1 = ops_pieces(n, n_tile_1);
   const i64 stack_size_5 = ops_size_times(stack_pieces, n_pieces);
-  const i64 stack_size_6 = ops_size_times(stack, ops_maximum(i64, n, 0));
-  const i64 stack_size_7 = ops_size_times(stack, m_pieces);
-  const i64 stack_size_8 = ops_size_times(stack_size_7, n_pieces_1);
-  const i64 m_pieces_1 = ops_pieces(m, 256);
-  const i64 stack_size_9 = ops_size_times(stack, m_pieces_1);
-  const i64 n_pieces_2 = ops_pieces(n, 256);
-  const i64 stack_size_10 = ops_size_times(stack, n_pieces_2);
-  const i64 stack_size_11 = ops_size_times(stack_size_2, n_pieces_2);
+  const i64 stack_size_6 = ops_size_times(stack, m_pieces);
+  const i64 stack_size_7 = ops_size_times(stack_size_6, n_pieces_1);
   if (swapped) {
     /* a = transpose(reshape(A, (stack, depth, m)), (0, 2, 1)) if swapped else reshape(A, (stack, m,
      * depth)) */
@@ -1234,27 +884,29 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         ops_zero(kernel, Y, Y_view->size, sizeof *Y);
       }
       if (m == 1) {
-        if (OPS_IS_FLOAT(T_sum)) {
-          OPS_TRY(ops_parallel(kernel, stack_size_5, 109071.0 + 114.0 * (f64)depth, VARIANT(task1),
-                               &(struct VARIANT(task1_shared)){
-                                   n_pieces, stack_tile, stack, n_tile, n, depth, b_rows, b_columns,
-                                   A, A_view, depth_size, B, B_view, alpha, beta, Y}));
-        } else {
-          OPS_TRY(ops_parallel(kernel, stack_size_6, 47.0 + 4.0 * (f64)depth, VARIANT(task2),
-                               &(struct VARIANT(task2_shared)){depth, b_columns, n, b_rows, A,
-                                                               depth_size, B, alpha, beta, Y}));
-        }
-      } else if (OPS_IS_FLOAT(T_sum)) {
-        OPS_TRY(ops_parallel(kernel, stack_size_8, 110107.0 + 114.0 * (f64)depth, VARIANT(task3),
-                             &(struct VARIANT(task3_shared)){
-                                 n_pieces_1, m_pieces, m_tile, m, n_tile_1, n, depth, b_rows,
-                                 b_columns, A, A_view, depth_size, B, B_view, alpha, beta, Y}));
+        OPS_TRY(ops_parallel(
+            kernel, stack_size_5,
+            2087.0 + 34.0 * (f64)depth + 2.0 * (f64)depth * (f64)n_tile +
+                1.0 * (f64)depth * (f64)stack_tile +
+                0.25 * (f64)stack_tile * (f64)n_tile * (f64)ops_maximum(i64, depth, 0) +
+                2.0 * (f64)n_tile * (f64)ops_maximum(i64, depth, 0) + 17.0 * (f64)stack_tile +
+                8.0 * (f64)stack_tile * (f64)n_tile,
+            VARIANT(task1),
+            &(struct VARIANT(task1_shared)){n_pieces, stack_tile, stack, n_tile, n, depth, b_rows,
+                                            b_columns, A, A_view, depth_size, B, B_view, alpha,
+                                            beta, Y}));
       } else {
         OPS_TRY(
-            ops_parallel(kernel, stack_size_9, 41.0 + 760.0 * (f64)n + 184.0 * (f64)n * (f64)depth,
-                         VARIANT(task4),
-                         &(struct VARIANT(task4_shared)){m_pieces_1, m, n, depth, b_rows, b_columns,
-                                                         A, depth_size, B, alpha, beta, Y}));
+            ops_parallel(kernel, stack_size_7,
+                         2099.0 + 34.0 * (f64)depth + 2.0 * (f64)depth * (f64)n_tile_1 +
+                             1.0 * (f64)depth * (f64)m_tile +
+                             0.25 * (f64)m_tile * (f64)n_tile_1 * (f64)ops_maximum(i64, depth, 0) +
+                             2.0 * (f64)n_tile_1 * (f64)ops_maximum(i64, depth, 0) +
+                             17.0 * (f64)m_tile + 9.0 * (f64)m_tile * (f64)n_tile_1,
+                         VARIANT(task2),
+                         &(struct VARIANT(task2_shared)){n_pieces_1, m_pieces, m_tile, m, n_tile_1,
+                                                         n, depth, b_rows, b_columns, A, A_view,
+                                                         depth_size, B, B_view, alpha, beta, Y}));
       }
     } else {
       /* y = reshape(Y, (stack, m, n)) */
@@ -1276,28 +928,29 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         ops_zero(kernel, Y, Y_view->size, sizeof *Y);
       }
       if (m == 1) {
-        if (OPS_IS_FLOAT(T_sum)) {
-          OPS_TRY(ops_parallel(kernel, stack_size_5, 109071.0 + 114.0 * (f64)depth, VARIANT(task5),
-                               &(struct VARIANT(task5_shared)){
-                                   n_pieces, stack_tile, stack, n_tile, n, depth, b_columns, b_rows,
-                                   A, A_view, depth_size, B, B_view, alpha, beta, Y}));
-        } else {
-          OPS_TRY(
-              ops_parallel(kernel, stack_size_10, 769.0 + 168.0 * (f64)depth, VARIANT(task6),
-                           &(struct VARIANT(task6_shared)){n_pieces_2, n, depth, b_columns, b_rows,
-                                                           A, depth_size, B, alpha, beta, Y}));
-        }
-      } else if (OPS_IS_FLOAT(T_sum)) {
-        OPS_TRY(ops_parallel(kernel, stack_size_8, 110107.0 + 114.0 * (f64)depth, VARIANT(task7),
-                             &(struct VARIANT(task7_shared)){
-                                 n_pieces_1, m_pieces, m_tile, m, n_tile_1, n, depth, b_columns,
-                                 b_rows, A, A_view, depth_size, B, B_view, alpha, beta, Y}));
+        OPS_TRY(ops_parallel(
+            kernel, stack_size_5,
+            2087.0 + 34.0 * (f64)depth + 2.0 * (f64)depth * (f64)n_tile +
+                1.0 * (f64)depth * (f64)stack_tile +
+                0.25 * (f64)stack_tile * (f64)n_tile * (f64)ops_maximum(i64, depth, 0) +
+                2.0 * (f64)n_tile * (f64)ops_maximum(i64, depth, 0) + 17.0 * (f64)stack_tile +
+                8.0 * (f64)stack_tile * (f64)n_tile,
+            VARIANT(task3),
+            &(struct VARIANT(task3_shared)){n_pieces, stack_tile, stack, n_tile, n, depth,
+                                            b_columns, b_rows, A, A_view, depth_size, B, B_view,
+                                            alpha, beta, Y}));
       } else {
         OPS_TRY(
-            ops_parallel(kernel, stack_size_9, 41.0 + 760.0 * (f64)n + 184.0 * (f64)n * (f64)depth,
-                         VARIANT(task8),
-                         &(struct VARIANT(task8_shared)){m_pieces_1, m, n, depth, b_columns, b_rows,
-                                                         A, depth_size, B, alpha, beta, Y}));
+            ops_parallel(kernel, stack_size_7,
+                         2099.0 + 34.0 * (f64)depth + 2.0 * (f64)depth * (f64)n_tile_1 +
+                             1.0 * (f64)depth * (f64)m_tile +
+                             0.25 * (f64)m_tile * (f64)n_tile_1 * (f64)ops_maximum(i64, depth, 0) +
+                             2.0 * (f64)n_tile_1 * (f64)ops_maximum(i64, depth, 0) +
+                             17.0 * (f64)m_tile + 9.0 * (f64)m_tile * (f64)n_tile_1,
+                         VARIANT(task4),
+                         &(struct VARIANT(task4_shared)){n_pieces_1, m_pieces, m_tile, m, n_tile_1,
+                                                         n, depth, b_columns, b_rows, A, A_view,
+                                                         depth_size, B, B_view, alpha, beta, Y}));
       }
     }
   } else {
@@ -1329,16 +982,17 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       } else {
         ops_zero(kernel, Y, Y_view->size, sizeof *Y);
       }
-      if (OPS_IS_FLOAT(T_sum)) {
-        OPS_TRY(ops_parallel(kernel, stack_size_8, 110108.0 + 114.0 * (f64)depth, VARIANT(task9),
-                             &(struct VARIANT(task9_shared)){
-                                 n_pieces_1, m_pieces, m_tile, m, n_tile_1, n, depth, b_rows,
-                                 b_columns, A, A_view, B, B_view, alpha, beta, Y}));
-      } else {
-        OPS_TRY(ops_parallel(kernel, stack_size_3, 60.0 + 4.0 * (f64)depth, VARIANT(task10),
-                             &(struct VARIANT(task10_shared)){depth, b_columns, n, m, b_rows, A, B,
-                                                              alpha, beta, Y}));
-      }
+      OPS_TRY(
+          ops_parallel(kernel, stack_size_7,
+                       2100.0 + 34.0 * (f64)depth + 2.0 * (f64)depth * (f64)n_tile_1 +
+                           1.0 * (f64)depth * (f64)m_tile +
+                           0.25 * (f64)m_tile * (f64)n_tile_1 * (f64)ops_maximum(i64, depth, 0) +
+                           2.0 * (f64)n_tile_1 * (f64)ops_maximum(i64, depth, 0) +
+                           17.0 * (f64)m_tile + 9.0 * (f64)m_tile * (f64)n_tile_1,
+                       VARIANT(task5),
+                       &(struct VARIANT(task5_shared)){n_pieces_1, m_pieces, m_tile, m, n_tile_1, n,
+                                                       depth, b_rows, b_columns, A, A_view, B,
+                                                       B_view, alpha, beta, Y}));
     } else {
       /* y = reshape(Y, (stack, m, n)) */
       if (!(0 <= n)) {
@@ -1358,16 +1012,17 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       } else {
         ops_zero(kernel, Y, Y_view->size, sizeof *Y);
       }
-      if (OPS_IS_FLOAT(T_sum)) {
-        OPS_TRY(ops_parallel(kernel, stack_size_8, 110107.0 + 114.0 * (f64)depth, VARIANT(task11),
-                             &(struct VARIANT(task11_shared)){
-                                 n_pieces_1, m_pieces, m_tile, m, n_tile_1, n, depth, b_columns,
-                                 b_rows, A, A_view, B, B_view, alpha, beta, Y}));
-      } else {
-        OPS_TRY(ops_parallel(kernel, stack_size_11, 813.0 + 184.0 * (f64)depth, VARIANT(task12),
-                             &(struct VARIANT(task12_shared)){n_pieces_2, m, n, depth, b_columns,
-                                                              b_rows, A, B, alpha, beta, Y}));
-      }
+      OPS_TRY(
+          ops_parallel(kernel, stack_size_7,
+                       2099.0 + 34.0 * (f64)depth + 2.0 * (f64)depth * (f64)n_tile_1 +
+                           1.0 * (f64)depth * (f64)m_tile +
+                           0.25 * (f64)m_tile * (f64)n_tile_1 * (f64)ops_maximum(i64, depth, 0) +
+                           2.0 * (f64)n_tile_1 * (f64)ops_maximum(i64, depth, 0) +
+                           17.0 * (f64)m_tile + 9.0 * (f64)m_tile * (f64)n_tile_1,
+                       VARIANT(task6),
+                       &(struct VARIANT(task6_shared)){n_pieces_1, m_pieces, m_tile, m, n_tile_1, n,
+                                                       depth, b_columns, b_rows, A, A_view, B,
+                                                       B_view, alpha, beta, Y}));
     }
   }
   return OPS_OK;
@@ -1375,6 +1030,5 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
 
 #undef T_sum
 #undef T_real
-#undef T_calc
 #undef T
 #undef VARIANT

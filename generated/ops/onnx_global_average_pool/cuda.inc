@@ -31,42 +31,56 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 all_parts = parts == 1 ? 0 : parts * rows;
   ops_memory total_parts_memory(kernel);
   T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
+  const ops_divisor rows_divisor = ops_divisor_of(rows);
+  const ops_divisor channels_divisor = ops_divisor_of(channels);
   const auto loop1 = [=] __device__(ops_team &team, i64 part_b_c) {
-    const i64 part = part_b_c / rows;
-    const i64 b_c = part_b_c % rows;
-    const i64 b = b_c / channels;
-    const i64 c = b_c % channels;
+    const i64 part = rows_divisor.quotient(part_b_c);
+    const i64 b_c = rows_divisor.remainder(part_b_c);
+    const i64 b = channels_divisor.quotient(b_c);
+    const i64 c = channels_divisor.remainder(b_c);
     /* y[b, c] = pool(b, c) */
     ops_total(T_calc) total = OPS_EMPTY;
     const i64 begin = ops_part_edge(part, parts, space_size);
     const i64 end = ops_part_edge(part + 1, parts, space_size);
-    for (i64 i = begin + team.lane; i < end; i += team.width) {
-      total =
-          ops_total_add(T_calc, total, ops_cast(T_calc, T, X[(b * channels + c) * space_size + i]));
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, begin, end); chunk.present;
+         chunk.advance(team, end)) {
+      const auto X_items = chunk.load(&X[(b * channels + c) * space_size + chunk.first], 1);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) { total_of_chunk += ops_cast(T_calc, T, X_items[item]); }
+      total = ops_total_add(T_calc, total, total_of_chunk);
     }
     total = ops_team_total(T_calc, total, team);
     if (team.leads()) {
       total_parts[part * rows + b_c] = ops_total_value(T_calc, total);
     }
   };
-  OPS_TRY(ops_spawn(
-      kernel, ops_grid_for(all_parts, ops_team_width(all_parts, space_size / parts, false), 0),
-      loop1));
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(all_parts, ops_chunked_width<ops_row_chunk<32, T>>(
+                                                all_parts, space_size / parts, false)),
+                    loop1));
   const i64 iterations = ops_size_times(batch, channels);
+  const ops_divisor channels_divisor_1 = ops_divisor_of(channels);
   const auto loop2 = [=] __device__(ops_team &team, i64 b_c) {
-    const i64 b = b_c / channels;
-    const i64 c = b_c % channels;
+    const i64 b = channels_divisor_1.quotient(b_c);
+    const i64 c = channels_divisor_1.remainder(b_c);
     /* y[b, c] = pool(b, c) */
     ops_total(T_calc) total = OPS_EMPTY;
     if (parts == 1) {
-      for (i64 i = team.lane; i < space_size; i += team.width) {
-        total = ops_total_add(T_calc, total,
-                              ops_cast(T_calc, T, X[(b * channels + c) * space_size + i]));
+      for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, space_size); chunk.present;
+           chunk.advance(team, space_size)) {
+        const auto X_items = chunk.load(&X[(b * channels + c) * space_size + chunk.first], 1);
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) { total_of_chunk += ops_cast(T_calc, T, X_items[item]); }
+        total = ops_total_add(T_calc, total, total_of_chunk);
       }
       total = ops_team_total(T_calc, total, team);
     } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts[part * rows + b_c]);
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, parts); chunk.present;
+           chunk.advance(team, parts)) {
+        const auto total_parts_items = chunk.load(&total_parts[chunk.first * rows + b_c], rows);
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) { total_of_chunk += total_parts_items[item]; }
+        total = ops_total_add(T_calc, total, total_of_chunk);
       }
       total = ops_team_total(T_calc, total, team);
     }
@@ -77,8 +91,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   };
   OPS_TRY(ops_spawn(
       kernel,
-      ops_grid_for(iterations,
-                   ops_team_width(iterations, ops_maximum(i64, space_size, parts), false), 0),
+      ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<32, T>>(
+                                   iterations, ops_maximum(i64, space_size, parts), false)),
       loop2));
   return kernel->status;
 }

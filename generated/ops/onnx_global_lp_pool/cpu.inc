@@ -80,9 +80,19 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         T_calc *items = ops_reserve(kernel, 0, space_size, sizeof *items);
         if (!items)
           return OPS_MEMORY_ERROR;
+        for (i64 tile = 0; tile < ops_pieces(space_size, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, space_size - first);
+          _Alignas(64) T_calc X_room[1024];
+          const T_calc *X_tile =
+              ops_read_tile(T, &X[(b * channels + c) * space_size + first], width, X_room);
+          ops_prefetch_tile(T, kernel, X, (b * channels + c) * space_size + first + space_size,
+                            width);
 #pragma omp simd
-        for (i64 i = 0; i < space_size; i++) {
-          items[i] = ops_abs(T_calc, ops_cast(T_calc, T, X[(b * channels + c) * space_size + i]));
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 i = first + lane;
+            items[i] = ops_abs(T_calc, X_tile[lane]);
+          }
         }
         f64 norm = (f64)0;
         /* peak = max(sizes, default=0) */
@@ -203,9 +213,19 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
         T_calc *items = ops_reserve(kernel, 0, space_size, sizeof *items);
         if (!items)
           return OPS_MEMORY_ERROR;
+        for (i64 tile = 0; tile < ops_pieces(space_size, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, space_size - first);
+          _Alignas(64) T_calc X_room[1024];
+          const T_calc *X_tile =
+              ops_read_tile(T, &X[(b * channels + c) * space_size + first], width, X_room);
+          ops_prefetch_tile(T, kernel, X, (b * channels + c) * space_size + first + space_size,
+                            width);
 #pragma omp simd
-        for (i64 i = 0; i < space_size; i++) {
-          items[i] = ops_abs(T_calc, ops_cast(T_calc, T, X[(b * channels + c) * space_size + i]));
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 i = first + lane;
+            items[i] = ops_abs(T_calc, X_tile[lane]);
+          }
         }
         f64 norm = (f64)0;
         /* peak = max(sizes, default=0) */

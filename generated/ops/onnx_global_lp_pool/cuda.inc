@@ -29,38 +29,45 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   if (p == 2) {
     const i64 iterations = ops_size_times(batch, channels);
-    const ops_grid grid =
-        ops_grid_for(iterations, ops_team_width(iterations, space_size, false), space_size);
-    ops_memory items_of_teams_memory(kernel);
-    T_calc *items_of_teams =
-        items_of_teams_memory.take<T_calc>(ops_size_times(grid.teams, space_size));
+    const ops_divisor channels_divisor = ops_divisor_of(channels);
     const auto loop1 = [=] __device__(ops_team &team, i64 b_c) {
-      const i64 b = b_c / channels;
-      const i64 c = b_c % channels;
+      T_calc *items = team.take<T_calc>(space_size);
+      const i64 b = channels_divisor.quotient(b_c);
+      const i64 c = channels_divisor.remainder(b_c);
       /* y[b, c] = pool(b, c) */
-      T_calc *items = &items_of_teams[team.number * space_size];
-      team.sync();
-      for (i64 i = team.lane; i < space_size; i += team.width) {
-        items[i] = ops_abs(T_calc, ops_cast(T_calc, T, X[(b * channels + c) * space_size + i]));
-      }
-      team.sync();
       f64 norm = (f64)0;
       /* peak = max(sizes, default=0) */
       T_calc largest = ops_lowest(T_calc);
       b8 seen = false;
-      for (i64 k = team.lane; k < space_size; k += team.width) {
-        largest = ops_maximum(T_calc, largest, items[k]);
-        seen |= true;
+      team.sync();
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, space_size); chunk.present;
+           chunk.advance(team, space_size)) {
+        const auto X_items = chunk.load(&X[(b * channels + c) * space_size + chunk.first], 1);
+        T_calc new_items[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          const T_calc items_item = ops_abs(T_calc, ops_cast(T_calc, T, X_items[item]));
+          new_items[item] = items_item;
+          largest = ops_maximum(T_calc, largest, items_item);
+          seen |= true;
+        }
+        chunk.store(&items[chunk.first], 1, new_items);
       }
+      team.sync();
       largest = ops_team_max(T_calc, largest, team);
       seen = ops_team_any(b8, seen, team);
       const T_calc peak = seen ? largest : (T_calc)0;
       const T_calc unit = (T_calc)0 < peak && peak < (T_calc)INFINITY ? peak : (T_calc)1;
       ops_total(T_calc) total = OPS_EMPTY;
-      for (i64 v_at = team.lane; v_at < space_size; v_at += team.width) {
-        const T_calc v = items[v_at];
-        const T_calc base = v / unit;
-        total = ops_total_add(T_calc, total, base * base);
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, space_size); chunk.present;
+           chunk.advance(team, space_size)) {
+        const auto items_items = chunk.load(&items[chunk.first], 1);
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) {
+          const T_calc v = items_items[item];
+          const T_calc base = v / unit;
+          total_of_chunk += base * base;
+        }
+        total = ops_total_add(T_calc, total, total_of_chunk);
       }
       total = ops_team_total(T_calc, total, team);
       norm = (f64)(unit * ops_sqrt(T_calc, ops_total_value(T_calc, total)));
@@ -68,40 +75,52 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         Y[b * channels + c] = ops_cast(T, f64, norm);
       }
     };
-    OPS_TRY(ops_spawn(kernel, grid, loop1));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(iterations,
+                     ops_chunked_width<ops_row_chunk<16, T>>(iterations, space_size, false),
+                     ops_room_for<T_calc>(space_size)),
+        loop1));
   } else {
     const i64 iterations = ops_size_times(batch, channels);
-    const ops_grid grid =
-        ops_grid_for(iterations, ops_team_width(iterations, space_size, false), space_size);
-    ops_memory items_of_teams_memory(kernel);
-    T_calc *items_of_teams =
-        items_of_teams_memory.take<T_calc>(ops_size_times(grid.teams, space_size));
+    const ops_divisor channels_divisor = ops_divisor_of(channels);
     const auto loop2 = [=] __device__(ops_team &team, i64 b_c) {
-      const i64 b = b_c / channels;
-      const i64 c = b_c % channels;
+      T_calc *items = team.take<T_calc>(space_size);
+      const i64 b = channels_divisor.quotient(b_c);
+      const i64 c = channels_divisor.remainder(b_c);
       /* y[b, c] = pool(b, c) */
-      T_calc *items = &items_of_teams[team.number * space_size];
-      team.sync();
-      for (i64 i = team.lane; i < space_size; i += team.width) {
-        items[i] = ops_abs(T_calc, ops_cast(T_calc, T, X[(b * channels + c) * space_size + i]));
-      }
-      team.sync();
       f64 norm = (f64)0;
       /* peak = max(sizes, default=0) */
       T_calc largest = ops_lowest(T_calc);
       b8 seen = false;
-      for (i64 k = team.lane; k < space_size; k += team.width) {
-        largest = ops_maximum(T_calc, largest, items[k]);
-        seen |= true;
+      team.sync();
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, space_size); chunk.present;
+           chunk.advance(team, space_size)) {
+        const auto X_items = chunk.load(&X[(b * channels + c) * space_size + chunk.first], 1);
+        T_calc new_items[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          const T_calc items_item = ops_abs(T_calc, ops_cast(T_calc, T, X_items[item]));
+          new_items[item] = items_item;
+          largest = ops_maximum(T_calc, largest, items_item);
+          seen |= true;
+        }
+        chunk.store(&items[chunk.first], 1, new_items);
       }
+      team.sync();
       largest = ops_team_max(T_calc, largest, team);
       seen = ops_team_any(b8, seen, team);
       const T_calc peak = seen ? largest : (T_calc)0;
       const T_calc unit = (T_calc)0 < peak && peak < (T_calc)INFINITY ? peak : (T_calc)1;
       ops_total(T_calc) total = OPS_EMPTY;
-      for (i64 v_at = team.lane; v_at < space_size; v_at += team.width) {
-        const T_calc v = items[v_at];
-        total = ops_total_add(T_calc, total, ops_power(T_calc, v / unit, (T_calc)p));
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, space_size); chunk.present;
+           chunk.advance(team, space_size)) {
+        const auto items_items = chunk.load(&items[chunk.first], 1);
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) {
+          const T_calc v = items_items[item];
+          total_of_chunk += ops_power(T_calc, v / unit, (T_calc)p);
+        }
+        total = ops_total_add(T_calc, total, total_of_chunk);
       }
       total = ops_team_total(T_calc, total, team);
       norm = (f64)unit * ops_power(f64, (f64)ops_total_value(T_calc, total), 1.0 / (f64)p);
@@ -109,7 +128,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         Y[b * channels + c] = ops_cast(T, f64, norm);
       }
     };
-    OPS_TRY(ops_spawn(kernel, grid, loop2));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(iterations,
+                     ops_chunked_width<ops_row_chunk<16, T>>(iterations, space_size, false),
+                     ops_room_for<T_calc>(space_size)),
+        loop2));
   }
   return kernel->status;
 }

@@ -7,24 +7,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view A_view = *ops_tensor_at(kernel, 0, 0);
   ops_view B_view = *ops_tensor_at(kernel, 1, 0);
   /* C = A > B */
-  const T *A_data = (T *)A_view.data;
-  const T *B_data = (T *)B_view.data;
-  b8 *C_data = (b8 *)C_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(-1, 4, A_view, B_view, C_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep.elements.locate(element);
-    const T_calc A = ops_cast(T_calc, T, A_data[place.of[0]]);
-    const T_calc B = ops_cast(T_calc, T, B_data[place.of[1]]);
-    C_data[place.of[2]] = B < A;
+  const auto formula1 = [=] __device__(ops_team &, T A_item, T B_item, b8 &C_item) {
+    const T_calc A = ops_cast(T_calc, T, A_item);
+    const T_calc B = ops_cast(T_calc, T, B_item);
+    C_item = B < A;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, A_view), ops_read(T, B_view),
+                  ops_write(b8, C_view)));
   return kernel->status;
 }
 

@@ -47,7 +47,7 @@ const ops_variants OPS_PER_ISA(ops_onnx_grid_sample_variants) = {
     .count = sizeof variants / sizeof *variants,
     .by_size = 0x0,
     .strided = 0x0,
-    .widened = 0x4, /* Y */
+    .widened = 0x0,
     .in_place = false,
     .others = NULL,
 };

@@ -6,21 +6,22 @@ struct VARIANT(task1_shared) {
   i64 r;
   ops_ints space;
   i64 points_size;
+  i64 channels;
   const G *grid;
   b8 align_corners;
   b8 padding_mode_is_border;
   f64 margin;
   b8 mode_is_nearest;
-  i64 space_size;
+  i64 space_size_1;
   ops_dims space_dims;
   i64 behind;
   b8 padding_mode_is_zeros;
   b8 mode_is_linear;
-  i64 channels;
   ops_dims space_strides;
-  T_calc *Y;
-  const T *X;
-  i64 space_size_1;
+  i64 space_item;
+  T *image;
+  i64 space_size_2;
+  T *Y;
 };
 
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
@@ -28,21 +29,22 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 r = captured->r;
   const ops_ints space = captured->space;
   i64 points_size = captured->points_size;
+  const i64 channels = captured->channels;
   const G *grid = captured->grid;
   const b8 align_corners = captured->align_corners;
   const b8 padding_mode_is_border = captured->padding_mode_is_border;
   const f64 margin = captured->margin;
   const b8 mode_is_nearest = captured->mode_is_nearest;
-  i64 space_size = captured->space_size;
+  i64 space_size = captured->space_size_1;
   ops_dims space_dims = captured->space_dims;
   const i64 behind = captured->behind;
   const b8 padding_mode_is_zeros = captured->padding_mode_is_zeros;
   const b8 mode_is_linear = captured->mode_is_linear;
-  const i64 channels = captured->channels;
   const ops_dims space_strides = captured->space_strides;
-  T_calc *Y = captured->Y;
-  const T *X = captured->X;
-  i64 space_size_1 = captured->space_size_1;
+  const i64 space_item = captured->space_item;
+  T *image = captured->image;
+  i64 space_size_1 = captured->space_size_2;
+  T *Y = captured->Y;
   if (begin < end && 0 < r) {
     if (!ops_in_range(0, space.count)) {
       return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
@@ -56,8 +58,16 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   for (i64 flat = begin; flat < end; flat++) {
     const i64 b = flat / points_size;
     const i64 p = flat % points_size;
+    /* blend = [cast(0, T) for c in range(channels)] */
+    T_calc *blend = ops_reserve(kernel, 0, channels, sizeof *blend);
+    if (!blend)
+      return OPS_MEMORY_ERROR;
+#pragma omp simd
+    for (i64 c = 0; c < channels; c++) {
+      blend[c] = ops_cast(T_calc, T, ops_cast(T, i64, 0));
+    }
     /* x = [position(grid[b, *p, r - 1 - d], space[d]) for d in range(r)] */
-    T_calc *x = ops_reserve(kernel, 0, r, sizeof *x);
+    T_calc *x = ops_reserve(kernel, 1, r, sizeof *x);
     if (!x)
       return OPS_MEMORY_ERROR;
 #pragma omp simd
@@ -65,8 +75,9 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       const T_calc u = ops_cast(T_calc, G, grid[(b * points_size + p) * r + (r - 1 - d)]);
       const i64 n = ops_item(space, d);
       /* x = (u + 1) / 2 * (n - 1) if align_corners else ((u + 1) * n - 1) / 2 */
-      const T_calc x_1 = align_corners ? (u + (T_calc)1) / (T_calc)2 * (T_calc)(n - 1)
-                                       : ((u + (T_calc)1) * (T_calc)n - (T_calc)1) / (T_calc)2;
+      const T_calc x_1 =
+          ops_blend(T_calc, (u + (T_calc)1) / (T_calc)2 * (T_calc)(n - 1),
+                    ((u + (T_calc)1) * (T_calc)n - (T_calc)1) / (T_calc)2, align_corners);
       /* margin = 0 if align_corners else 0.5 */
       const T_calc position =
           padding_mode_is_border &&
@@ -76,7 +87,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       x[d] = position;
     }
     /* base = [rint(v) if mode == 'nearest' else floor(v) for v in x] */
-    T_calc *base = ops_reserve(kernel, 1, r, sizeof *base);
+    T_calc *base = ops_reserve(kernel, 2, r, sizeof *base);
     if (!base)
       return OPS_MEMORY_ERROR;
 #pragma omp simd
@@ -86,7 +97,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     for (i64 t = 0; t < space_size; t++) {
       const ops_dims t_at = ops_unravel(t, &space_dims);
       /* at = tuple((padded(int(base[d]) + t[d] - behind, space[d]) for d in range(r))) */
-      i64 *items = ops_reserve(kernel, 2, r, sizeof *items);
+      i64 *items = ops_reserve(kernel, 3, r, sizeof *items);
       if (!items)
         return OPS_MEMORY_ERROR;
       if (padding_mode_is_border) {
@@ -173,7 +184,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
           }
         }
       }
-      i64 *at_ = ops_reserve(kernel, 3, r, sizeof *at_);
+      i64 *at_ = ops_reserve(kernel, 4, r, sizeof *at_);
       if (!at_)
         return OPS_MEMORY_ERROR;
 #pragma omp simd
@@ -271,30 +282,49 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         if (0 < channels) {
           if (r + 2 != space.count + 2) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "`X` has {} dimensions, but was given {} subscripts", space.count + 2,
-                            r + 2);
+                            "`image` has {} dimensions, but was given {} subscripts",
+                            space.count + 2, r + 2);
           }
         }
         if (0 < channels) {
           b8 all_1 = true;
           for (i64 d = 0; d < r; d++) {
-            all_1 = all_1 && ops_in_range(at_[d], ops_item(space, d));
+            all_1 = all_1 && ops_in_range(at_[d], d < space.count ? ops_item(space, d) : channels);
           }
           if (!all_1) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+            return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `image`", 0, 0);
           }
           i64 sum = 0;
           for (i64 d = 0; d < r; d++) {
             sum = sum + at_[d] * ops_item(space_strides, d);
           }
+          if (!ops_in_range(0, r < space.count ? space_item : channels)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `image` of size {}", 0,
+                            r < space.count ? space_item : channels);
+          }
+          if (!ops_in_range(channels - 1, r < space.count ? space_item : channels)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `image` of size {}",
+                            channels - 1, r < space.count ? space_item : channels);
+          }
 #pragma omp simd
           for (i64 c = 0; c < channels; c++) {
-            /* Y[b, c, *p] += share * X[b, c, *at] */
-            Y[(b * channels + c) * points_size + p] +=
-                share * ops_cast(T_calc, T, X[(b * channels + c) * space_size_1 + sum]);
+            /* blend[c] += share * image[b, *at, c] */
+            blend[c] +=
+                share *
+                ops_cast(
+                    T_calc, T,
+                    image[(b * space_size_1 + sum) * (r < space.count ? space_item : channels) +
+                          c]);
           }
         }
       }
+    }
+#pragma omp simd
+    for (i64 c = 0; c < channels; c++) {
+      /* Y[b, c, *p] = blend[c] */
+      Y[(b * channels + c) * points_size + p] = ops_cast(T, T_calc, blend[c]);
     }
   }
   return OPS_OK;
@@ -302,33 +332,80 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
 
 static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view *Y_view = ops_tensor_at(kernel, 2, 0);
-  T_calc *Y = (T_calc *)Y_view->data;
+  T *Y = (T *)Y_view->data;
   const i64 batch = ops_int_export(kernel, 0);
   const i64 channels = ops_int_export(kernel, 1);
   const ops_ints points = ops_ints_export(kernel, 2);
   const b8 mode_is_nearest = ops_int_export(kernel, 3);
   const b8 mode_is_linear = ops_int_export(kernel, 4);
-  const i64 r = ops_int_export(kernel, 5);
+  const ops_ints space = ops_ints_export(kernel, 5);
+  const ops_view *X_view = ops_tensor_at(kernel, 0, 0);
+  const T *X = (T *)X_view->data;
+  const i64 r = ops_int_export(kernel, 6);
   const ops_view *grid_view = ops_tensor_at(kernel, 1, 0);
   const G *grid = (G *)grid_view->data;
-  const ops_ints space = ops_ints_export(kernel, 6);
   const b8 align_corners = ops_int_export(kernel, 7);
   const b8 padding_mode_is_border = ops_int_export(kernel, 8);
   const b8 padding_mode_is_zeros = ops_int_export(kernel, 9);
-  const ops_view *X_view = ops_tensor_at(kernel, 0, 0);
-  const T *X = (T *)X_view->data;
   /* width = 1 if mode == 'nearest' else 2 if mode == 'linear' else 4 */
   const i64 width = mode_is_nearest ? 1 : (mode_is_linear ? 2 : 4);
   /* behind = (width - 1) // 2 */
   const i64 behind = ops_floor_div(i64, width - 1, 2);
+  /* image = zeros((batch, *space, channels), T) */
+  if (!(space.count + 2 <= 8)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                    space.count + 2, 0);
+  }
+  i64 space_size = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    space_size = ops_size_times(space_size, ops_item(space, d));
+  }
+  const i64 batch_size = ops_size_times(batch, space_size);
+  const i64 batch_size_1 = ops_size_times(batch_size, channels);
+  T *image = ops_reserve(kernel, 0, batch_size_1, sizeof *image);
+  if (!image)
+    return OPS_MEMORY_ERROR;
+  /* cells = prod(source.shape[2:]) */
+  i64 cells = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    cells = ops_size_times(cells, ops_item(space, d));
+  }
+  /* turned = transpose(reshape(source, (batch, channels, cells)), (0, 2, 1)) */
+  ops_dims tuple_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < tuple_dims.count; d++) {
+    tuple_dims.at[d] = d < 1 ? 0 : (d - 1 < 1 ? 2 : 1);
+  }
+  const b8 tuple_is_permutation = ops_is_permutation(&tuple_dims);
+  if (!tuple_is_permutation) {
+    return ops_fail(kernel, OPS_VALUE_ERROR,
+                    "the axes of a transpose must name each dimension once", 0, 0);
+  }
+  /* reshape(target, (batch, cells, channels))[...] = turned */
+  ops_dims batch_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < batch_dims.count; d++) {
+    batch_dims.at[d] = d < 1 ? batch : (d - 1 < 1 ? cells : channels);
+  }
+  const i64 channels_size = ops_size_times(channels, cells);
+  ops_dims channels_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < channels_dims.count; d++) {
+    channels_dims.at[d] = d < 1 ? channels_size : (d - 1 < 1 ? 1 : cells);
+  }
+  const ops_view X_view_1 = ops_view_of(X, OPS_TYPE(T), &batch_dims, &channels_dims);
+  const ops_dims batch_strides = ops_strides(&batch_dims);
+  const ops_view image_view = ops_view_of(image, OPS_TYPE(T), &batch_dims, &batch_strides);
+  const ops_operand tensors[] = {
+      {&X_view_1, OPS_READ, OPS_TYPE(T)},
+      {&image_view, OPS_WRITE, OPS_TYPE(T)},
+  };
+  OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
   i64 points_size = 1;
   for (i64 d = 0; d < points.count; d++) {
     points_size = ops_size_times(points_size, ops_item(points, d));
   }
   const f64 margin = align_corners ? 0.0 : 0.5;
-  i64 space_size = 1;
+  i64 space_size_1 = 1;
   for (i64 d = 0; d < space.count; d++) {
-    space_size = ops_size_times(space_size, width);
+    space_size_1 = ops_size_times(space_size_1, width);
   }
   ops_dims space_dims = ops_dims_of_count(space.count);
   for (i64 d = 0; d < space_dims.count; d++) {
@@ -336,24 +413,24 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   ops_dims space_dims_1 = ops_dims_of_count(r);
   for (i64 d = 0; d < space_dims_1.count; d++) {
-    space_dims_1.at[d] = ops_item(space, d);
+    space_dims_1.at[d] = d < space.count ? ops_item(space, d) : channels;
   }
   const ops_dims space_strides = ops_strides(&space_dims_1);
-  i64 space_size_1 = 1;
+  const i64 space_item = ops_item(space, r);
+  i64 space_size_2 = 1;
   for (i64 d = 0; d < r; d++) {
-    space_size_1 = ops_size_times(space_size_1, ops_item(space, d));
+    space_size_2 = ops_size_times(space_size_2, d < space.count ? ops_item(space, d) : channels);
   }
-  ops_zero(kernel, Y, Y_view->size, sizeof *Y);
-  const i64 batch_size = ops_size_times(batch, points_size);
+  const i64 batch_size_2 = ops_size_times(batch, points_size);
   OPS_TRY(ops_parallel(
-      kernel, batch_size,
-      60.0 + 37.0 * (f64)r + 84.0 * (f64)space_size + 44.0 * (f64)space_size * (f64)r +
-          6.0 * (f64)space_size * (f64)channels,
+      kernel, batch_size_2,
+      92.0 + 4.0 * (f64)channels + 37.0 * (f64)r + 84.0 * (f64)space_size_1 +
+          44.0 * (f64)space_size_1 * (f64)r + 8.0 * (f64)space_size_1 * (f64)channels,
       VARIANT(task1),
-      &(struct VARIANT(task1_shared)){r, space, points_size, grid, align_corners,
-                                      padding_mode_is_border, margin, mode_is_nearest, space_size,
+      &(struct VARIANT(task1_shared)){r, space, points_size, channels, grid, align_corners,
+                                      padding_mode_is_border, margin, mode_is_nearest, space_size_1,
                                       space_dims, behind, padding_mode_is_zeros, mode_is_linear,
-                                      channels, space_strides, Y, X, space_size_1}));
+                                      space_strides, space_item, image, space_size_2, Y}));
   return OPS_OK;
 }
 

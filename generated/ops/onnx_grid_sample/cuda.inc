@@ -4,48 +4,94 @@
 
 static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view Y_view = *ops_tensor_at(kernel, 2, 0);
-  T_calc *Y = (T_calc *)Y_view.data;
+  T *Y = (T *)Y_view.data;
   const i64 batch = ops_int_export(kernel, 0);
   const i64 channels = ops_int_export(kernel, 1);
   const ops_ints points = ops_ints_export(kernel, 2);
   const b8 mode_is_nearest = ops_int_export(kernel, 3);
   const b8 mode_is_linear = ops_int_export(kernel, 4);
-  const i64 r = ops_int_export(kernel, 5);
+  const ops_ints space = ops_ints_export(kernel, 5);
+  ops_view X_view = *ops_tensor_at(kernel, 0, 0);
+  const T *X = (T *)X_view.data;
+  const i64 r = ops_int_export(kernel, 6);
   ops_view grid_view = *ops_tensor_at(kernel, 1, 0);
   const G *grid = (G *)grid_view.data;
-  const ops_ints space = ops_ints_export(kernel, 6);
   const b8 align_corners = ops_int_export(kernel, 7);
   const b8 padding_mode_is_border = ops_int_export(kernel, 8);
   const b8 padding_mode_is_zeros = ops_int_export(kernel, 9);
-  ops_view X_view = *ops_tensor_at(kernel, 0, 0);
-  const T *X = (T *)X_view.data;
   /* width = 1 if mode == 'nearest' else 2 if mode == 'linear' else 4 */
-  const i64 width_ = mode_is_nearest ? 1 : (mode_is_linear ? 2 : 4);
+  const i64 width = mode_is_nearest ? 1 : (mode_is_linear ? 2 : 4);
   /* behind = (width - 1) // 2 */
-  const i64 behind = ops_floor_div(i64, width_ - 1, 2);
+  const i64 behind = ops_floor_div(i64, width - 1, 2);
+  /* image = zeros((batch, *space, channels), T) */
+  if (!(space.count + 2 <= 8)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                    space.count + 2, 0);
+  }
+  i64 space_size = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    space_size = ops_size_times(space_size, ops_item(space, d));
+  }
+  const i64 batch_size = ops_size_times(batch, space_size);
+  const i64 batch_size_1 = ops_size_times(batch_size, channels);
+  ops_memory image_memory(kernel);
+  T *image = image_memory.take<T>(batch_size_1);
+  /* cells = prod(source.shape[2:]) */
+  i64 cells = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    cells = ops_size_times(cells, ops_item(space, d));
+  }
+  /* turned = transpose(reshape(source, (batch, channels, cells)), (0, 2, 1)) */
+  ops_dims tuple_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < tuple_dims.count; d++) {
+    tuple_dims.at[d] = d < 1 ? 0 : (d - 1 < 1 ? 2 : 1);
+  }
+  const b8 tuple_is_permutation = ops_is_permutation(&tuple_dims);
+  if (!tuple_is_permutation) {
+    return ops_fail(kernel, OPS_VALUE_ERROR,
+                    "the axes of a transpose must name each dimension once", 0, 0);
+  }
+  /* reshape(target, (batch, cells, channels))[...] = turned */
+  ops_dims batch_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < batch_dims.count; d++) {
+    batch_dims.at[d] = d < 1 ? batch : (d - 1 < 1 ? cells : channels);
+  }
+  const i64 channels_size = ops_size_times(channels, cells);
+  ops_dims channels_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < channels_dims.count; d++) {
+    channels_dims.at[d] = d < 1 ? channels_size : (d - 1 < 1 ? 1 : cells);
+  }
+  const ops_view X_view_1 = ops_view_of(X, OPS_TYPE(T), &batch_dims, &channels_dims);
+  const ops_dims batch_strides = ops_strides(&batch_dims);
+  const ops_view image_view = ops_view_of(image, OPS_TYPE(T), &batch_dims, &batch_strides);
+  const auto formula1 = [=] __device__(ops_team &, T X_item, T &image_item) {
+    const T X_1 = X_item;
+    image_item = X_1;
+  };
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, X_view_1), ops_write(T, image_view)));
   i64 points_size = 1;
   for (i64 d = 0; d < points.count; d++) {
     points_size = ops_size_times(points_size, ops_item(points, d));
   }
   const f64 margin = align_corners ? 0.0 : 0.5;
-  i64 space_size = 1;
+  i64 space_size_1 = 1;
   for (i64 d = 0; d < space.count; d++) {
-    space_size = ops_size_times(space_size, width_);
+    space_size_1 = ops_size_times(space_size_1, width);
   }
   ops_dims space_dims = ops_dims_of_count(space.count);
   for (i64 d = 0; d < space_dims.count; d++) {
-    space_dims.at[d] = width_;
+    space_dims.at[d] = width;
   }
   ops_dims space_dims_1 = ops_dims_of_count(r);
   for (i64 d = 0; d < space_dims_1.count; d++) {
-    space_dims_1.at[d] = ops_item(space, d);
+    space_dims_1.at[d] = d < space.count ? ops_item(space, d) : channels;
   }
   const ops_dims space_strides = ops_strides(&space_dims_1);
-  i64 space_size_1 = 1;
+  const i64 space_item = ops_item(space, r);
+  i64 space_size_2 = 1;
   for (i64 d = 0; d < r; d++) {
-    space_size_1 = ops_size_times(space_size_1, ops_item(space, d));
+    space_size_2 = ops_size_times(space_size_2, d < space.count ? ops_item(space, d) : channels);
   }
-  OPS_TRY(ops_zero(kernel, Y, Y_view.size, sizeof *Y));
   if (padding_mode_is_border) {
     if (0 < batch && 0 < points_size) {
       if (0 < r) {
@@ -58,7 +104,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                           r - 1, space.count);
         }
       }
-      if (0 < space_size && 0 < r) {
+      if (0 < space_size_1 && 0 < r) {
         if (!ops_in_range(0, space.count)) {
           return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
                           space.count);
@@ -81,7 +127,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                           r - 1, space.count);
         }
       }
-      if (0 < space_size && 0 < r) {
+      if (0 < space_size_1 && 0 < r) {
         if (!ops_in_range(0, space.count)) {
           return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
                           space.count);
@@ -103,7 +149,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                         r - 1, space.count);
       }
     }
-    if (0 < space_size && 0 < r) {
+    if (0 < space_size_1 && 0 < r) {
       if (!ops_in_range(0, space.count)) {
         return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
                         space.count);
@@ -115,103 +161,157 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   }
   const i64 iterations = ops_size_times(batch, points_size);
-  const ops_grid grid_1 = ops_grid_for(
-      iterations, ops_team_width(iterations, ops_maximum(i64, r, channels), false), r + r + r + r);
-  ops_memory x_of_teams_memory(kernel);
-  T_calc *x_of_teams = x_of_teams_memory.take<T_calc>(ops_size_times(grid_1.teams, r));
-  ops_memory base_of_teams_memory(kernel);
-  T_calc *base_of_teams = base_of_teams_memory.take<T_calc>(ops_size_times(grid_1.teams, r));
-  ops_memory items_of_teams_memory(kernel);
-  i64 *items_of_teams = items_of_teams_memory.take<i64>(ops_size_times(grid_1.teams, r));
-  ops_memory at_of_teams_memory(kernel);
-  i64 *at_of_teams = at_of_teams_memory.take<i64>(ops_size_times(grid_1.teams, r));
-  const auto loop1 = [=] __device__(ops_team &team, i64 b_p) {
-    const i64 b = b_p / points_size;
-    const i64 p = b_p % points_size;
-    /* x = [position(grid[b, *p, r - 1 - d], space[d]) for d in range(r)] */
-    T_calc *x = &x_of_teams[team.number * r];
+  const ops_divisor points_size_divisor = ops_divisor_of(points_size);
+  const ops_radices space_dims_radices = ops_radices_of(space_dims);
+  const auto loop2 = [=] __device__(ops_team &team, i64 b_p) {
+    T_calc *blend = team.take<T_calc>(channels);
+    T_calc *x = team.take<T_calc>(r);
+    T_calc *base = team.take<T_calc>(r);
+    i64 *items = team.take<i64>(r);
+    i64 *at_ = team.take<i64>(r);
+    const i64 b = points_size_divisor.quotient(b_p);
+    const i64 p = points_size_divisor.remainder(b_p);
+    /* blend = [cast(0, T) for c in range(channels)] */
     team.sync();
-    for (i64 d = team.lane; d < r; d += team.width) {
-      const T_calc u = ops_cast(T_calc, G, grid[(b * points_size + p) * r + (r - 1 - d)]);
-      const i64 n = ops_item(space, d);
-      /* x = (u + 1) / 2 * (n - 1) if align_corners else ((u + 1) * n - 1) / 2 */
-      const T_calc x_1 = align_corners ? (u + (T_calc)1) / (T_calc)2 * (T_calc)(n - 1)
-                                       : ((u + (T_calc)1) * (T_calc)n - (T_calc)1) / (T_calc)2;
-      /* margin = 0 if align_corners else 0.5 */
-      const T_calc position =
-          padding_mode_is_border &&
-                  (x_1 < (T_calc)-margin || (T_calc)margin < x_1 - (T_calc)(n - 1))
-              ? ops_minimum(T_calc, ops_maximum(T_calc, x_1, (T_calc)0), (T_calc)(n - 1))
-              : x_1;
-      x[d] = position;
+    for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, channels); chunk.present;
+         chunk.advance(team, channels)) {
+      T_calc new_blend[chunk.size] = {};
+      ops_for_each(item, chunk) { new_blend[item] = ops_cast(T_calc, T, ops_cast(T, i64, 0)); }
+      chunk.store(&blend[chunk.first], 1, new_blend);
+    }
+    team.sync();
+    /* x = [position(grid[b, *p, r - 1 - d], space[d]) for d in range(r)] */
+    team.sync();
+    for (auto chunk = ops_row_chunk<16, G>::of_lane(team, 0, r); chunk.present;
+         chunk.advance(team, r)) {
+      const auto grid_items =
+          chunk.load(&grid[(b * points_size + p) * r + (r - 1 - chunk.first)], -1);
+      T_calc new_x[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        const i64 d = chunk.at(item);
+        const T_calc u = ops_cast(T_calc, G, grid_items[item]);
+        const i64 n = ops_item(space, d);
+        /* x = (u + 1) / 2 * (n - 1) if align_corners else ((u + 1) * n - 1) / 2 */
+        const T_calc x_1 = align_corners ? (u + (T_calc)1) / (T_calc)2 * (T_calc)(n - 1)
+                                         : ((u + (T_calc)1) * (T_calc)n - (T_calc)1) / (T_calc)2;
+        /* margin = 0 if align_corners else 0.5 */
+        const T_calc position =
+            padding_mode_is_border &&
+                    (x_1 < (T_calc)-margin || (T_calc)margin < x_1 - (T_calc)(n - 1))
+                ? ops_minimum(T_calc, ops_maximum(T_calc, x_1, (T_calc)0), (T_calc)(n - 1))
+                : x_1;
+        new_x[item] = position;
+      }
+      chunk.store(&x[chunk.first], 1, new_x);
     }
     team.sync();
     /* base = [rint(v) if mode == 'nearest' else floor(v) for v in x] */
-    T_calc *base = &base_of_teams[team.number * r];
     team.sync();
-    for (i64 v = team.lane; v < r; v += team.width) {
-      base[v] = mode_is_nearest ? ops_rint(T_calc, x[v]) : ops_floor(T_calc, x[v]);
+    for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, r); chunk.present;
+         chunk.advance(team, r)) {
+      T_calc new_base[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        const i64 v = chunk.at(item);
+        new_base[item] = mode_is_nearest ? ops_rint(T_calc, x[v]) : ops_floor(T_calc, x[v]);
+      }
+      chunk.store(&base[chunk.first], 1, new_base);
     }
     team.sync();
-    for (i64 t = 0; t < space_size; t++) {
-      const ops_dims t_at = ops_unravel(t, &space_dims);
+    for (i64 t = 0; t < space_size_1; t++) {
+      const ops_dims t_at = team.unravel(t, space_dims_radices);
       /* at = tuple((padded(int(base[d]) + t[d] - behind, space[d]) for d in range(r))) */
-      i64 *items = &items_of_teams[team.number * r];
       if (padding_mode_is_border) {
         team.sync();
-        for (i64 d = team.lane; d < r; d += team.width) {
-          const i64 t_item = ops_item(t_at, d);
-          const i64 i =
-              (i64)(ops_ring(i64, (i64)(ops_ring(i64, ops_cast(i64, T_calc, base[d])) + t_item)) -
-                    behind);
-          const i64 n = ops_item(space, d);
-          i64 padded = (i64)0;
-          padded = ops_minimum(i64, ops_maximum(i64, i, 0), n - 1);
-          items[d] = padded;
+        for (auto chunk = ops_row_chunk<16, T_calc, i64>::of_lane(team, 0, r); chunk.present;
+             chunk.advance(team, r)) {
+          const auto base_items = chunk.load(&base[chunk.first], 1);
+          i64 new_items[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            const i64 d = chunk.at(item);
+            const i64 t_item = ops_item(t_at, d);
+            const i64 i =
+                (i64)(ops_ring(i64, (i64)(ops_ring(i64, ops_cast(i64, T_calc, base_items[item])) +
+                                          t_item)) -
+                      behind);
+            const i64 n = ops_item(space, d);
+            i64 padded = (i64)0;
+            padded = ops_minimum(i64, ops_maximum(i64, i, 0), n - 1);
+            new_items[item] = padded;
+          }
+          chunk.store(&items[chunk.first], 1, new_items);
         }
         team.sync();
       } else if (padding_mode_is_zeros) {
         team.sync();
-        for (i64 d = team.lane; d < r; d += team.width) {
-          const i64 t_item = ops_item(t_at, d);
-          const i64 i =
-              (i64)(ops_ring(i64, (i64)(ops_ring(i64, ops_cast(i64, T_calc, base[d])) + t_item)) -
-                    behind);
-          i64 padded = (i64)0;
-          padded = i;
-          items[d] = padded;
+        for (auto chunk = ops_row_chunk<16, T_calc, i64>::of_lane(team, 0, r); chunk.present;
+             chunk.advance(team, r)) {
+          const auto base_items = chunk.load(&base[chunk.first], 1);
+          i64 new_items[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            const i64 d = chunk.at(item);
+            const i64 t_item = ops_item(t_at, d);
+            const i64 i =
+                (i64)(ops_ring(i64, (i64)(ops_ring(i64, ops_cast(i64, T_calc, base_items[item])) +
+                                          t_item)) -
+                      behind);
+            i64 padded = (i64)0;
+            padded = i;
+            new_items[item] = padded;
+          }
+          chunk.store(&items[chunk.first], 1, new_items);
         }
         team.sync();
       } else {
         team.sync();
-        for (i64 d = team.lane; d < r; d += team.width) {
-          const i64 t_item = ops_item(t_at, d);
-          const i64 i =
-              (i64)(ops_ring(i64, (i64)(ops_ring(i64, ops_cast(i64, T_calc, base[d])) + t_item)) -
-                    behind);
-          const i64 n = ops_item(space, d);
-          i64 padded = (i64)0;
-          /* period = max(2 * n - 2, 1) if align_corners else 2 * n */
-          const i64 period = align_corners ? ops_maximum(i64, 2 * n - 2, 1) : 2 * n;
-          /* phase = i % period */
-          if (period == 0) {
-            team.fail(OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-            break;
+        {
+          for (auto chunk = ops_row_chunk<16, T_calc, i64>::of_lane(team, 0, r); chunk.present;
+               chunk.advance(team, r)) {
+            const auto base_items = chunk.load(&base[chunk.first], 1);
+            i64 i[chunk.size] = {};
+            i64 n[chunk.size] = {};
+            i64 padded[chunk.size] = {};
+            i64 period[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              const i64 d = chunk.at(item);
+              const i64 t_item = ops_item(t_at, d);
+              i[item] =
+                  (i64)(ops_ring(i64, (i64)(ops_ring(i64, ops_cast(i64, T_calc, base_items[item])) +
+                                            t_item)) -
+                        behind);
+              n[item] = ops_item(space, d);
+              padded[item] = (i64)0;
+              /* period = max(2 * n - 2, 1) if align_corners else 2 * n */
+              period[item] = align_corners ? ops_maximum(i64, 2 * n[item] - 2, 1) : 2 * n[item];
+              /* phase = i % period */
+              if (period[item] == 0) {
+                team.fail(OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+                goto after_lanes_1;
+              }
+            }
+            i64 new_items[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              const i64 phase = ops_mod(i64, i[item], period[item]);
+              padded[item] = phase < n[item]
+                                 ? phase
+                                 : (i64)(ops_ring(i64, (i64)(ops_ring(i64, period[item]) - phase)) -
+                                         (align_corners ? 0 : 1));
+              new_items[item] = padded[item];
+            }
+            chunk.store(&items[chunk.first], 1, new_items);
           }
-          const i64 phase = ops_mod(i64, i, period);
-          padded = phase < n ? phase
-                             : (i64)(ops_ring(i64, (i64)(ops_ring(i64, period) - phase)) -
-                                     (align_corners ? 0 : 1));
-          items[d] = padded;
         }
+      after_lanes_1:;
         if (team.has_failed())
           return;
         team.sync();
       }
-      i64 *at_ = &at_of_teams[team.number * r];
       team.sync();
-      for (i64 d = team.lane; d < r; d += team.width) {
-        at_[d] = items[d];
+      for (auto chunk = ops_row_chunk<16, i64>::of_lane(team, 0, r); chunk.present;
+           chunk.advance(team, r)) {
+        const auto items_items = chunk.load(&items[chunk.first], 1);
+        i64 new_at[chunk.size] = {};
+        ops_for_each(item, chunk) { new_at[item] = items_items[item]; }
+        chunk.store(&at_[chunk.first], 1, new_at);
       }
       team.sync();
       b8 all = true;
@@ -247,47 +347,73 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             product = product * choice;
           }
         } else if (mode_is_linear) {
-          for (i64 d = team.lane; d < r; d += team.width) {
-            if (!ops_in_range(d, space.count)) {
-              team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
-                        space.count);
-              break;
+          {
+            for (auto chunk = ops_row_chunk<16, T_calc>::of_lane(team, 0, r); chunk.present;
+                 chunk.advance(team, r)) {
+              ops_for_each(item, chunk) {
+                const i64 d = chunk.at(item);
+                if (!ops_in_range(d, space.count)) {
+                  team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
+                            space.count);
+                  goto after_lanes_2;
+                }
+              }
+              const auto x_items = chunk.load(&x[chunk.first], 1);
+              const auto base_items = chunk.load(&base[chunk.first], 1);
+              ops_for_each(item, chunk) {
+                const i64 d = chunk.at(item);
+                const i64 t_item = ops_item(t_at, d);
+                const T_calc distance =
+                    x_items[item] - base_items[item] - (T_calc)(t_item - behind);
+                T_calc choice = (T_calc)0;
+                T_calc choice_1 = (T_calc)0;
+                choice_1 = ops_maximum(T_calc, (T_calc)1 - ops_abs(T_calc, distance), (T_calc)0);
+                choice = choice_1;
+                product = product * choice;
+              }
             }
-            const i64 t_item = ops_item(t_at, d);
-            const T_calc distance = x[d] - base[d] - (T_calc)(t_item - behind);
-            T_calc choice = (T_calc)0;
-            T_calc choice_1 = (T_calc)0;
-            choice_1 = ops_maximum(T_calc, (T_calc)1 - ops_abs(T_calc, distance), (T_calc)0);
-            choice = choice_1;
-            product = product * choice;
           }
+        after_lanes_2:;
           if (team.has_failed())
             return;
           product = ops_team_prod(T_calc, product, team);
         } else {
-          for (i64 d = team.lane; d < r; d += team.width) {
-            if (!ops_in_range(d, space.count)) {
-              team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
-                        space.count);
-              break;
+          {
+            for (auto chunk = ops_row_chunk<16, T_calc>::of_lane(team, 0, r); chunk.present;
+                 chunk.advance(team, r)) {
+              ops_for_each(item, chunk) {
+                const i64 d = chunk.at(item);
+                if (!ops_in_range(d, space.count)) {
+                  team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
+                            space.count);
+                  goto after_lanes_3;
+                }
+              }
+              const auto x_items = chunk.load(&x[chunk.first], 1);
+              const auto base_items = chunk.load(&base[chunk.first], 1);
+              ops_for_each(item, chunk) {
+                const i64 d = chunk.at(item);
+                const i64 t_item = ops_item(t_at, d);
+                const T_calc distance =
+                    x_items[item] - base_items[item] - (T_calc)(t_item - behind);
+                T_calc choice = (T_calc)0;
+                T_calc choice_1 = (T_calc)0;
+                /* x = abs(distance) */
+                const T_calc x_1 = ops_abs(T_calc, distance);
+                T_calc choice_2 = (T_calc)0;
+                if (x_1 <= (T_calc)1) {
+                  choice_2 = ((T_calc)1.25 * x_1 - (T_calc)2.25) * x_1 * x_1 + (T_calc)1;
+                } else {
+                  const T_calc base_1 = ops_minimum(T_calc, x_1 - (T_calc)2, (T_calc)0);
+                  choice_2 = (T_calc)-0.75 * (x_1 - (T_calc)1) * (base_1 * base_1);
+                }
+                choice_1 = choice_2;
+                choice = choice_1;
+                product = product * choice;
+              }
             }
-            const i64 t_item = ops_item(t_at, d);
-            const T_calc distance = x[d] - base[d] - (T_calc)(t_item - behind);
-            T_calc choice = (T_calc)0;
-            T_calc choice_1 = (T_calc)0;
-            /* x = abs(distance) */
-            const T_calc x_1 = ops_abs(T_calc, distance);
-            T_calc choice_2 = (T_calc)0;
-            if (x_1 <= (T_calc)1) {
-              choice_2 = ((T_calc)1.25 * x_1 - (T_calc)2.25) * x_1 * x_1 + (T_calc)1;
-            } else {
-              const T_calc base_1 = ops_minimum(T_calc, x_1 - (T_calc)2, (T_calc)0);
-              choice_2 = (T_calc)-0.75 * (x_1 - (T_calc)1) * (base_1 * base_1);
-            }
-            choice_1 = choice_2;
-            choice = choice_1;
-            product = product * choice;
           }
+        after_lanes_3:;
           if (team.has_failed())
             return;
           product = ops_team_prod(T_calc, product, team);
@@ -295,37 +421,77 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         const T_calc share = product;
         if (0 < channels) {
           if (r + 2 != space.count + 2) {
-            team.fail(OPS_INDEX_ERROR, "`X` has {} dimensions, but was given {} subscripts",
+            team.fail(OPS_INDEX_ERROR, "`image` has {} dimensions, but was given {} subscripts",
                       space.count + 2, r + 2);
             return;
           }
         }
-        for (i64 c = team.lane; c < channels; c += team.width) {
-          /* Y[b, c, *p] += share * X[b, c, *at] */
-          b8 all_1 = true;
-          for (i64 d = 0; d < r; d++) {
-            all_1 = all_1 && ops_in_range(at_[d], ops_item(space, d));
+        team.sync();
+        {
+          for (auto chunk = ops_row_chunk<8, T_calc, T>::of_lane(team, 0, channels); chunk.present;
+               chunk.advance(team, channels)) {
+            b8 all_1 = true;
+            for (i64 d = 0; d < r; d++) {
+              all_1 =
+                  all_1 && ops_in_range(at_[d], d < space.count ? ops_item(space, d) : channels);
+            }
+            if (!all_1) {
+              team.fail(OPS_INDEX_ERROR, "an index is out of range for `image`", 0, 0);
+              break;
+            }
+            i64 sum = 0;
+            for (i64 d = 0; d < r; d++) {
+              sum = (i64)(ops_ring(i64, sum) +
+                          (i64)(ops_ring(i64, at_[d]) * ops_item(space_strides, d)));
+            }
+            ops_for_each(item, chunk) {
+              const i64 c = chunk.at(item);
+              /* blend[c] += share * image[b, *at, c] */
+              if (!ops_in_range(c, r < space.count ? space_item : channels)) {
+                team.fail(OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `image` of size {}", c,
+                          r < space.count ? space_item : channels);
+                goto after_lanes_4;
+              }
+            }
+            const auto blend_items = chunk.load(&blend[chunk.first], 1);
+            const auto image_items = chunk.load(
+                &image[(b * space_size_2 + sum) * (r < space.count ? space_item : channels) +
+                       chunk.first],
+                1);
+            T_calc new_blend[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              new_blend[item] = blend_items[item] + share * ops_cast(T_calc, T, image_items[item]);
+            }
+            chunk.store(&blend[chunk.first], 1, new_blend);
           }
-          if (!all_1) {
-            team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-            break;
-          }
-          i64 sum = 0;
-          for (i64 d = 0; d < r; d++) {
-            sum = (i64)(ops_ring(i64, sum) +
-                        (i64)(ops_ring(i64, at_[d]) * ops_item(space_strides, d)));
-          }
-          Y[(b * channels + c) * points_size + p] +=
-              share * ops_cast(T_calc, T, X[(b * channels + c) * space_size_1 + sum]);
         }
+      after_lanes_4:;
         if (team.has_failed())
           return;
         team.sync();
       }
     }
+    for (auto chunk = ops_row_chunk<16, T_calc, T>::of_lane(team, 0, channels); chunk.present;
+         chunk.advance(team, channels)) {
+      const auto blend_items = chunk.load(&blend[chunk.first], 1);
+      T new_Y[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* Y[b, c, *p] = blend[c] */
+        new_Y[item] = ops_cast(T, T_calc, blend_items[item]);
+      }
+      chunk.store(&Y[(b * channels + chunk.first) * points_size + p], points_size, new_Y);
+    }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, grid_1, loop1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(iterations,
+                                 ops_chunked_width<ops_row_chunk<32, T_calc>>(
+                                     iterations, ops_maximum(i64, channels, r), false),
+                                 ops_room_for<T_calc>(channels) + ops_room_for<T_calc>(r) +
+                                     ops_room_for<T_calc>(r) + ops_room_for<i64>(r) +
+                                     ops_room_for<i64>(r)),
+                    loop2, {space_dims_radices.count}));
   return kernel->status;
 }
 

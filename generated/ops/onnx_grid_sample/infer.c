@@ -53,8 +53,8 @@ static void rules(ops_frame *f) {
   opsi_export(f, 2, s->points);                                        /* points */
   opsi_export(f, 3, opsi_same_word(f, s->mode, opsi_word("nearest"))); /* mode_is_nearest */
   opsi_export(f, 4, opsi_same_word(f, s->mode, opsi_word("linear")));  /* mode_is_linear */
-  opsi_export(f, 5, s->r);                                             /* r */
-  opsi_export(f, 6, s->space);                                         /* space */
+  opsi_export(f, 5, s->space);                                         /* space */
+  opsi_export(f, 6, s->r);                                             /* r */
   opsi_export(f, 7, s->align_corners);                                 /* align_corners */
   opsi_export(f, 8,
               opsi_same_word(f, s->padding_mode, opsi_word("border"))); /* padding_mode_is_border */

@@ -11,7 +11,6 @@ struct VARIANT(task1_shared) {
   i64 channels;
   const T *scale;
   const T *bias;
-  i64 cells;
   T *Y;
 };
 
@@ -25,7 +24,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 channels = captured->channels;
   const T *scale = captured->scale;
   const T *bias = captured->bias;
-  i64 cells = captured->cells;
   T *Y = captured->Y;
   for (i64 flat = begin; flat < end; flat++) {
     const i64 b = flat / ops_maximum(i64, num_groups, 0);
@@ -40,10 +38,11 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc X_room[1024];
+      const T_calc *X_tile = ops_read_tile(T, &X[(b * num_groups + g) * n + first], width, X_room);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        const T_calc base = ops_cast(T_calc, T, X[(b * num_groups + g) * n + k]) - mean;
+        const T_calc base = X_tile[lane] - mean;
         total_terms[lane] = base * base;
       }
       total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms, width));
@@ -61,30 +60,150 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                         "index {} is out of range for a dimension of `scale` of size {}",
                         g * cg + (cg - 1), channels);
       }
+      if (!ops_in_range(0, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}", 0, n);
+      }
+      if (!ops_in_range(cg - 1, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}", cg - 1, n);
+      }
+    }
+    for (i64 tile = 0; tile < ops_pieces(cg, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, cg - first);
+      _Alignas(64) T_calc scale_room[1024];
+      const T_calc *scale_tile = ops_read_tile(T, &scale[g * cg + first], width, scale_room);
+      _Alignas(64) T_calc bias_room[1024];
+      const T_calc *bias_tile = ops_read_tile(T, &bias[g * cg + first], width, bias_room);
+      _Alignas(64) T_calc X_room[1024];
+      const T_calc *X_tile = ops_read_tile(T, &X[(b * num_groups + g) * n + first], width, X_room);
+      _Alignas(64) T_calc Y_room[1024];
+      T_calc *Y_tile =
+          ops_open_tile(T, kernel, &Y[(b * num_groups + g) * cg + first], width, Y_room);
+#pragma omp simd
+      for (i64 lane = 0; lane < width; lane++) {
+        /* gain, shift = (inv * scale[g * cg + c], bias[g * cg + c]) */
+        const T_calc gain = inv * scale_tile[lane];
+        const T_calc shift = bias_tile[lane];
+        /* y[b, g, c, i] = (x[b, g, c * cells + i] - mean) * gain + shift */
+        Y_tile[lane] = (X_tile[lane] - mean) * gain + shift;
+      }
+      ops_write_tile(T, &Y[(b * num_groups + g) * cg + first], width, Y_tile);
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task2_shared) {
+  i64 num_groups;
+  const T *X;
+  i64 n;
+  f64 epsilon;
+  i64 cg;
+  i64 channels;
+  i64 cells;
+  const T *scale;
+  const T *bias;
+  T *Y;
+};
+
+static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task2_shared) *captured = shared;
+  const i64 num_groups = captured->num_groups;
+  const T *X = captured->X;
+  const i64 n = captured->n;
+  const f64 epsilon = captured->epsilon;
+  const i64 cg = captured->cg;
+  const i64 channels = captured->channels;
+  i64 cells = captured->cells;
+  const T *scale = captured->scale;
+  const T *bias = captured->bias;
+  T *Y = captured->Y;
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 b = flat / ops_maximum(i64, num_groups, 0);
+    const i64 g = flat % ops_maximum(i64, num_groups, 0);
+    /* mean = sum((x[b, g, k] for k in range(n))) / n */
+    ops_total(T_calc) total = OPS_EMPTY;
+    total = ops_total_add(T_calc, total, ops_sum_over(T, &X[(b * num_groups + g) * n], n));
+    const T_calc mean = ops_total_value(T_calc, total) / (T_calc)n;
+    /* inv = 1 / sqrt(sum(((x[b, g, k] - mean) ** 2 for k in range(n))) / n + epsilon) */
+    ops_total(T_calc) total_1 = OPS_EMPTY;
+    for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, n - first);
+      _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc X_room[1024];
+      const T_calc *X_tile = ops_read_tile(T, &X[(b * num_groups + g) * n + first], width, X_room);
+#pragma omp simd
+      for (i64 lane = 0; lane < width; lane++) {
+        const T_calc base = X_tile[lane] - mean;
+        total_terms[lane] = base * base;
+      }
+      total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms, width));
+    }
+    const T_calc inv = (T_calc)1 / ops_sqrt(T_calc, ops_total_value(T_calc, total_1) / (T_calc)n +
+                                                        (T_calc)epsilon);
+    if (0 < cg) {
+      if (!ops_in_range(g * cg, channels)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `scale` of size {}", g * cg,
+                        channels);
+      }
+      if (!ops_in_range(g * cg + (cg - 1), channels)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `scale` of size {}",
+                        g * cg + (cg - 1), channels);
+      }
+      if (0 < cells) {
+        if (!ops_in_range(0, n)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", 0, n);
+        }
+        if (!ops_in_range((cg - 1) * cells, n)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          (cg - 1) * cells, n);
+        }
+        if (!ops_is_short_walk(cells, cg)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+        if (!ops_in_range(cells - 1, n)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", cells - 1,
+                          n);
+        }
+        if (!ops_in_range((cg - 1) * cells + (cells - 1), n)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          (cg - 1) * cells + (cells - 1), n);
+        }
+        if (!ops_is_short_walk(cells, cg)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+      }
     }
     for (i64 c = 0; c < cg; c++) {
       /* gain, shift = (inv * scale[g * cg + c], bias[g * cg + c]) */
       const T_calc gain = inv * ops_cast(T_calc, T, scale[g * cg + c]);
       const T_calc shift = ops_cast(T_calc, T, bias[g * cg + c]);
-      if (0 < cells) {
-        if (!ops_in_range(c * cells, n)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}", c * cells,
-                          n);
-        }
-        if (!ops_in_range(c * cells + (cells - 1), n)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}",
-                          c * cells + (cells - 1), n);
-        }
-      }
+      for (i64 tile = 0; tile < ops_pieces(cells, 1024); tile++) {
+        const i64 first = tile * 1024;
+        const i64 width = ops_minimum(i64, 1024, cells - first);
+        _Alignas(64) T_calc X_room[1024];
+        const T_calc *X_tile =
+            ops_read_tile(T, &X[(b * num_groups + g) * n + (c * cells + first)], width, X_room);
+        ops_prefetch_tile(T, kernel, X, (b * num_groups + g) * n + (c * cells + first) + cells,
+                          width);
+        _Alignas(64) T_calc Y_room[1024];
+        T_calc *Y_tile = ops_open_tile(
+            T, kernel, &Y[((b * num_groups + g) * cg + c) * cells + first], width, Y_room);
 #pragma omp simd
-      for (i64 i = 0; i < cells; i++) {
-        /* y[b, g, c, i] = (x[b, g, c * cells + i] - mean) * gain + shift */
-        Y[((b * num_groups + g) * cg + c) * cells + i] = ops_cast(
-            T, T_calc,
-            (ops_cast(T_calc, T, X[(b * num_groups + g) * n + (c * cells + i)]) - mean) * gain +
-                shift);
+        for (i64 lane = 0; lane < width; lane++) {
+          /* y[b, g, c, i] = (x[b, g, c * cells + i] - mean) * gain + shift */
+          Y_tile[lane] = (X_tile[lane] - mean) * gain + shift;
+        }
+        ops_write_tile(T, &Y[((b * num_groups + g) * cg + c) * cells + first], width, Y_tile);
       }
     }
   }
@@ -138,11 +257,17 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `Y` into {}",
                     batch_size_1, batch_size_5);
   }
-  OPS_TRY(ops_parallel(kernel, batch_size_2,
-                       110.0 + 5.0 * (f64)n + 22.0 * (f64)cg + 8.0 * (f64)cg * (f64)cells,
-                       VARIANT(task1),
-                       &(struct VARIANT(task1_shared)){num_groups, X, n, epsilon, cg, channels,
-                                                       scale, bias, cells, Y}));
+  if (cells == 1) {
+    OPS_TRY(ops_parallel(
+        kernel, batch_size_2, 110.0 + 5.0 * (f64)n + 10.0 * (f64)cg, VARIANT(task1),
+        &(struct VARIANT(task1_shared)){num_groups, X, n, epsilon, cg, channels, scale, bias, Y}));
+  } else {
+    OPS_TRY(ops_parallel(kernel, batch_size_2,
+                         110.0 + 5.0 * (f64)n + 22.0 * (f64)cg + 8.0 * (f64)cg * (f64)cells,
+                         VARIANT(task2),
+                         &(struct VARIANT(task2_shared)){num_groups, X, n, epsilon, cg, channels,
+                                                         cells, scale, bias, Y}));
+  }
   return OPS_OK;
 }
 

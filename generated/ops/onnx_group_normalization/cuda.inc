@@ -49,93 +49,120 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `Y` into {}",
                     batch_size_1, batch_size_5);
   }
-  if (0 < batch) {
-    if (0 < num_groups) {
-      if (0 < cells) {
-        if (0 < cg) {
-          if (!ops_in_range(0, n)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}", 0, n);
-          }
-          if (!ops_in_range((cg - 1) * cells, n)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}",
-                            (cg - 1) * cells, n);
-          }
-          if (!ops_is_short_walk(cells, cg)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-          }
-          if (!ops_in_range(cells - 1, n)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}", cells - 1,
-                            n);
-          }
-          if (!ops_in_range((cg - 1) * cells + (cells - 1), n)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}",
-                            (cg - 1) * cells + (cells - 1), n);
-          }
-          if (!ops_is_short_walk(cells, cg)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-          }
-        }
-      }
+  if (0 < batch && (0 < num_groups && 0 < cg)) {
+    if (!ops_in_range(0, channels)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `scale` of size {}", 0,
+                      channels);
     }
-    if (0 < cg) {
-      if (0 < num_groups) {
-        if (!ops_in_range(0, channels)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `scale` of size {}", 0,
-                          channels);
-        }
-        if (!ops_in_range((num_groups - 1) * cg, channels)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `scale` of size {}",
-                          (num_groups - 1) * cg, channels);
-        }
-        if (!ops_is_short_walk(cg, num_groups)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
-        if (!ops_in_range(cg - 1, channels)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `scale` of size {}", cg - 1,
-                          channels);
-        }
-        if (!ops_in_range((num_groups - 1) * cg + (cg - 1), channels)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `scale` of size {}",
-                          (num_groups - 1) * cg + (cg - 1), channels);
-        }
-        if (!ops_is_short_walk(cg, num_groups)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
+    if (!ops_in_range((num_groups - 1) * cg, channels)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `scale` of size {}",
+                      (num_groups - 1) * cg, channels);
+    }
+    if (!ops_is_short_walk(cg, num_groups)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+    }
+    if (!ops_in_range(cg - 1, channels)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `scale` of size {}", cg - 1,
+                      channels);
+    }
+    if (!ops_in_range((num_groups - 1) * cg + (cg - 1), channels)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `scale` of size {}",
+                      (num_groups - 1) * cg + (cg - 1), channels);
+    }
+    if (!ops_is_short_walk(cg, num_groups)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+    }
+    if (0 < cells) {
+      if (!ops_in_range(0, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}", 0, n);
+      }
+      if (!ops_in_range(0, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}", 0, n);
+      }
+      if (!ops_in_range((cg - 1) * cells, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        (cg - 1) * cells, n);
+      }
+      if (!ops_in_range((cg - 1) * cells, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        (cg - 1) * cells, n);
+      }
+      if (!ops_is_short_walk(cells, cg)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
+      if (!ops_is_short_walk(cells, cg)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
+      if (!ops_in_range(cells - 1, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}", cells - 1, n);
+      }
+      if (!ops_in_range(cells - 1, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}", cells - 1, n);
+      }
+      if (!ops_in_range((cg - 1) * cells + (cells - 1), n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        (cg - 1) * cells + (cells - 1), n);
+      }
+      if (!ops_in_range((cg - 1) * cells + (cells - 1), n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        (cg - 1) * cells + (cells - 1), n);
+      }
+      if (!ops_is_short_walk(cells, cg)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
+      if (!ops_is_short_walk(cells, cg)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
       }
     }
   }
   const i64 iterations = ops_size_times(batch, ops_maximum(i64, num_groups, 0));
+  const ops_divisor num_groups_divisor = ops_divisor_of(ops_maximum(i64, num_groups, 0));
+  const ops_divisor cells_divisor = ops_divisor_of(cells);
   const auto loop1 = [=] __device__(ops_team &team, i64 b_g) {
-    const i64 b = b_g / ops_maximum(i64, num_groups, 0);
-    const i64 g = b_g % ops_maximum(i64, num_groups, 0);
+    const i64 b = num_groups_divisor.quotient(b_g);
+    const i64 g = num_groups_divisor.remainder(b_g);
     /* mean = sum((x[b, g, k] for k in range(n))) / n */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 k = team.lane; k < n; k += team.width) {
-      total = ops_total_add(T_calc, total, ops_cast(T_calc, T, X[(b * num_groups + g) * n + k]));
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto X_items = chunk.load(&X[(b * num_groups + g) * n + chunk.first], 1);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) { total_of_chunk += ops_cast(T_calc, T, X_items[item]); }
+      total = ops_total_add(T_calc, total, total_of_chunk);
     }
     total = ops_team_total(T_calc, total, team);
     const T_calc mean = ops_total_value(T_calc, total) / (T_calc)n;
     /* inv = 1 / sqrt(sum(((x[b, g, k] - mean) ** 2 for k in range(n))) / n + epsilon) */
     ops_total(T_calc) total_1 = OPS_EMPTY;
-    for (i64 k = team.lane; k < n; k += team.width) {
-      const T_calc base = ops_cast(T_calc, T, X[(b * num_groups + g) * n + k]) - mean;
-      total_1 = ops_total_add(T_calc, total_1, base * base);
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto X_items = chunk.load(&X[(b * num_groups + g) * n + chunk.first], 1);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) {
+        const T_calc base = ops_cast(T_calc, T, X_items[item]) - mean;
+        total_of_chunk += base * base;
+      }
+      total_1 = ops_total_add(T_calc, total_1, total_of_chunk);
     }
     total_1 = ops_team_total(T_calc, total_1, team);
     const T_calc inv = (T_calc)1 / ops_sqrt(T_calc, ops_total_value(T_calc, total_1) / (T_calc)n +
                                                         (T_calc)epsilon);
     for (i64 c_i = team.lane; c_i < ops_size_times(ops_maximum(i64, cg, 0), cells);
          c_i += team.width) {
-      const i64 c = c_i / cells;
-      const i64 i = c_i % cells;
+      const i64 c = cells_divisor.quotient(c_i);
+      const i64 i = cells_divisor.remainder(c_i);
       /* gain, shift = (inv * scale[g * cg + c], bias[g * cg + c]) */
       const T_calc gain = inv * ops_cast(T_calc, T, scale[g * cg + c]);
       const T_calc shift = ops_cast(T_calc, T, bias[g * cg + c]);
@@ -148,12 +175,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   };
   OPS_TRY(ops_spawn(
       kernel,
-      ops_grid_for(iterations,
-                   ops_team_width(iterations,
-                                  ops_maximum(i64, ops_maximum(i64, n, 0),
-                                              ops_size_times(ops_maximum(i64, cg, 0), cells)),
-                                  false),
-                   0),
+      ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<32, T>>(
+                                   iterations,
+                                   ops_maximum(i64, ops_maximum(i64, n, 0),
+                                               ops_size_times(ops_maximum(i64, cg, 0), cells)),
+                                   false)),
       loop1));
   return kernel->status;
 }

@@ -5,10 +5,10 @@
 struct VARIANT(task1_shared) {
   i64 n;
   i64 depth;
+  i64 w_rows;
   i64 w_columns;
   i64 choices;
   const I_ *group_indices;
-  i64 w_rows;
   const T *input;
   const T *weights;
   i64 w_rows_size;
@@ -21,26 +21,40 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const struct VARIANT(task1_shared) *captured = shared;
   const i64 n = captured->n;
   const i64 depth = captured->depth;
+  const i64 w_rows = captured->w_rows;
   const i64 w_columns = captured->w_columns;
   const i64 choices = captured->choices;
   const I_ *group_indices = captured->group_indices;
-  const i64 w_rows = captured->w_rows;
   const T *input = captured->input;
   const T *weights = captured->weights;
   const i64 w_rows_size = captured->w_rows_size;
   T *output = captured->output;
   const b8 has_bias = captured->has_bias;
   const T *bias = captured->bias;
-  if (begin < end && (0 < n && 0 < depth)) {
-    if (!ops_in_range(0, w_columns)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `weights` of size {}", 0,
-                      w_columns);
+  if (begin < end && 0 < n) {
+    if (0 < depth) {
+      if (!ops_in_range(0, w_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `weights` of size {}", 0,
+                        w_rows);
+      }
+      if (!ops_in_range(n - 1, w_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `weights` of size {}", n - 1,
+                        w_rows);
+      }
     }
-    if (!ops_in_range(depth - 1, w_columns)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `weights` of size {}", depth - 1,
-                      w_columns);
+    if (0 < depth) {
+      if (!ops_in_range(0, w_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `weights` of size {}", 0,
+                        w_columns);
+      }
+      if (!ops_in_range(depth - 1, w_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `weights` of size {}",
+                        depth - 1, w_columns);
+      }
     }
   }
   for (i64 flat = begin; flat < end; flat++) {
@@ -51,23 +65,20 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     for (i64 j = 0; j < n; j++) {
       /* total = sum((input[t, k] * w[g, k, j] for k in range(depth))) */
       ops_total(T_calc) total = OPS_EMPTY;
-      if (0 < depth) {
-        if (!ops_in_range(j, w_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `weights` of size {}", j,
-                          w_rows);
-        }
-      }
       for (i64 tile = 0; tile < ops_pieces(depth, 1024); tile++) {
         const i64 first = tile * 1024;
         const i64 width = ops_minimum(i64, 1024, depth - first);
         _Alignas(64) T_calc total_terms[1024];
+        _Alignas(64) T_calc input_room[1024];
+        const T_calc *input_tile = ops_read_tile(T, &input[t * depth + first], width, input_room);
+        _Alignas(64) T_calc weights_room[1024];
+        const T_calc *weights_tile = ops_read_tile(
+            T, &weights[(i64)g * w_rows_size + first + j * w_columns], width, weights_room);
+        ops_prefetch_tile(T, kernel, weights,
+                          (i64)g * w_rows_size + first + j * w_columns + w_columns, width);
 #pragma omp simd
         for (i64 lane = 0; lane < width; lane++) {
-          const i64 k = first + lane;
-          total_terms[lane] =
-              ops_cast(T_calc, T, input[t * depth + k]) *
-              ops_cast(T_calc, T, weights[(i64)g * w_rows_size + k + j * w_columns]);
+          total_terms[lane] = input_tile[lane] * weights_tile[lane];
         }
         total = ops_total_add(T_calc, total, ops_sum_over(T_calc, total_terms, width));
       }
@@ -118,25 +129,36 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = strip * 256;
       const i64 width = ops_minimum(i64, 256, n - first);
       _Alignas(64) ops_total(T_calc) total[256];
+      if (0 < width && 0 < depth) {
+        if (!ops_in_range(first, w_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weights` of size {}", first,
+                          w_columns);
+        }
+        if (!ops_in_range(first + (width - 1), w_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weights` of size {}",
+                          first + (width - 1), w_columns);
+        }
+      }
+#pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
         /* total = sum((input[t, k] * w[g, k, j] for k in range(depth))) */
         total[lane] = ops_no_total(T_calc);
-        if (0 < depth) {
-          if (!ops_in_range(first + lane, w_columns)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `weights` of size {}",
-                            first + lane, w_columns);
-          }
+      }
+      if (0 < depth && 0 < width) {
+        if (!ops_in_range(0, w_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weights` of size {}", 0,
+                          w_rows);
+        }
+        if (!ops_in_range(depth - 1, w_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weights` of size {}",
+                          depth - 1, w_rows);
         }
       }
       for (i64 k = 0; k < depth; k++) {
-        if (0 < width) {
-          if (!ops_in_range(k, w_rows)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `weights` of size {}", k,
-                            w_rows);
-          }
-        }
 #pragma omp simd
         for (i64 lane = 0; lane < width; lane++) {
           total[lane] = ops_total_add(
@@ -194,7 +216,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
     OPS_TRY(ops_parallel(
         kernel, tokens_size, 30.0 + 34.0 * (f64)n + 4.0 * (f64)n * (f64)depth, VARIANT(task1),
-        &(struct VARIANT(task1_shared)){n, depth, w_columns, choices, group_indices, w_rows, input,
+        &(struct VARIANT(task1_shared)){n, depth, w_rows, w_columns, choices, group_indices, input,
                                         weights, w_rows_size, output, has_bias, bias}));
   } else {
     OPS_TRY(ops_parallel(

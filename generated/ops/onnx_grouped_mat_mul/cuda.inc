@@ -34,8 +34,20 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_VALUE_ERROR,
                       "the axes of a transpose must name each dimension once", 0, 0);
     }
-    if (0 < tokens && 0 < choices) {
-      if (0 < n && 0 < depth) {
+    if (0 < tokens && (0 < choices && 0 < n)) {
+      if (0 < depth) {
+        if (!ops_in_range(0, w_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weights` of size {}", 0,
+                          w_rows);
+        }
+        if (!ops_in_range(n - 1, w_rows)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weights` of size {}", n - 1,
+                          w_rows);
+        }
+      }
+      if (0 < depth) {
         if (!ops_in_range(0, w_columns)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `weights` of size {}", 0,
@@ -47,44 +59,39 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                           depth - 1, w_columns);
         }
       }
-      if (0 < depth) {
-        if (0 < n) {
-          if (!ops_in_range(0, w_rows)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `weights` of size {}", 0,
-                            w_rows);
-          }
-          if (!ops_in_range(n - 1, w_rows)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `weights` of size {}",
-                            n - 1, w_rows);
-          }
-        }
-      }
     }
     const i64 rows = ops_size_times(ops_size_times(tokens, choices), ops_maximum(i64, n, 0));
     const i64 parts = ops_parts_for(rows, depth, 2048);
     const i64 all_parts = parts == 1 ? 0 : parts * rows;
     ops_memory total_parts_memory(kernel);
     T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
+    const ops_divisor rows_divisor = ops_divisor_of(rows);
+    const ops_divisor n_divisor = ops_divisor_of(ops_maximum(i64, n, 0));
+    const ops_divisor choices_divisor = ops_divisor_of(choices);
     const auto loop1 = [=] __device__(ops_team &team, i64 part_t_s_j) {
-      const i64 part = part_t_s_j / rows;
-      const i64 t_s_j = part_t_s_j % rows;
-      const i64 t_s = t_s_j / ops_maximum(i64, n, 0);
-      const i64 j = t_s_j % ops_maximum(i64, n, 0);
-      const i64 t = t_s / choices;
-      const i64 s = t_s % choices;
+      const i64 part = rows_divisor.quotient(part_t_s_j);
+      const i64 t_s_j = rows_divisor.remainder(part_t_s_j);
+      const i64 t_s = n_divisor.quotient(t_s_j);
+      const i64 j = n_divisor.remainder(t_s_j);
+      const i64 t = choices_divisor.quotient(t_s);
+      const i64 s = choices_divisor.remainder(t_s);
       /* g = group_indices[t, s] */
       const I_ g = group_indices[t * choices + s];
       /* total = sum((input[t, k] * w[g, k, j] for k in range(depth))) */
       ops_total(T_calc) total = OPS_EMPTY;
       const i64 begin = ops_part_edge(part, parts, depth);
       const i64 end = ops_part_edge(part + 1, parts, depth);
-      for (i64 k = begin + team.lane; k < end; k += team.width) {
-        total = ops_total_add(
-            T_calc, total,
-            ops_cast(T_calc, T, input[t * depth + k]) *
-                ops_cast(T_calc, T, weights[(i64)g * w_rows_size + k + j * w_columns]));
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, begin, end); chunk.present;
+           chunk.advance(team, end)) {
+        const auto input_items = chunk.load(&input[t * depth + chunk.first], 1);
+        const auto weights_items =
+            chunk.load(&weights[(i64)g * w_rows_size + chunk.first + j * w_columns], 1);
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) {
+          total_of_chunk +=
+              ops_cast(T_calc, T, input_items[item]) * ops_cast(T_calc, T, weights_items[item]);
+        }
+        total = ops_total_add(T_calc, total, total_of_chunk);
       }
       total = ops_team_total(T_calc, total, team);
       if (team.leads()) {
@@ -92,29 +99,42 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
     };
     OPS_TRY(ops_spawn(kernel,
-                      ops_grid_for(all_parts, ops_team_width(all_parts, depth / parts, false), 0),
+                      ops_grid_for(all_parts, ops_chunked_width<ops_row_chunk<16, T>>(
+                                                  all_parts, depth / parts, false)),
                       loop1));
     const i64 iterations = ops_size_times(ops_size_times(tokens, choices), ops_maximum(i64, n, 0));
+    const ops_divisor n_divisor_1 = ops_divisor_of(ops_maximum(i64, n, 0));
+    const ops_divisor choices_divisor_1 = ops_divisor_of(choices);
     const auto loop2 = [=] __device__(ops_team &team, i64 t_s_j) {
-      const i64 t_s = t_s_j / ops_maximum(i64, n, 0);
-      const i64 j = t_s_j % ops_maximum(i64, n, 0);
-      const i64 t = t_s / choices;
-      const i64 s = t_s % choices;
+      const i64 t_s = n_divisor_1.quotient(t_s_j);
+      const i64 j = n_divisor_1.remainder(t_s_j);
+      const i64 t = choices_divisor_1.quotient(t_s);
+      const i64 s = choices_divisor_1.remainder(t_s);
       /* g = group_indices[t, s] */
       const I_ g = group_indices[t * choices + s];
       /* total = sum((input[t, k] * w[g, k, j] for k in range(depth))) */
       ops_total(T_calc) total = OPS_EMPTY;
       if (parts == 1) {
-        for (i64 k = team.lane; k < depth; k += team.width) {
-          total = ops_total_add(
-              T_calc, total,
-              ops_cast(T_calc, T, input[t * depth + k]) *
-                  ops_cast(T_calc, T, weights[(i64)g * w_rows_size + k + j * w_columns]));
+        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, depth); chunk.present;
+             chunk.advance(team, depth)) {
+          const auto input_items = chunk.load(&input[t * depth + chunk.first], 1);
+          const auto weights_items =
+              chunk.load(&weights[(i64)g * w_rows_size + chunk.first + j * w_columns], 1);
+          T_calc total_of_chunk = (T_calc)0;
+          ops_for_each(item, chunk) {
+            total_of_chunk +=
+                ops_cast(T_calc, T, input_items[item]) * ops_cast(T_calc, T, weights_items[item]);
+          }
+          total = ops_total_add(T_calc, total, total_of_chunk);
         }
         total = ops_team_total(T_calc, total, team);
       } else {
-        for (i64 part = team.lane; part < parts; part += team.width) {
-          total = ops_total_add(T_calc, total, total_parts[part * rows + t_s_j]);
+        for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, parts); chunk.present;
+             chunk.advance(team, parts)) {
+          const auto total_parts_items = chunk.load(&total_parts[chunk.first * rows + t_s_j], rows);
+          T_calc total_of_chunk = (T_calc)0;
+          ops_for_each(item, chunk) { total_of_chunk += total_parts_items[item]; }
+          total = ops_total_add(T_calc, total, total_of_chunk);
         }
         total = ops_team_total(T_calc, total, team);
       }
@@ -125,14 +145,26 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             T, T_calc, !has_bias ? total_1 : total_1 + ops_cast(T_calc, T, bias[(i64)g * n + j]));
       }
     };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(iterations, ops_team_width(iterations, ops_maximum(i64, depth, parts), false),
-                     0),
-        loop2));
+    OPS_TRY(
+        ops_spawn(kernel,
+                  ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, T>>(
+                                               iterations, ops_maximum(i64, depth, parts), false)),
+                  loop2));
   } else {
-    if (0 < tokens && 0 < choices) {
-      if (0 < n && 0 < depth) {
+    if (0 < tokens && (0 < choices && 0 < n)) {
+      if (0 < depth) {
+        if (!ops_in_range(0, w_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weights` of size {}", 0,
+                          w_columns);
+        }
+        if (!ops_in_range(n - 1, w_columns)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weights` of size {}", n - 1,
+                          w_columns);
+        }
+      }
+      if (0 < depth) {
         if (!ops_in_range(0, w_rows)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `weights` of size {}", 0,
@@ -144,74 +176,82 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                           depth - 1, w_rows);
         }
       }
-      if (0 < depth) {
-        if (0 < n) {
-          if (!ops_in_range(0, w_columns)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `weights` of size {}", 0,
-                            w_columns);
-          }
-          if (!ops_in_range(n - 1, w_columns)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `weights` of size {}",
-                            n - 1, w_columns);
-          }
-        }
-      }
     }
     const i64 rows = ops_size_times(ops_size_times(tokens, choices), ops_maximum(i64, n, 0));
     const i64 parts = ops_parts_for(rows, depth, 1 < w_columns ? 32 : 2048);
     const i64 all_parts = parts == 1 ? 0 : parts * rows;
     ops_memory total_parts_memory(kernel);
     T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
+    const ops_divisor rows_divisor = ops_divisor_of(rows);
+    const ops_divisor n_divisor = ops_divisor_of(ops_maximum(i64, n, 0));
+    const ops_divisor choices_divisor = ops_divisor_of(choices);
     const auto loop3 = [=] __device__(ops_team &team, i64 part_t_s_j) {
-      const i64 part = part_t_s_j / rows;
-      const i64 t_s_j = part_t_s_j % rows;
-      const i64 t_s = t_s_j / ops_maximum(i64, n, 0);
-      const i64 j = t_s_j % ops_maximum(i64, n, 0);
-      const i64 t = t_s / choices;
-      const i64 s = t_s % choices;
+      const i64 part = rows_divisor.quotient(part_t_s_j);
+      const i64 t_s_j = rows_divisor.remainder(part_t_s_j);
+      const i64 t_s = n_divisor.quotient(t_s_j);
+      const i64 j = n_divisor.remainder(t_s_j);
+      const i64 t = choices_divisor.quotient(t_s);
+      const i64 s = choices_divisor.remainder(t_s);
       /* g = group_indices[t, s] */
       const I_ g = group_indices[t * choices + s];
       /* total = sum((input[t, k] * w[g, k, j] for k in range(depth))) */
       ops_total(T_calc) total = OPS_EMPTY;
       const i64 begin = ops_part_edge(part, parts, depth);
       const i64 end = ops_part_edge(part + 1, parts, depth);
-      for (i64 k = begin + team.lane; k < end; k += team.width) {
-        total =
-            ops_total_add(T_calc, total,
-                          ops_cast(T_calc, T, input[t * depth + k]) *
-                              ops_cast(T_calc, T, weights[((i64)g * w_rows + k) * w_columns + j]));
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, begin, end); chunk.present;
+           chunk.advance(team, end)) {
+        const auto input_items = chunk.load(&input[t * depth + chunk.first], 1);
+        const auto weights_items =
+            chunk.load(&weights[((i64)g * w_rows + chunk.first) * w_columns + j], w_columns);
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) {
+          total_of_chunk +=
+              ops_cast(T_calc, T, input_items[item]) * ops_cast(T_calc, T, weights_items[item]);
+        }
+        total = ops_total_add(T_calc, total, total_of_chunk);
       }
       total = ops_team_total(T_calc, total, team);
       if (team.leads()) {
         total_parts[part * rows + t_s_j] = ops_total_value(T_calc, total);
       }
     };
-    OPS_TRY(ops_spawn(
-        kernel, ops_grid_for(all_parts, ops_team_width(all_parts, depth / parts, 1 < w_columns), 0),
-        loop3));
+    OPS_TRY(ops_spawn(kernel,
+                      ops_grid_for(all_parts, ops_chunked_width<ops_row_chunk<16, T>>(
+                                                  all_parts, depth / parts, 1 < w_columns)),
+                      loop3));
     const i64 iterations = ops_size_times(ops_size_times(tokens, choices), ops_maximum(i64, n, 0));
+    const ops_divisor n_divisor_1 = ops_divisor_of(ops_maximum(i64, n, 0));
+    const ops_divisor choices_divisor_1 = ops_divisor_of(choices);
     const auto loop4 = [=] __device__(ops_team &team, i64 t_s_j) {
-      const i64 t_s = t_s_j / ops_maximum(i64, n, 0);
-      const i64 j = t_s_j % ops_maximum(i64, n, 0);
-      const i64 t = t_s / choices;
-      const i64 s = t_s % choices;
+      const i64 t_s = n_divisor_1.quotient(t_s_j);
+      const i64 j = n_divisor_1.remainder(t_s_j);
+      const i64 t = choices_divisor_1.quotient(t_s);
+      const i64 s = choices_divisor_1.remainder(t_s);
       /* g = group_indices[t, s] */
       const I_ g = group_indices[t * choices + s];
       /* total = sum((input[t, k] * w[g, k, j] for k in range(depth))) */
       ops_total(T_calc) total = OPS_EMPTY;
       if (parts == 1) {
-        for (i64 k = team.lane; k < depth; k += team.width) {
-          total = ops_total_add(
-              T_calc, total,
-              ops_cast(T_calc, T, input[t * depth + k]) *
-                  ops_cast(T_calc, T, weights[((i64)g * w_rows + k) * w_columns + j]));
+        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, depth); chunk.present;
+             chunk.advance(team, depth)) {
+          const auto input_items = chunk.load(&input[t * depth + chunk.first], 1);
+          const auto weights_items =
+              chunk.load(&weights[((i64)g * w_rows + chunk.first) * w_columns + j], w_columns);
+          T_calc total_of_chunk = (T_calc)0;
+          ops_for_each(item, chunk) {
+            total_of_chunk +=
+                ops_cast(T_calc, T, input_items[item]) * ops_cast(T_calc, T, weights_items[item]);
+          }
+          total = ops_total_add(T_calc, total, total_of_chunk);
         }
         total = ops_team_total(T_calc, total, team);
       } else {
-        for (i64 part = team.lane; part < parts; part += team.width) {
-          total = ops_total_add(T_calc, total, total_parts[part * rows + t_s_j]);
+        for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, parts); chunk.present;
+             chunk.advance(team, parts)) {
+          const auto total_parts_items = chunk.load(&total_parts[chunk.first * rows + t_s_j], rows);
+          T_calc total_of_chunk = (T_calc)0;
+          ops_for_each(item, chunk) { total_of_chunk += total_parts_items[item]; }
+          total = ops_total_add(T_calc, total, total_of_chunk);
         }
         total = ops_team_total(T_calc, total, team);
       }
@@ -224,8 +264,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     };
     OPS_TRY(ops_spawn(
         kernel,
-        ops_grid_for(iterations,
-                     ops_team_width(iterations, ops_maximum(i64, depth, parts), 1 < w_columns), 0),
+        ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, T>>(
+                                     iterations, ops_maximum(i64, depth, parts), 1 < w_columns)),
         loop4));
   }
   return kernel->status;

@@ -5,7 +5,7 @@
 
 struct names {
   opsi_value input, weights, group_indices, bias, transB, input_shape, tokens, depth, weights_shape,
-      groups, w_rows, w_columns, group_indices_shape, choices, bias_shape;
+      groups, w_rows, w_columns, group_indices_shape, choices, bias_shape, n_solved;
   opsi_let n;
 };
 
@@ -51,16 +51,21 @@ static void rules(ops_frame *f) {
 
   /* bias: (groups, n) */
   if (!opsi_is_unknown(s->bias)) {
-    opsi_unify(f, OPSI_PACK(f, s->groups, let_n(f, s)), s->bias_shape, "bias", "shape (groups, n)");
+    s->bias_shape = opsi_unify(f, OPSI_PACK(f, s->groups, let_n(f, s)), s->bias_shape, "bias",
+                               "shape (groups, n)");
   }
   opsi_require_indices(f, s->group_indices, s->groups, "group_indices");
 
   /* depth == (w_columns if transB else w_rows) */
   opsi_require(f, opsi_equal(f, s->depth, (opsi_true(s->transB) ? s->w_columns : s->w_rows)),
                "once transposed, each matrix must have as many rows as input has columns");
+  s->n_solved = opsi_unknown();
+  if (!opsi_is_unknown(s->bias)) {
+    s->n_solved = opsi_refine(f, s->n_solved, opsi_at(f, s->bias_shape, opsi_int(1)));
+  }
 
   /* output: (tokens, choices, n) */
-  opsi_output(f, 0, OPSI_PACK(f, s->tokens, s->choices, let_n(f, s)));
+  opsi_output(f, 0, OPSI_PACK(f, s->tokens, s->choices, opsi_refine(f, let_n(f, s), s->n_solved)));
 
   if (!opsi_begin_exports(f, 7))
     return;

@@ -6,8 +6,8 @@
 struct names {
   opsi_value X, W, R, B, sequence_lens, initial_h, direction, hidden_size, layout, clip,
       linear_before_reset, X_shape, major_, minor_, features, W_shape, R_shape, width, B_shape,
-      sequence_lens_shape;
-  opsi_let ways, gates, hidden, batch, units, state_shape, steps;
+      sequence_lens_shape, ways_solved, batch_solved;
+  opsi_let ways, gates, hidden, batch, units, state_shape, steps, state_order, output_order;
 };
 
 /* ways: 2 if direction == "bidirectional" else 1 */
@@ -68,6 +68,26 @@ static opsi_value let_steps(ops_frame *f, struct names *s) {
   return opsi_remember(f, &s->steps, (opsi_true(s->layout) ? s->minor_ : s->major_));
 }
 
+/* state_order: (1, 0, 2) if layout else (0, 1, 2) */
+static opsi_value let_state_order(ops_frame *f, struct names *s) {
+  if (s->state_order.ready)
+    return s->state_order.value;
+  return opsi_remember(f, &s->state_order,
+                       (opsi_true(s->layout)
+                            ? OPSI_PACK(f, opsi_int(1), opsi_int(0), opsi_int(2))
+                            : OPSI_PACK(f, opsi_int(0), opsi_int(1), opsi_int(2))));
+}
+
+/* output_order: (2, 1, 0, 3) if layout else (1, 0, 2, 3) */
+static opsi_value let_output_order(ops_frame *f, struct names *s) {
+  if (s->output_order.ready)
+    return s->output_order.value;
+  return opsi_remember(f, &s->output_order,
+                       (opsi_true(s->layout)
+                            ? OPSI_PACK(f, opsi_int(2), opsi_int(1), opsi_int(0), opsi_int(3))
+                            : OPSI_PACK(f, opsi_int(1), opsi_int(0), opsi_int(2), opsi_int(3))));
+}
+
 static void rules(ops_frame *f) {
   struct names spec = {0}, *s = &spec;
   s->X = opsi_input(f, 0);
@@ -108,27 +128,28 @@ static void rules(ops_frame *f) {
   }
 
   /* W: (ways, gates * hidden, features) */
-  opsi_unify(
+  s->W_shape = opsi_unify(
       f, OPSI_PACK(f, let_ways(f, s), opsi_mul(f, let_gates(f, s), let_hidden(f, s)), s->features),
       s->W_shape, "W", "shape (ways, gates * hidden, features)");
 
   /* R: (ways, gates * hidden, width) */
-  opsi_unify(f,
-             OPSI_PACK(f, let_ways(f, s), opsi_mul(f, let_gates(f, s), let_hidden(f, s)), s->width),
-             s->R_shape, "R", "shape (ways, gates * hidden, width)");
+  s->R_shape = opsi_unify(
+      f, OPSI_PACK(f, let_ways(f, s), opsi_mul(f, let_gates(f, s), let_hidden(f, s)), s->width),
+      s->R_shape, "R", "shape (ways, gates * hidden, width)");
 
   /* B: (ways, 2 * gates * hidden) */
   if (!opsi_is_unknown(s->B)) {
-    opsi_unify(f,
-               OPSI_PACK(f, let_ways(f, s),
-                         opsi_mul(f, opsi_mul(f, opsi_int(2), let_gates(f, s)), let_hidden(f, s))),
-               s->B_shape, "B", "shape (ways, 2 * gates * hidden)");
+    s->B_shape = opsi_unify(
+        f,
+        OPSI_PACK(f, let_ways(f, s),
+                  opsi_mul(f, opsi_mul(f, opsi_int(2), let_gates(f, s)), let_hidden(f, s))),
+        s->B_shape, "B", "shape (ways, 2 * gates * hidden)");
   }
 
   /* sequence_lens: (batch,) */
   if (!opsi_is_unknown(s->sequence_lens)) {
-    opsi_unify(f, OPSI_PACK(f, let_batch(f, s)), s->sequence_lens_shape, "sequence_lens",
-               "shape (batch,)");
+    s->sequence_lens_shape = opsi_unify(f, OPSI_PACK(f, let_batch(f, s)), s->sequence_lens_shape,
+                                        "sequence_lens", "shape (batch,)");
   }
 
   /* initial_h: state_shape */
@@ -149,21 +170,33 @@ static void rules(ops_frame *f) {
   opsi_require(
       f, (opsi_true(opsi_absent(f, s->clip)) ? opsi_int(true) : opsi_ge(f, s->clip, opsi_int(0))),
       "expected clip is None or clip >= 0");
+  s->ways_solved = opsi_at(f, s->W_shape, opsi_int(0));
+  s->ways_solved = opsi_refine(f, s->ways_solved, opsi_at(f, s->R_shape, opsi_int(0)));
+  if (!opsi_is_unknown(s->B)) {
+    s->ways_solved = opsi_refine(f, s->ways_solved, opsi_at(f, s->B_shape, opsi_int(0)));
+  }
+  s->batch_solved = opsi_unknown();
+  if (!opsi_is_unknown(s->sequence_lens)) {
+    s->batch_solved =
+        opsi_refine(f, s->batch_solved, opsi_at(f, s->sequence_lens_shape, opsi_int(0)));
+  }
 
   /* Y: (batch, steps, ways, units) if layout else (steps, ways, batch, units) */
   opsi_output(
       f, 0,
       (opsi_true(opsi_int(ops_frame_wants(f, 0)))
            ? (opsi_true(s->layout)
-                  ? OPSI_PACK(f, let_batch(f, s), let_steps(f, s), let_ways(f, s), let_units(f, s))
-                  : OPSI_PACK(f, let_steps(f, s), let_ways(f, s), let_batch(f, s), let_units(f, s)))
+                  ? OPSI_PACK(f, opsi_refine(f, let_batch(f, s), s->batch_solved), let_steps(f, s),
+                              opsi_refine(f, let_ways(f, s), s->ways_solved), let_units(f, s))
+                  : OPSI_PACK(f, let_steps(f, s), opsi_refine(f, let_ways(f, s), s->ways_solved),
+                              opsi_refine(f, let_batch(f, s), s->batch_solved), let_units(f, s)))
            : opsi_unknown()));
 
   /* Y_h: state_shape */
   opsi_output(
       f, 1, (opsi_true(opsi_int(ops_frame_wants(f, 1))) ? let_state_shape(f, s) : opsi_unknown()));
 
-  if (!opsi_begin_exports(f, 14))
+  if (!opsi_begin_exports(f, 16))
     return;
   opsi_export(f, 0, opsi_negate(f, opsi_absent(f, s->clip))); /* has_clip */
   opsi_export(f, 1, s->layout);                               /* layout */
@@ -171,15 +204,17 @@ static void rules(ops_frame *f) {
   opsi_export(f, 3, let_batch(f, s));                         /* batch */
   opsi_export(f, 4, let_hidden(f, s));                        /* hidden */
   opsi_export(f, 5, let_steps(f, s));                         /* steps */
-  opsi_export(f, 6,
+  opsi_export(f, 6, s->major_);                               /* major */
+  opsi_export(f, 7, s->minor_);                               /* minor */
+  opsi_export(f, 8, let_gates(f, s));                         /* gates */
+  opsi_export(f, 9, let_state_order(f, s));                   /* state_order */
+  opsi_export(f, 10, s->width);                               /* width */
+  opsi_export(f, 11, s->features);                            /* features */
+  opsi_export(f, 12,
               opsi_same_word(f, s->direction, opsi_word("reverse"))); /* direction_is_reverse */
-  opsi_export(f, 7, s->features);                                     /* features */
-  opsi_export(f, 8, let_gates(f, s));                                 /* gates */
-  opsi_export(f, 9, s->major_);                                       /* major */
-  opsi_export(f, 10, s->minor_);                                      /* minor */
-  opsi_export(f, 11, s->width);                                       /* width */
-  opsi_export(f, 12, s->clip);                                        /* clip */
-  opsi_export(f, 13, s->linear_before_reset);                         /* linear_before_reset */
+  opsi_export(f, 13, s->clip);                                        /* clip */
+  opsi_export(f, 14, s->linear_before_reset);                         /* linear_before_reset */
+  opsi_export(f, 15, let_output_order(f, s));                         /* output_order */
 }
 
 static const ops_tensor_spec inputs[] = {
@@ -207,11 +242,20 @@ static const ops_attr_spec attrs[] = {
 
 static const ops_name keys[] = {
     "T",
+    "Wide",
 };
 
 static const ops_dtype_row rows[] = {
-    /* T: float16 bfloat16 float32 float64 */
-    {.allowed = {0x1e00}, .leader = {0}, .first = {OPS_TYPE_f16}, .infer_only = false},
+    /* T: float16 bfloat16 float32; Wide: float32 */
+    {.allowed = {0x0e00, 0x0800},
+     .leader = {0, 1},
+     .first = {OPS_TYPE_f16, OPS_TYPE_f32},
+     .infer_only = false},
+    /* T: float64; Wide: float64 */
+    {.allowed = {0x1000, 0x1000},
+     .leader = {0, 1},
+     .first = {OPS_TYPE_f64, OPS_TYPE_f64},
+     .infer_only = false},
 };
 
 const ops_signature ops_onnx_gru_signature = {
@@ -223,10 +267,10 @@ const ops_signature ops_onnx_gru_signature = {
     .attrs = attrs,
     .attr_count = 5,
     .keys = keys,
-    .key_count = 1,
+    .key_count = 2,
     .rows = rows,
-    .row_count = 1,
-    .variable_count = 1,
+    .row_count = 2,
+    .variable_count = 2,
     .rules = rules,
 };
 

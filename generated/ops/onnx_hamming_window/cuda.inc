@@ -10,12 +10,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   /* period = n if periodic else n - 1 */
   const i64 period = periodic ? n : n - 1;
   const i64 iterations = ops_maximum(i64, n, 0);
-  const auto loop1 = [=] __device__(ops_team &, i64 k) {
-    /* output[k] = weight(2 * pi * k / period) */
-    const f64 phase = 6.283185307179586 * (f64)k / (f64)period;
-    output[k] = ops_cast(output_datatype, f64, alpha - beta * ops_cos(f64, phase));
+  const ops_cut cut = ops_cut_of(iterations, iterations, ops_vector_chunk<output_datatype>::size);
+  const auto loop1 = [=] __device__(ops_team &, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<output_datatype>::size>(chunk_number);
+    output_datatype new_output[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      const i64 k = chunk.at(item);
+      /* output[k] = weight(2 * pi * k / period) */
+      const f64 phase = 6.283185307179586 * (f64)k / (f64)period;
+      new_output[item] = ops_cast(output_datatype, f64, alpha - beta * ops_cos(f64, phase));
+    }
+    chunk.store(&output[chunk.first], 1, new_output);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
   return kernel->status;
 }
 

@@ -22,10 +22,12 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc candidate_terms[1024];
+      _Alignas(64) T_calc input_room[1024];
+      const T_calc *input_tile = ops_read_tile(T, &input[o * n + first], width, input_room);
+      ops_prefetch_tile(T, kernel, input, o * n + first + n, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        candidate_terms[lane] = ops_cast(T_calc, T, input[o * n + k]);
+        candidate_terms[lane] = input_tile[lane];
       }
       const i64 place = ops_argmax_of(T_calc, candidate_terms, width);
       const T_calc candidate = candidate_terms[place];

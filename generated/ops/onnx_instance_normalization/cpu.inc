@@ -91,10 +91,13 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
           const i64 first = tile * 1024;
           const i64 width = ops_minimum(i64, 1024, n - first);
           _Alignas(64) T_calc total_terms[1024];
+          _Alignas(64) T_calc input_room[1024];
+          const T_calc *input_tile =
+              ops_read_tile(T, &input[(b * channels + c) * n + first], width, input_room);
+          ops_prefetch_tile(T, kernel, input, (b * channels + c) * n + first + n, width);
 #pragma omp simd
           for (i64 lane = 0; lane < width; lane++) {
-            const i64 i = first + lane;
-            const T_calc base = ops_cast(T_calc, T, input[(b * channels + c) * n + i]) - mean;
+            const T_calc base = input_tile[lane] - mean;
             total_terms[lane] = base * base;
           }
           total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms, width));
@@ -103,13 +106,21 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         /* gain = scale[c] / sqrt(variance + epsilon) */
         const T_calc gain =
             ops_cast(T_calc, T, scale[c]) / ops_sqrt(T_calc, variance + (T_calc)epsilon);
+        for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, n - first);
+          _Alignas(64) T_calc input_room[1024];
+          const T_calc *input_tile =
+              ops_read_tile(T, &input[(b * channels + c) * n + first], width, input_room);
+          _Alignas(64) T_calc output_room[1024];
+          T_calc *output_tile =
+              ops_open_tile(T, kernel, &output[(b * channels + c) * n + first], width, output_room);
 #pragma omp simd
-        for (i64 i = 0; i < n; i++) {
-          /* output[b, c, *i] = (input[b, c, *i] - mean) * gain + B[c] */
-          output[(b * channels + c) * n + i] =
-              ops_cast(T, T_calc,
-                       (ops_cast(T_calc, T, input[(b * channels + c) * n + i]) - mean) * gain +
-                           ops_cast(T_calc, T, B[c]));
+          for (i64 lane = 0; lane < width; lane++) {
+            /* output[b, c, *i] = (input[b, c, *i] - mean) * gain + B[c] */
+            output_tile[lane] = (input_tile[lane] - mean) * gain + ops_cast(T_calc, T, B[c]);
+          }
+          ops_write_tile(T, &output[(b * channels + c) * n + first], width, output_tile);
         }
       }
     }

@@ -21,37 +21,55 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     n = ops_size_times(n, ops_item(space, d));
   }
   const i64 iterations = ops_size_times(batch, channels);
+  const ops_divisor channels_divisor = ops_divisor_of(channels);
   const auto loop1 = [=] __device__(ops_team &team, i64 b_c) {
-    const i64 b = b_c / channels;
-    const i64 c = b_c % channels;
+    const i64 b = channels_divisor.quotient(b_c);
+    const i64 c = channels_divisor.remainder(b_c);
     /* mean = sum((input[b, c, *i] for i in ndindex(space))) / n */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 i = team.lane; i < n; i += team.width) {
-      total = ops_total_add(T_calc, total, ops_cast(T_calc, T, input[(b * channels + c) * n + i]));
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto input_items = chunk.load(&input[(b * channels + c) * n + chunk.first], 1);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) { total_of_chunk += ops_cast(T_calc, T, input_items[item]); }
+      total = ops_total_add(T_calc, total, total_of_chunk);
     }
     total = ops_team_total(T_calc, total, team);
     const T_calc mean = ops_total_value(T_calc, total) / (T_calc)n;
     /* variance = sum(((input[b, c, *i] - mean) ** 2 for i in ndindex(space))) / n */
     ops_total(T_calc) total_1 = OPS_EMPTY;
-    for (i64 i = team.lane; i < n; i += team.width) {
-      const T_calc base = ops_cast(T_calc, T, input[(b * channels + c) * n + i]) - mean;
-      total_1 = ops_total_add(T_calc, total_1, base * base);
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto input_items = chunk.load(&input[(b * channels + c) * n + chunk.first], 1);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) {
+        const T_calc base = ops_cast(T_calc, T, input_items[item]) - mean;
+        total_of_chunk += base * base;
+      }
+      total_1 = ops_total_add(T_calc, total_1, total_of_chunk);
     }
     total_1 = ops_team_total(T_calc, total_1, team);
     const T_calc variance = ops_total_value(T_calc, total_1) / (T_calc)n;
     /* gain = scale[c] / sqrt(variance + epsilon) */
     const T_calc gain =
         ops_cast(T_calc, T, scale[c]) / ops_sqrt(T_calc, variance + (T_calc)epsilon);
-    for (i64 i = team.lane; i < n; i += team.width) {
-      /* output[b, c, *i] = (input[b, c, *i] - mean) * gain + B[c] */
-      output[(b * channels + c) * n + i] =
-          ops_cast(T, T_calc,
-                   (ops_cast(T_calc, T, input[(b * channels + c) * n + i]) - mean) * gain +
-                       ops_cast(T_calc, T, B[c]));
+    for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto input_items = chunk.load(&input[(b * channels + c) * n + chunk.first], 1);
+      T new_output[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* output[b, c, *i] = (input[b, c, *i] - mean) * gain + B[c] */
+        new_output[item] = ops_cast(T, T_calc,
+                                    (ops_cast(T_calc, T, input_items[item]) - mean) * gain +
+                                        ops_cast(T_calc, T, B[c]));
+      }
+      chunk.store(&output[(b * channels + c) * n + chunk.first], 1, new_output);
     }
   };
-  OPS_TRY(
-      ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, n, false), 0), loop1));
+  OPS_TRY(ops_spawn(
+      kernel,
+      ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<32, T>>(iterations, n, false)),
+      loop1));
   return kernel->status;
 }
 

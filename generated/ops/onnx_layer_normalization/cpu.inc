@@ -22,8 +22,6 @@ struct VARIANT(task1_shared) {
   const T *B;
   T *Y;
   b8 has_Mean;
-  i64 outer_size_1;
-  i64 outer_size;
   stash_type *Mean;
   b8 has_InvStdDev;
   stash_type *InvStdDev;
@@ -50,8 +48,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const T *B = captured->B;
   T *Y = captured->Y;
   const b8 has_Mean = captured->has_Mean;
-  const i64 outer_size = captured->outer_size_1;
-  i64 outer_size_1 = captured->outer_size;
   stash_type *Mean = captured->Mean;
   const b8 has_InvStdDev = captured->has_InvStdDev;
   stash_type *InvStdDev = captured->InvStdDev;
@@ -66,10 +62,12 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc X_room[1024];
+      const T_calc *X_tile = ops_read_tile(T, &X[o * n + first], width, X_room);
+      ops_prefetch_tile(T, kernel, X, o * n + first + n, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 i = first + lane;
-        const T_calc base = ops_cast(T_calc, T, X[o * n + i]) - mean;
+        const T_calc base = X_tile[lane] - mean;
         total_terms[lane] = base * base;
       }
       total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms, width));
@@ -89,30 +87,54 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         const i64 i_first_offset = ops_spread(i_first, &inner_dims, &Scale_shape_steps_dims_1);
         const i64 i_first_offset_1 = ops_spread(i_first, &inner_dims, &B_shape_steps_dims_1);
         if (Scale_shape_steps_last == 1 && B_shape_steps_last == 1) {
+          for (i64 tile = 0; tile < ops_pieces(i_length, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, i_length - first);
+            _Alignas(64) T_calc X_room[1024];
+            const T_calc *X_tile = ops_read_tile(T, &X[o * n + (i_first + first)], width, X_room);
+            _Alignas(64) T_calc Scale_room[1024];
+            const T_calc *Scale_tile =
+                ops_read_tile(T, &Scale[o_offset + i_first_offset + first], width, Scale_room);
+            _Alignas(64) T_calc B_room[1024];
+            const T_calc *B_tile =
+                ops_read_tile(T, &B[o_offset_1 + i_first_offset_1 + first], width, B_room);
+            _Alignas(64) T_calc Y_room[1024];
+            T_calc *Y_tile = ops_open_tile(T, kernel, &Y[o * n + (i_first + first)], width, Y_room);
 #pragma omp simd
-          for (i64 i_last = 0; i_last < i_length; i_last++) {
-            /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
-            const T_calc v = (ops_cast(T_calc, T, X[o * n + (i_first + i_last)]) - mean) * inv *
-                             ops_cast(T_calc, T, Scale[o_offset + i_first_offset + i_last]);
-            T_calc v_1 = v;
-            /* v += broadcast_to(B, X.shape)[*o, *i] */
-            v_1 = v_1 + ops_cast(T_calc, T, B[o_offset_1 + i_first_offset_1 + i_last]);
-            /* Y[*o, *i] = v */
-            Y[o * n + (i_first + i_last)] = ops_cast(T, T_calc, v_1);
+            for (i64 lane = 0; lane < width; lane++) {
+              /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+              const T_calc v = (X_tile[lane] - mean) * inv * Scale_tile[lane];
+              T_calc v_1 = v;
+              /* v += broadcast_to(B, X.shape)[*o, *i] */
+              v_1 = v_1 + B_tile[lane];
+              /* Y[*o, *i] = v */
+              Y_tile[lane] = v_1;
+            }
+            ops_write_tile(T, &Y[o * n + (i_first + first)], width, Y_tile);
           }
         } else {
+          for (i64 tile = 0; tile < ops_pieces(i_length, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, i_length - first);
+            _Alignas(64) T_calc X_room[1024];
+            const T_calc *X_tile = ops_read_tile(T, &X[o * n + (i_first + first)], width, X_room);
+            _Alignas(64) T_calc Y_room[1024];
+            T_calc *Y_tile = ops_open_tile(T, kernel, &Y[o * n + (i_first + first)], width, Y_room);
 #pragma omp simd
-          for (i64 i_last = 0; i_last < i_length; i_last++) {
-            /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
-            const i64 i_offset = i_first_offset + i_last * Scale_shape_steps_last;
-            const T_calc v = (ops_cast(T_calc, T, X[o * n + (i_first + i_last)]) - mean) * inv *
-                             ops_cast(T_calc, T, Scale[o_offset + i_offset]);
-            T_calc v_1 = v;
-            const i64 i_offset_1 = i_first_offset_1 + i_last * B_shape_steps_last;
-            /* v += broadcast_to(B, X.shape)[*o, *i] */
-            v_1 = v_1 + ops_cast(T_calc, T, B[o_offset_1 + i_offset_1]);
-            /* Y[*o, *i] = v */
-            Y[o * n + (i_first + i_last)] = ops_cast(T, T_calc, v_1);
+            for (i64 lane = 0; lane < width; lane++) {
+              const i64 i_last = first + lane;
+              /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+              const i64 i_offset = i_first_offset + i_last * Scale_shape_steps_last;
+              const T_calc v =
+                  (X_tile[lane] - mean) * inv * ops_cast(T_calc, T, Scale[o_offset + i_offset]);
+              T_calc v_1 = v;
+              const i64 i_offset_1 = i_first_offset_1 + i_last * B_shape_steps_last;
+              /* v += broadcast_to(B, X.shape)[*o, *i] */
+              v_1 = v_1 + ops_cast(T_calc, T, B[o_offset_1 + i_offset_1]);
+              /* Y[*o, *i] = v */
+              Y_tile[lane] = v_1;
+            }
+            ops_write_tile(T, &Y[o * n + (i_first + first)], width, Y_tile);
           }
         }
       }
@@ -121,44 +143,56 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         const i64 i_first = i_row * i_length;
         const i64 i_first_offset = ops_spread(i_first, &inner_dims, &Scale_shape_steps_dims_1);
         if (Scale_shape_steps_last == 1) {
+          for (i64 tile = 0; tile < ops_pieces(i_length, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, i_length - first);
+            _Alignas(64) T_calc X_room[1024];
+            const T_calc *X_tile = ops_read_tile(T, &X[o * n + (i_first + first)], width, X_room);
+            _Alignas(64) T_calc Scale_room[1024];
+            const T_calc *Scale_tile =
+                ops_read_tile(T, &Scale[o_offset + i_first_offset + first], width, Scale_room);
+            _Alignas(64) T_calc Y_room[1024];
+            T_calc *Y_tile = ops_open_tile(T, kernel, &Y[o * n + (i_first + first)], width, Y_room);
 #pragma omp simd
-          for (i64 i_last = 0; i_last < i_length; i_last++) {
-            /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
-            const T_calc v = (ops_cast(T_calc, T, X[o * n + (i_first + i_last)]) - mean) * inv *
-                             ops_cast(T_calc, T, Scale[o_offset + i_first_offset + i_last]);
-            T_calc v_1 = v;
-            /* Y[*o, *i] = v */
-            Y[o * n + (i_first + i_last)] = ops_cast(T, T_calc, v_1);
+            for (i64 lane = 0; lane < width; lane++) {
+              /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+              const T_calc v = (X_tile[lane] - mean) * inv * Scale_tile[lane];
+              T_calc v_1 = v;
+              /* Y[*o, *i] = v */
+              Y_tile[lane] = v_1;
+            }
+            ops_write_tile(T, &Y[o * n + (i_first + first)], width, Y_tile);
           }
         } else {
+          for (i64 tile = 0; tile < ops_pieces(i_length, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, i_length - first);
+            _Alignas(64) T_calc X_room[1024];
+            const T_calc *X_tile = ops_read_tile(T, &X[o * n + (i_first + first)], width, X_room);
+            _Alignas(64) T_calc Y_room[1024];
+            T_calc *Y_tile = ops_open_tile(T, kernel, &Y[o * n + (i_first + first)], width, Y_room);
 #pragma omp simd
-          for (i64 i_last = 0; i_last < i_length; i_last++) {
-            /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
-            const i64 i_offset = i_first_offset + i_last * Scale_shape_steps_last;
-            const T_calc v = (ops_cast(T_calc, T, X[o * n + (i_first + i_last)]) - mean) * inv *
-                             ops_cast(T_calc, T, Scale[o_offset + i_offset]);
-            T_calc v_1 = v;
-            /* Y[*o, *i] = v */
-            Y[o * n + (i_first + i_last)] = ops_cast(T, T_calc, v_1);
+            for (i64 lane = 0; lane < width; lane++) {
+              const i64 i_last = first + lane;
+              /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+              const i64 i_offset = i_first_offset + i_last * Scale_shape_steps_last;
+              const T_calc v =
+                  (X_tile[lane] - mean) * inv * ops_cast(T_calc, T, Scale[o_offset + i_offset]);
+              T_calc v_1 = v;
+              /* Y[*o, *i] = v */
+              Y_tile[lane] = v_1;
+            }
+            ops_write_tile(T, &Y[o * n + (i_first + first)], width, Y_tile);
           }
         }
       }
     }
     if (has_Mean) {
       /* reshape(Mean, outer)[*o,] = mean */
-      if (outer_size != outer_size_1) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `Mean` into {}",
-                        outer_size, outer_size_1);
-      }
       Mean[o] = ops_cast(stash_type, T_calc, mean);
     }
     if (has_InvStdDev) {
       /* reshape(InvStdDev, outer)[*o,] = inv */
-      if (outer_size != outer_size_1) {
-        return ops_fail(kernel, OPS_VALUE_ERROR,
-                        "cannot reshape the {} elements of `InvStdDev` into {}", outer_size,
-                        outer_size_1);
-      }
       InvStdDev[o] = ops_cast(stash_type, T_calc, inv);
     }
   }
@@ -258,14 +292,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < B_shape_steps_dims_1.count; d++) {
     B_shape_steps_dims_1.at[d] = ops_item(B_shape_steps, outer.count + d);
   }
-  i64 inner_size = 1;
-  for (i64 d = 0; d < inner.count; d++) {
-    inner_size = inner_size;
-  }
-  const i64 outer_size_1 = ops_size_times(outer_size, inner_size);
   ops_zero(kernel, InvStdDev, InvStdDev_view->size, sizeof *InvStdDev);
   ops_zero(kernel, Mean, Mean_view->size, sizeof *Mean);
-  ops_zero(kernel, Y, Y_view->size, sizeof *Y);
   const i64 last_dim = inner_dims.count - 1;
   const i64 inner_last = ops_item(inner_dims, last_dim);
   const i64 i_length = ops_maximum(i64, inner_last, 1);
@@ -273,7 +301,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 Scale_shape_steps_last = ops_item(Scale_shape_steps_dims_1, last_dim);
   const i64 B_shape_steps_last = ops_item(B_shape_steps_dims_1, last_dim);
   OPS_TRY(ops_parallel(kernel, outer_size,
-                       114.0 + 4.0 * (f64)n + 29.0 * (f64)n_pieces +
+                       113.0 + 4.0 * (f64)n + 29.0 * (f64)n_pieces +
                            8.0 * (f64)n_pieces * (f64)i_length,
                        VARIANT(task1),
                        &(struct VARIANT(task1_shared)){X,
@@ -295,8 +323,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                                        B,
                                                        Y,
                                                        has_Mean,
-                                                       outer_size_1,
-                                                       outer_size,
                                                        Mean,
                                                        has_InvStdDev,
                                                        InvStdDev}));

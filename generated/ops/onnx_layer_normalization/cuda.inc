@@ -95,116 +95,122 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < B_shape_steps_dims_1.count; d++) {
     B_shape_steps_dims_1.at[d] = ops_item(B_shape_steps, outer.count + d);
   }
-  i64 inner_size = 1;
-  for (i64 d = 0; d < inner.count; d++) {
-    inner_size = inner_size;
-  }
-  const i64 outer_size_1 = ops_size_times(outer_size, inner_size);
   OPS_TRY(ops_zero(kernel, InvStdDev, InvStdDev_view.size, sizeof *InvStdDev));
   OPS_TRY(ops_zero(kernel, Mean, Mean_view.size, sizeof *Mean));
-  OPS_TRY(ops_zero(kernel, Y, Y_view.size, sizeof *Y));
   if (has_B) {
     if (0 < n) {
       if (0 < outer_size) {
         if (!B_shape_broadcasts_to) {
           return ops_fail(kernel, OPS_VALUE_ERROR, "`B` does not broadcast to that shape", 0, 0);
         }
-        if (has_Mean) {
-          if (outer_size_1 != outer_size) {
-            return ops_fail(kernel, OPS_VALUE_ERROR,
-                            "cannot reshape the {} elements of `Mean` into {}", outer_size_1,
-                            outer_size);
-          }
-        }
-        if (has_InvStdDev) {
-          if (outer_size_1 != outer_size) {
-            return ops_fail(kernel, OPS_VALUE_ERROR,
-                            "cannot reshape the {} elements of `InvStdDev` into {}", outer_size_1,
-                            outer_size);
-          }
-        }
       }
-    } else if (0 < outer_size) {
-      if (has_Mean) {
-        if (outer_size_1 != outer_size) {
-          return ops_fail(kernel, OPS_VALUE_ERROR,
-                          "cannot reshape the {} elements of `Mean` into {}", outer_size_1,
-                          outer_size);
-        }
-      }
-      if (has_InvStdDev) {
-        if (outer_size_1 != outer_size) {
-          return ops_fail(kernel, OPS_VALUE_ERROR,
-                          "cannot reshape the {} elements of `InvStdDev` into {}", outer_size_1,
-                          outer_size);
-        }
-      }
-    }
-  } else if (has_Mean) {
-    if (0 < outer_size) {
-      if (outer_size_1 != outer_size) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `Mean` into {}",
-                        outer_size_1, outer_size);
-      }
-      if (has_InvStdDev) {
-        if (outer_size_1 != outer_size) {
-          return ops_fail(kernel, OPS_VALUE_ERROR,
-                          "cannot reshape the {} elements of `InvStdDev` into {}", outer_size_1,
-                          outer_size);
-        }
-      }
-    }
-  } else if (0 < outer_size && has_InvStdDev) {
-    if (outer_size_1 != outer_size) {
-      return ops_fail(kernel, OPS_VALUE_ERROR,
-                      "cannot reshape the {} elements of `InvStdDev` into {}", outer_size_1,
-                      outer_size);
     }
   }
+  const ops_radices outer_dims_radices = ops_radices_of(outer_dims_1);
+  const b8 Scale_shape_steps_dims_is_even = ops_is_even(inner_dims, Scale_shape_steps_dims_1);
+  const b8 B_shape_steps_dims_is_even = ops_is_even(inner_dims, B_shape_steps_dims_1);
+  const i64 Scale_shape_steps_dims_even_step = ops_even_step(inner_dims, Scale_shape_steps_dims_1);
+  const i64 B_shape_steps_dims_even_step = ops_even_step(inner_dims, B_shape_steps_dims_1);
+  const ops_radices inner_dims_radices = ops_radices_of(inner_dims);
   const auto loop1 = [=] __device__(ops_team &team, i64 o) {
     /* mean = sum((X[*o, *i] for i in ndindex(inner))) / n */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 i = team.lane; i < n; i += team.width) {
-      total = ops_total_add(T_calc, total, ops_cast(T_calc, T, X[o * n + i]));
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto X_items = chunk.load(&X[o * n + chunk.first], 1);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) { total_of_chunk += ops_cast(T_calc, T, X_items[item]); }
+      total = ops_total_add(T_calc, total, total_of_chunk);
     }
     total = ops_team_total(T_calc, total, team);
     const T_calc mean = ops_total_value(T_calc, total) / (T_calc)n;
     /* inv = 1 / sqrt(sum(((X[*o, *i] - mean) ** 2 for i in ndindex(inner))) / n + epsilon) */
     ops_total(T_calc) total_1 = OPS_EMPTY;
-    for (i64 i = team.lane; i < n; i += team.width) {
-      const T_calc base = ops_cast(T_calc, T, X[o * n + i]) - mean;
-      total_1 = ops_total_add(T_calc, total_1, base * base);
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto X_items = chunk.load(&X[o * n + chunk.first], 1);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) {
+        const T_calc base = ops_cast(T_calc, T, X_items[item]) - mean;
+        total_of_chunk += base * base;
+      }
+      total_1 = ops_total_add(T_calc, total_1, total_of_chunk);
     }
     total_1 = ops_team_total(T_calc, total_1, team);
     const T_calc inv = (T_calc)1 / ops_sqrt(T_calc, ops_total_value(T_calc, total_1) / (T_calc)n +
                                                         (T_calc)epsilon);
-    const i64 o_offset = ops_spread(o, &outer_dims_1, &Scale_shape_steps_dims);
-    const i64 o_offset_1 = ops_spread(o, &outer_dims_1, &B_shape_steps_dims);
+    const i64 o_offset = outer_dims_radices.spread(o, Scale_shape_steps_dims);
+    const i64 o_offset_1 = outer_dims_radices.spread(o, B_shape_steps_dims);
     if (has_B) {
       team.sync();
-      for (i64 i = team.lane; i < n; i += team.width) {
-        /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
-        const i64 i_offset = ops_spread(i, &inner_dims, &Scale_shape_steps_dims_1);
-        const T_calc v = (ops_cast(T_calc, T, X[o * n + i]) - mean) * inv *
-                         ops_cast(T_calc, T, Scale[o_offset + i_offset]);
-        T_calc v_1 = v;
-        const i64 i_offset_1 = ops_spread(i, &inner_dims, &B_shape_steps_dims_1);
-        /* v += broadcast_to(B, X.shape)[*o, *i] */
-        v_1 = v_1 + ops_cast(T_calc, T, B[o_offset_1 + i_offset_1]);
-        /* Y[*o, *i] = v */
-        Y[o * n + i] = ops_cast(T, T_calc, v_1);
+      if (Scale_shape_steps_dims_is_even && B_shape_steps_dims_is_even) {
+        for (auto chunk = ops_row_chunk<8, T>::of_lane(team, 0, n); chunk.present;
+             chunk.advance(team, n)) {
+          const auto X_items = chunk.load(&X[o * n + chunk.first], 1);
+          const auto Scale_items =
+              chunk.load(&Scale[o_offset + chunk.first * Scale_shape_steps_dims_even_step],
+                         Scale_shape_steps_dims_even_step);
+          const auto B_items =
+              chunk.load(&B[o_offset_1 + chunk.first * B_shape_steps_dims_even_step],
+                         B_shape_steps_dims_even_step);
+          T new_Y[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+            const T_calc v = (ops_cast(T_calc, T, X_items[item]) - mean) * inv *
+                             ops_cast(T_calc, T, Scale_items[item]);
+            T_calc v_1 = v;
+            /* v += broadcast_to(B, X.shape)[*o, *i] */
+            v_1 = v_1 + ops_cast(T_calc, T, B_items[item]);
+            /* Y[*o, *i] = v */
+            new_Y[item] = ops_cast(T, T_calc, v_1);
+          }
+          chunk.store(&Y[o * n + chunk.first], 1, new_Y);
+        }
+      } else {
+        for (i64 i = team.lane; i < n; i += team.width) {
+          /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+          const i64 i_offset = inner_dims_radices.spread(i, Scale_shape_steps_dims_1);
+          const T_calc v = (ops_cast(T_calc, T, X[o * n + i]) - mean) * inv *
+                           ops_cast(T_calc, T, Scale[o_offset + i_offset]);
+          T_calc v_1 = v;
+          const i64 i_offset_1 = inner_dims_radices.spread(i, B_shape_steps_dims_1);
+          /* v += broadcast_to(B, X.shape)[*o, *i] */
+          v_1 = v_1 + ops_cast(T_calc, T, B[o_offset_1 + i_offset_1]);
+          /* Y[*o, *i] = v */
+          Y[o * n + i] = ops_cast(T, T_calc, v_1);
+        }
       }
       team.sync();
     } else {
       team.sync();
-      for (i64 i = team.lane; i < n; i += team.width) {
-        /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
-        const i64 i_offset = ops_spread(i, &inner_dims, &Scale_shape_steps_dims_1);
-        const T_calc v = (ops_cast(T_calc, T, X[o * n + i]) - mean) * inv *
-                         ops_cast(T_calc, T, Scale[o_offset + i_offset]);
-        T_calc v_1 = v;
-        /* Y[*o, *i] = v */
-        Y[o * n + i] = ops_cast(T, T_calc, v_1);
+      if (Scale_shape_steps_dims_is_even) {
+        for (auto chunk = ops_row_chunk<8, T>::of_lane(team, 0, n); chunk.present;
+             chunk.advance(team, n)) {
+          const auto X_items = chunk.load(&X[o * n + chunk.first], 1);
+          const auto Scale_items =
+              chunk.load(&Scale[o_offset + chunk.first * Scale_shape_steps_dims_even_step],
+                         Scale_shape_steps_dims_even_step);
+          T new_Y[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+            const T_calc v = (ops_cast(T_calc, T, X_items[item]) - mean) * inv *
+                             ops_cast(T_calc, T, Scale_items[item]);
+            T_calc v_1 = v;
+            /* Y[*o, *i] = v */
+            new_Y[item] = ops_cast(T, T_calc, v_1);
+          }
+          chunk.store(&Y[o * n + chunk.first], 1, new_Y);
+        }
+      } else {
+        for (i64 i = team.lane; i < n; i += team.width) {
+          /* v = (X[*o, *i] - mean) * inv * scale[*o, *i] */
+          const i64 i_offset = inner_dims_radices.spread(i, Scale_shape_steps_dims_1);
+          const T_calc v = (ops_cast(T_calc, T, X[o * n + i]) - mean) * inv *
+                           ops_cast(T_calc, T, Scale[o_offset + i_offset]);
+          T_calc v_1 = v;
+          /* Y[*o, *i] = v */
+          Y[o * n + i] = ops_cast(T, T_calc, v_1);
+        }
       }
       team.sync();
     }
@@ -221,8 +227,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
     }
   };
-  OPS_TRY(
-      ops_spawn(kernel, ops_grid_for(outer_size, ops_team_width(outer_size, n, false), 0), loop1));
+  OPS_TRY(ops_spawn(
+      kernel,
+      ops_grid_for(outer_size, ops_chunked_width<ops_row_chunk<32, T>>(outer_size, n, false)),
+      loop1));
   return kernel->status;
 }
 

@@ -2,34 +2,32 @@
 
 struct VARIANT(task1_shared) {
   i64 heads;
-  i64 k_size;
-  i64 v_size;
-  i64 columns;
   i64 heads_quotient;
   i64 k_size_1;
   b8 has_past_state;
+  i64 k_size;
+  i64 v_size;
   const S *past_state;
   i64 rates;
   i64 tokens;
   i64 v_range_length;
   i64 v_width;
+  i64 k_width;
+  i64 readers;
+  i64 out_heads;
   b8 has_decay;
   i64 decays;
   const T *decay;
   const T *value;
   b8 has_beta;
   i64 v_range_length_pieces;
-  i64 k_width;
   const T *key;
   const T *beta;
-  i64 readers;
   i64 q_num_heads;
   const T *query;
-  i64 out_heads;
   T *output;
   f32 factor;
   b8 has_states;
-  i64 rows;
   S *states;
   S *present_state;
 };
@@ -37,67 +35,63 @@ struct VARIANT(task1_shared) {
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task1_shared) *captured = shared;
   const i64 heads = captured->heads;
-  const i64 k_size = captured->k_size;
-  const i64 v_size = captured->v_size;
-  const i64 columns = captured->columns;
   const i64 heads_quotient = captured->heads_quotient;
-  const i64 k_size_1 = captured->k_size_1;
+  const i64 k_size = captured->k_size_1;
   const b8 has_past_state = captured->has_past_state;
+  const i64 k_size_1 = captured->k_size;
+  const i64 v_size = captured->v_size;
   const S *past_state = captured->past_state;
   const i64 rates = captured->rates;
   const i64 tokens = captured->tokens;
   const i64 v_range_length = captured->v_range_length;
   const i64 v_width = captured->v_width;
+  const i64 k_width = captured->k_width;
+  const i64 readers = captured->readers;
+  const i64 out_heads = captured->out_heads;
   const b8 has_decay = captured->has_decay;
   const i64 decays = captured->decays;
   const T *decay = captured->decay;
   const T *value = captured->value;
   const b8 has_beta = captured->has_beta;
   const i64 v_range_length_pieces = captured->v_range_length_pieces;
-  const i64 k_width = captured->k_width;
   const T *key = captured->key;
   const T *beta = captured->beta;
-  const i64 readers = captured->readers;
   const i64 q_num_heads = captured->q_num_heads;
   const T *query = captured->query;
-  const i64 out_heads = captured->out_heads;
   T *output = captured->output;
   const f32 factor = captured->factor;
   const b8 has_states = captured->has_states;
-  const i64 rows = captured->rows;
   S *states = captured->states;
   S *present_state = captured->present_state;
-  if (begin < end && (0 < heads && (0 < k_size && 0 < v_size))) {
-    if (!ops_in_range(0, columns)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `present_state` of size {}", 0,
-                      columns);
-    }
-    if (!ops_in_range(v_size - 1, columns)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `present_state` of size {}",
-                      v_size - 1, columns);
-    }
-  }
   for (i64 b = begin; b < end; b++) {
     for (i64 h = 0; h < heads; h++) {
       /* g = h // (heads // kv_num_heads) */
       const i64 g = ops_floor_div(i64, h, heads_quotient);
       /* state = zeros((k_size, v_size), float32) */
-      f32 *state = ops_reserve(kernel, 0, k_size_1, sizeof *state);
+      f32 *state = ops_reserve(kernel, 0, k_size, sizeof *state);
       if (!state)
         return OPS_MEMORY_ERROR;
       if (has_past_state) {
-        for (i64 k = 0; k < k_size; k++) {
+        for (i64 k = 0; k < k_size_1; k++) {
+          for (i64 tile = 0; tile < ops_pieces(v_size, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, v_size - first);
+            _Alignas(64) f32 past_state_room[1024];
+            const f32 *past_state_tile =
+                ops_read_tile(S, &past_state[((b * heads + h) * k_size_1 + k) * v_size + first],
+                              width, past_state_room);
+            ops_prefetch_tile(S, kernel, past_state,
+                              ((b * heads + h) * k_size_1 + k) * v_size + first + v_size, width);
 #pragma omp simd
-          for (i64 k_1 = 0; k_1 < v_size; k_1++) {
-            /* state[i, j] = past_state[b, h, i, j] */
-            state[k * v_size + k_1] =
-                ops_cast(f32, S, past_state[((b * heads + h) * k_size + k) * v_size + k_1]);
+            for (i64 lane = 0; lane < width; lane++) {
+              const i64 k_1 = first + lane;
+              /* state[i, j] = past_state[b, h, i, j] */
+              state[k * v_size + k_1] = past_state_tile[lane];
+            }
           }
         }
       } else {
-        ops_zero(kernel, state, k_size_1, sizeof *state);
+        ops_zero(kernel, state, k_size, sizeof *state);
       }
       const i64 h_mod = ops_mod(i64, h, rates);
       if (0 < tokens) {
@@ -113,33 +107,97 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                             h * v_size + (v_range_length - 1), v_width);
           }
         }
-        if (0 < k_size && 0 < v_size) {
+        if (0 < k_size_1) {
+          if (0 < v_size) {
+            if (!ops_in_range(g * k_size_1, k_width)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `key` of size {}",
+                              g * k_size_1, k_width);
+            }
+            if (!ops_in_range(g * k_size_1 + (k_size_1 - 1), k_width)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `key` of size {}",
+                              g * k_size_1 + (k_size_1 - 1), k_width);
+            }
+          }
+          if (0 < v_size) {
+            if (!ops_in_range(0, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `news` of size {}", 0,
+                              v_range_length);
+            }
+            if (!ops_in_range(v_size - 1, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `news` of size {}",
+                              v_size - 1, v_range_length);
+            }
+          }
+        }
+        if (0 < readers && 0 < v_size) {
           if (!ops_in_range(0, v_range_length)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `news` of size {}", 0,
+                            "index {} is out of range for a dimension of `items` of size {}", 0,
+                            v_range_length);
+          }
+          if (!ops_in_range(0, v_range_length)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `items` of size {}", 0,
                             v_range_length);
           }
           if (!ops_in_range(v_size - 1, v_range_length)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `news` of size {}",
+                            "index {} is out of range for a dimension of `items` of size {}",
                             v_size - 1, v_range_length);
+          }
+          if (!ops_in_range(v_size - 1, v_range_length)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `items` of size {}",
+                            v_size - 1, v_range_length);
+          }
+          if (!ops_in_range(h * readers * v_size, out_heads * v_size)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}",
+                            h * readers * v_size, out_heads * v_size);
+          }
+          if (!ops_in_range((h * readers + (readers - 1)) * v_size, out_heads * v_size)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}",
+                            (h * readers + (readers - 1)) * v_size, out_heads * v_size);
+          }
+          if (!ops_is_short_walk(v_size, readers)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+          }
+          if (!ops_in_range(h * readers * v_size + (v_size - 1), out_heads * v_size)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}",
+                            h * readers * v_size + (v_size - 1), out_heads * v_size);
+          }
+          if (!ops_in_range((h * readers + (readers - 1)) * v_size + (v_size - 1),
+                            out_heads * v_size)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}",
+                            (h * readers + (readers - 1)) * v_size + (v_size - 1),
+                            out_heads * v_size);
+          }
+          if (!ops_is_short_walk(v_size, readers)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
           }
         }
       }
       for (i64 t = 0; t < tokens; t++) {
         if (has_decay) {
-          for (i64 i = 0; i < k_size; i++) {
+          for (i64 i = 0; i < k_size_1; i++) {
             /* kept = exp(decay[b, t, h if decays == heads else h * k_size + i]) */
-            if (!ops_in_range(decays == heads ? h : h * k_size + i, decays)) {
+            if (!ops_in_range(decays == heads ? h : h * k_size_1 + i, decays)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `decay` of size {}",
-                              decays == heads ? h : h * k_size + i, decays);
+                              decays == heads ? h : h * k_size_1 + i, decays);
             }
             const f32 kept = ops_exp(
                 f32,
                 ops_cast(
                     f32, T,
-                    decay[(b * tokens + t) * decays + (decays == heads ? h : h * k_size + i)]));
+                    decay[(b * tokens + t) * decays + (decays == heads ? h : h * k_size_1 + i)]));
 #pragma omp simd
             for (i64 j = 0; j < v_size; j++) {
               /* state[i, j] *= kept */
@@ -151,9 +209,19 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         f32 *news = ops_reserve(kernel, 1, ops_maximum(i64, v_range_length, 0), sizeof *news);
         if (!news)
           return OPS_MEMORY_ERROR;
+        for (i64 tile = 0; tile < ops_pieces(v_range_length, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, v_range_length - first);
+          _Alignas(64) f32 value_room[1024];
+          const f32 *value_tile = ops_read_tile(
+              T, &value[(b * tokens + t) * v_width + (h * v_size + first)], width, value_room);
+          ops_prefetch_tile(T, kernel, value,
+                            (b * tokens + t) * v_width + (h * v_size + first) + v_width, width);
 #pragma omp simd
-        for (i64 j = 0; j < v_range_length; j++) {
-          news[j] = ops_cast(f32, T, value[(b * tokens + t) * v_width + (h * v_size + j)]);
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 j = first + lane;
+            news[j] = value_tile[lane];
+          }
         }
         if (has_beta) {
           /* known = read(state, key, b, t, g) */
@@ -164,29 +232,40 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             const i64 first = strip * 256;
             const i64 width = ops_minimum(i64, 256, v_range_length - first);
             _Alignas(64) ops_total(f32) total[256];
-            for (i64 lane = 0; lane < width; lane++) {
-              total[lane] = ops_no_total(f32);
-              if (0 < k_size) {
-                if (!ops_in_range(first + lane, v_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `state` of size {}",
-                                  first + lane, v_size);
-                }
+            if (0 < width && 0 < k_size_1) {
+              if (!ops_in_range(first, v_size)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `state` of size {}",
+                                first, v_size);
+              }
+              if (!ops_in_range(first + (width - 1), v_size)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `state` of size {}",
+                                first + (width - 1), v_size);
               }
             }
-            for (i64 i = 0; i < k_size; i++) {
-              if (0 < width) {
-                if (!ops_in_range(g * k_size + i, k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size + i, k_width);
-                }
+#pragma omp simd
+            for (i64 lane = 0; lane < width; lane++) {
+              total[lane] = ops_no_total(f32);
+            }
+            if (0 < k_size_1 && 0 < width) {
+              if (!ops_in_range(g * k_size_1, k_width)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `key` of size {}",
+                                g * k_size_1, k_width);
               }
+              if (!ops_in_range(g * k_size_1 + (k_size_1 - 1), k_width)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `key` of size {}",
+                                g * k_size_1 + (k_size_1 - 1), k_width);
+              }
+            }
+            for (i64 i = 0; i < k_size_1; i++) {
 #pragma omp simd
               for (i64 lane = 0; lane < width; lane++) {
                 total[lane] = ops_total_add(
                     f32, total[lane],
-                    ops_cast(f32, T, key[(b * tokens + t) * k_width + (g * k_size + i)]) *
+                    ops_cast(f32, T, key[(b * tokens + t) * k_width + (g * k_size_1 + i)]) *
                         state[i * v_size + (first + lane)]);
               }
             }
@@ -224,19 +303,12 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                 ops_cast(f32, T, beta[(b * tokens + t) * rates + h_mod]) * (news[j] - items[j]);
           }
         }
-        for (i64 i = 0; i < k_size; i++) {
-          if (0 < v_size) {
-            if (!ops_in_range(g * k_size + i, k_width)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `key` of size {}",
-                              g * k_size + i, k_width);
-            }
-          }
+        for (i64 i = 0; i < k_size_1; i++) {
 #pragma omp simd
           for (i64 j = 0; j < v_size; j++) {
             /* state[i, j] += key[b, t, g * k_size + i] * news[j] */
             state[i * v_size + j] +=
-                ops_cast(f32, T, key[(b * tokens + t) * k_width + (g * k_size + i)]) * news[j];
+                ops_cast(f32, T, key[(b * tokens + t) * k_width + (g * k_size_1 + i)]) * news[j];
           }
         }
         for (i64 k = 0; k < readers; k++) {
@@ -249,32 +321,43 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             const i64 first = strip * 256;
             const i64 width = ops_minimum(i64, 256, v_range_length - first);
             _Alignas(64) ops_total(f32) total[256];
-            for (i64 lane = 0; lane < width; lane++) {
-              total[lane] = ops_no_total(f32);
-              if (0 < k_size) {
-                if (!ops_in_range(first + lane, v_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `state` of size {}",
-                                  first + lane, v_size);
-                }
+            if (0 < width && 0 < k_size_1) {
+              if (!ops_in_range(first, v_size)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `state` of size {}",
+                                first, v_size);
+              }
+              if (!ops_in_range(first + (width - 1), v_size)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `state` of size {}",
+                                first + (width - 1), v_size);
               }
             }
-            for (i64 i = 0; i < k_size; i++) {
-              if (0 < width) {
-                if (!ops_in_range(head * k_size + i, q_num_heads * k_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `query` of size {}",
-                                  head * k_size + i, q_num_heads * k_size);
-                }
+#pragma omp simd
+            for (i64 lane = 0; lane < width; lane++) {
+              total[lane] = ops_no_total(f32);
+            }
+            if (0 < k_size_1 && 0 < width) {
+              if (!ops_in_range(head * k_size_1, q_num_heads * k_size_1)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `query` of size {}",
+                                head * k_size_1, q_num_heads * k_size_1);
               }
+              if (!ops_in_range(head * k_size_1 + (k_size_1 - 1), q_num_heads * k_size_1)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `query` of size {}",
+                                head * k_size_1 + (k_size_1 - 1), q_num_heads * k_size_1);
+              }
+            }
+            for (i64 i = 0; i < k_size_1; i++) {
 #pragma omp simd
               for (i64 lane = 0; lane < width; lane++) {
-                total[lane] = ops_total_add(
-                    f32, total[lane],
-                    ops_cast(
-                        f32, T,
-                        query[(b * tokens + t) * (q_num_heads * k_size) + (head * k_size + i)]) *
-                        state[i * v_size + (first + lane)]);
+                total[lane] =
+                    ops_total_add(f32, total[lane],
+                                  ops_cast(f32, T,
+                                           query[(b * tokens + t) * (q_num_heads * k_size_1) +
+                                                 (head * k_size_1 + i)]) *
+                                      state[i * v_size + (first + lane)]);
               }
             }
 #pragma omp simd
@@ -282,78 +365,65 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
               items[first + lane] = ops_total_value(f32, total[lane]);
             }
           }
-          if (0 < v_size) {
-            if (!ops_in_range(0, v_range_length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `items` of size {}", 0,
-                              v_range_length);
-            }
-            if (!ops_in_range(v_size - 1, v_range_length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `items` of size {}",
-                              v_size - 1, v_range_length);
-            }
-            if (!ops_in_range((h * readers + k) * v_size, out_heads * columns)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              (h * readers + k) * v_size, out_heads * columns);
-            }
-            if (!ops_in_range((h * readers + k) * v_size + (v_size - 1), out_heads * columns)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              (h * readers + k) * v_size + (v_size - 1), out_heads * columns);
-            }
-          }
+          for (i64 tile = 0; tile < ops_pieces(v_size, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, v_size - first);
+            _Alignas(64) f32 output_room[1024];
+            f32 *output_tile = ops_open_tile(T, kernel,
+                                             &output[(b * tokens + t) * (out_heads * v_size) +
+                                                     ((h * readers + k) * v_size + first)],
+                                             width, output_room);
 #pragma omp simd
-          for (i64 j = 0; j < v_size; j++) {
-            /* output[b, t, (h * readers + k) * v_size + j] = factor * answer[j] */
-            output[(b * tokens + t) * (out_heads * columns) + ((h * readers + k) * v_size + j)] =
-                ops_cast(T, f32, factor * items[j]);
+            for (i64 lane = 0; lane < width; lane++) {
+              const i64 j = first + lane;
+              /* output[b, t, (h * readers + k) * v_size + j] = factor * answer[j] */
+              output_tile[lane] = factor * items[j];
+            }
+            ops_write_tile(T,
+                           &output[(b * tokens + t) * (out_heads * v_size) +
+                                   ((h * readers + k) * v_size + first)],
+                           width, output_tile);
           }
         }
         if (has_states) {
-          if (0 < k_size && 0 < v_size) {
-            if (!ops_in_range(0, columns)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `states` of size {}", 0,
-                              columns);
-            }
-            if (!ops_in_range(v_size - 1, columns)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `states` of size {}",
-                              v_size - 1, columns);
-            }
-          }
-          for (i64 k = 0; k < k_size; k++) {
-            if (0 < v_size) {
-              if (!ops_in_range(k, rows)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `states` of size {}",
-                                k, rows);
-              }
-            }
+          for (i64 k = 0; k < k_size_1; k++) {
+            for (i64 tile = 0; tile < ops_pieces(v_size, 1024); tile++) {
+              const i64 first = tile * 1024;
+              const i64 width = ops_minimum(i64, 1024, v_size - first);
+              _Alignas(64) f32 states_room[1024];
+              f32 *states_tile = ops_open_tile(
+                  S, kernel,
+                  &states[(((b * tokens + t) * heads + h) * k_size_1 + k) * v_size + first], width,
+                  states_room);
 #pragma omp simd
-            for (i64 k_1 = 0; k_1 < v_size; k_1++) {
-              /* states[b, t, h, i, j] = state[i, j] */
-              states[(((b * tokens + t) * heads + h) * rows + k) * columns + k_1] =
-                  ops_cast(S, f32, state[k * v_size + k_1]);
+              for (i64 lane = 0; lane < width; lane++) {
+                const i64 k_1 = first + lane;
+                /* states[b, t, h, i, j] = state[i, j] */
+                states_tile[lane] = state[k * v_size + k_1];
+              }
+              ops_write_tile(
+                  S, &states[(((b * tokens + t) * heads + h) * k_size_1 + k) * v_size + first],
+                  width, states_tile);
             }
           }
         }
       }
-      for (i64 k = 0; k < k_size; k++) {
-        if (0 < v_size) {
-          if (!ops_in_range(k, rows)) {
-            return ops_fail(
-                kernel, OPS_INDEX_ERROR,
-                "index {} is out of range for a dimension of `present_state` of size {}", k, rows);
-          }
-        }
+      for (i64 k = 0; k < k_size_1; k++) {
+        for (i64 tile = 0; tile < ops_pieces(v_size, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, v_size - first);
+          _Alignas(64) f32 present_state_room[1024];
+          f32 *present_state_tile = ops_open_tile(
+              S, kernel, &present_state[((b * heads + h) * k_size_1 + k) * v_size + first], width,
+              present_state_room);
 #pragma omp simd
-        for (i64 k_1 = 0; k_1 < v_size; k_1++) {
-          /* present_state[b, h, i, j] = state[i, j] */
-          present_state[((b * heads + h) * rows + k) * columns + k_1] =
-              ops_cast(S, f32, state[k * v_size + k_1]);
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 k_1 = first + lane;
+            /* present_state[b, h, i, j] = state[i, j] */
+            present_state_tile[lane] = state[k * v_size + k_1];
+          }
+          ops_write_tile(S, &present_state[((b * heads + h) * k_size_1 + k) * v_size + first],
+                         width, present_state_tile);
         }
       }
     }
@@ -373,36 +443,34 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch = ops_int_export(kernel, 0);
   const i64 tokens = ops_int_export(kernel, 1);
   const i64 out_heads = ops_int_export(kernel, 2);
-  const i64 columns = ops_int_export(kernel, 3);
+  const i64 v_size = ops_int_export(kernel, 3);
   const ops_view *present_state_view = ops_tensor_at(kernel, 7, 0);
   S *present_state = (S *)present_state_view->data;
   const i64 heads = ops_int_export(kernel, 4);
-  const i64 rows = ops_int_export(kernel, 5);
+  const i64 k_size = ops_int_export(kernel, 5);
   const ops_view *states_view = ops_tensor_at(kernel, 8, 0);
   S *states = (S *)states_view->data;
   const i64 states_count = ops_part_count(kernel, 8);
   const b8 has_states = 0 < states_count;
   const f64 scale = ops_float_export(kernel, 6);
-  const i64 k_size = ops_int_export(kernel, 7);
-  const i64 kv_num_heads = ops_int_export(kernel, 8);
-  const i64 v_size = ops_int_export(kernel, 9);
+  const i64 kv_num_heads = ops_int_export(kernel, 7);
   const ops_view *past_state_view = ops_tensor_at(kernel, 3, 0);
   const S *past_state = (S *)past_state_view->data;
   const ops_view *decay_view = ops_tensor_at(kernel, 4, 0);
   const T *decay = (T *)decay_view->data;
-  const i64 decays = ops_int_export(kernel, 10);
+  const i64 decays = ops_int_export(kernel, 8);
   const ops_view *value_view = ops_tensor_at(kernel, 2, 0);
   const T *value = (T *)value_view->data;
-  const i64 v_width = ops_int_export(kernel, 11);
+  const i64 v_width = ops_int_export(kernel, 9);
   const ops_view *key_view = ops_tensor_at(kernel, 1, 0);
   const T *key = (T *)key_view->data;
-  const i64 k_width = ops_int_export(kernel, 12);
+  const i64 k_width = ops_int_export(kernel, 10);
   const ops_view *beta_view = ops_tensor_at(kernel, 5, 0);
   const T *beta = (T *)beta_view->data;
-  const i64 rates = ops_int_export(kernel, 13);
+  const i64 rates = ops_int_export(kernel, 11);
   const ops_view *query_view = ops_tensor_at(kernel, 0, 0);
   const T *query = (T *)query_view->data;
-  const i64 q_num_heads = ops_int_export(kernel, 14);
+  const i64 q_num_heads = ops_int_export(kernel, 12);
   /* factor = cast(1 / sqrt(k_size) if scale == 0 else scale, float32) */
   const f32 factor = (f32)(scale == 0.0 ? 1.0 / ops_sqrt(f64, (f64)k_size) : scale);
   /* readers = out_heads // heads */
@@ -414,7 +482,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 k_size_1 = ops_size_times(ops_maximum(i64, k_size, 0), ops_maximum(i64, v_size, 0));
   const i64 v_range_length = ops_range_length(0, v_size, 1);
   ops_zero(kernel, states, states_view->size, sizeof *states);
-  ops_zero(kernel, present_state, present_state_view->size, sizeof *present_state);
   ops_zero(kernel, output, output_view->size, sizeof *output);
   if (0 < batch && 0 < heads) {
     if (kv_num_heads == 0) {
@@ -430,7 +497,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 v_range_length_pieces = ops_pieces(v_range_length, 256);
   OPS_TRY(ops_parallel(
       kernel, batch,
-      16.0 + 61.0 * (f64)heads + 34.0 * (f64)heads * (f64)k_size +
+      16.0 + 61.0 * (f64)heads + 33.0 * (f64)heads * (f64)k_size +
           8.0 * (f64)heads * (f64)k_size * (f64)v_size + 122.0 * (f64)heads * (f64)tokens +
           64.0 * (f64)heads * (f64)tokens * (f64)k_size +
           12.0 * (f64)heads * (f64)tokens * (f64)k_size * (f64)v_size +
@@ -445,12 +512,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           8.0 * (f64)heads * (f64)tokens * (f64)readers * (f64)v_size,
       VARIANT(task1),
       &(struct VARIANT(task1_shared)){
-          heads,          k_size,     v_size, columns,    heads_quotient, k_size_1,
-          has_past_state, past_state, rates,  tokens,     v_range_length, v_width,
-          has_decay,      decays,     decay,  value,      has_beta,       v_range_length_pieces,
-          k_width,        key,        beta,   readers,    q_num_heads,    query,
-          out_heads,      output,     factor, has_states, rows,           states,
-          present_state}));
+          heads,   heads_quotient, k_size_1,    has_past_state, k_size,
+          v_size,  past_state,     rates,       tokens,         v_range_length,
+          v_width, k_width,        readers,     out_heads,      has_decay,
+          decays,  decay,          value,       has_beta,       v_range_length_pieces,
+          key,     beta,           q_num_heads, query,          output,
+          factor,  has_states,     states,      present_state}));
   return OPS_OK;
 }
 

@@ -12,36 +12,34 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch = ops_int_export(kernel, 0);
   const i64 tokens = ops_int_export(kernel, 1);
   const i64 out_heads = ops_int_export(kernel, 2);
-  const i64 columns = ops_int_export(kernel, 3);
+  const i64 v_size = ops_int_export(kernel, 3);
   ops_view present_state_view = *ops_tensor_at(kernel, 7, 0);
   S *present_state = (S *)present_state_view.data;
   const i64 heads = ops_int_export(kernel, 4);
-  const i64 rows = ops_int_export(kernel, 5);
+  const i64 k_size = ops_int_export(kernel, 5);
   ops_view states_view = *ops_tensor_at(kernel, 8, 0);
   S *states = (S *)states_view.data;
   const i64 states_count = ops_part_count(kernel, 8);
   const b8 has_states = 0 < states_count;
   const f64 scale = ops_float_export(kernel, 6);
-  const i64 k_size = ops_int_export(kernel, 7);
-  const i64 kv_num_heads = ops_int_export(kernel, 8);
-  const i64 v_size = ops_int_export(kernel, 9);
+  const i64 kv_num_heads = ops_int_export(kernel, 7);
   ops_view past_state_view = *ops_tensor_at(kernel, 3, 0);
   const S *past_state = (S *)past_state_view.data;
   ops_view decay_view = *ops_tensor_at(kernel, 4, 0);
   const T *decay = (T *)decay_view.data;
-  const i64 decays = ops_int_export(kernel, 10);
+  const i64 decays = ops_int_export(kernel, 8);
   ops_view value_view = *ops_tensor_at(kernel, 2, 0);
   const T *value = (T *)value_view.data;
-  const i64 v_width = ops_int_export(kernel, 11);
+  const i64 v_width = ops_int_export(kernel, 9);
   ops_view key_view = *ops_tensor_at(kernel, 1, 0);
   const T *key = (T *)key_view.data;
-  const i64 k_width = ops_int_export(kernel, 12);
+  const i64 k_width = ops_int_export(kernel, 10);
   ops_view beta_view = *ops_tensor_at(kernel, 5, 0);
   const T *beta = (T *)beta_view.data;
-  const i64 rates = ops_int_export(kernel, 13);
+  const i64 rates = ops_int_export(kernel, 11);
   ops_view query_view = *ops_tensor_at(kernel, 0, 0);
   const T *query = (T *)query_view.data;
-  const i64 q_num_heads = ops_int_export(kernel, 14);
+  const i64 q_num_heads = ops_int_export(kernel, 12);
   /* factor = cast(1 / sqrt(k_size) if scale == 0 else scale, float32) */
   const f32 factor = (f32)(scale == 0.0 ? 1.0 / ops_sqrt(f64, (f64)k_size) : scale);
   /* readers = out_heads // heads */
@@ -53,7 +51,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 k_size_1 = ops_size_times(ops_maximum(i64, k_size, 0), ops_maximum(i64, v_size, 0));
   const i64 v_range_length = ops_range_length(0, v_size, 1);
   OPS_TRY(ops_zero(kernel, states, states_view.size, sizeof *states));
-  OPS_TRY(ops_zero(kernel, present_state, present_state_view.size, sizeof *present_state));
   OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
   if (0 < batch && 0 < heads) {
     if (kv_num_heads == 0) {
@@ -67,35 +64,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   }
   if (0 < batch) {
-    if (0 < heads) {
-      if (0 < k_size && 0 < v_size) {
-        if (!ops_in_range(0, columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `present_state` of size {}",
-                          0, columns);
-        }
-        if (!ops_in_range(v_size - 1, columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `present_state` of size {}",
-                          v_size - 1, columns);
-        }
-      }
-      if (0 < v_size) {
-        if (0 < k_size) {
-          if (!ops_in_range(0, rows)) {
-            return ops_fail(
-                kernel, OPS_INDEX_ERROR,
-                "index {} is out of range for a dimension of `present_state` of size {}", 0, rows);
-          }
-          if (!ops_in_range(k_size - 1, rows)) {
-            return ops_fail(
-                kernel, OPS_INDEX_ERROR,
-                "index {} is out of range for a dimension of `present_state` of size {}",
-                k_size - 1, rows);
-          }
-        }
-      }
-    }
     if (0 < tokens) {
       if (0 < v_range_length) {
         if (0 < heads) {
@@ -125,20 +93,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           if (!ops_is_short_walk(v_size, heads)) {
             return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
           }
-          if (0 < k_size && 0 < v_size) {
-            if (!ops_in_range(0, v_range_length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `news` of size {}", 0,
-                              v_range_length);
-            }
-            if (!ops_in_range(v_size - 1, v_range_length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `news` of size {}",
-                              v_size - 1, v_range_length);
-            }
-          }
-          if (0 < readers) {
-            if (0 < k_size) {
+        }
+        if (has_beta) {
+          if (0 < k_size) {
+            if (0 < heads) {
               if (!ops_in_range(0, v_size)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
                                 "index {} is out of range for a dimension of `state` of size {}", 0,
@@ -149,50 +107,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                 "index {} is out of range for a dimension of `state` of size {}",
                                 v_range_length - 1, v_size);
               }
-            }
-          }
-          if (has_states) {
-            if (0 < k_size && 0 < v_size) {
-              if (!ops_in_range(0, columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `states` of size {}",
-                                0, columns);
-              }
-              if (!ops_in_range(v_size - 1, columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `states` of size {}",
-                                v_size - 1, columns);
-              }
-            }
-            if (0 < v_size) {
-              if (0 < k_size) {
-                if (!ops_in_range(0, rows)) {
+              if (0 < v_size) {
+                if (!ops_in_range(0, v_range_length)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `states` of size {}",
-                                  0, rows);
+                                  "index {} is out of range for a dimension of `news` of size {}",
+                                  0, v_range_length);
                 }
-                if (!ops_in_range(k_size - 1, rows)) {
+                if (!ops_in_range(v_size - 1, v_range_length)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `states` of size {}",
-                                  k_size - 1, rows);
-                }
-              }
-            }
-          }
-        }
-        if (has_beta) {
-          if (0 < v_range_length && 0 < k_size) {
-            if (0 < heads) {
-              if (0 < k_size) {
-                if (!ops_in_range(0, v_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `state` of size {}",
-                                  0, v_size);
-                }
-                if (!ops_in_range(v_range_length - 1, v_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `state` of size {}",
-                                  v_range_length - 1, v_size);
+                                  "index {} is out of range for a dimension of `news` of size {}",
+                                  v_size - 1, v_range_length);
                 }
               }
               if (0 < v_size) {
@@ -209,199 +133,189 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               }
             }
             if (0 < v_size) {
-              if (0 < k_size) {
+              if (0 < readers) {
                 if (0 < heads) {
                   if (rates == 0) {
                     return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
                   }
+                  if (!ops_in_range(0, v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `state` of size {}", 0,
+                        v_size);
+                  }
+                  if (!ops_in_range(0, v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `state` of size {}", 0,
+                        v_size);
+                  }
+                  if (!ops_in_range(v_range_length - 1, v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `state` of size {}",
+                        v_range_length - 1, v_size);
+                  }
+                  if (!ops_in_range(v_range_length - 1, v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `state` of size {}",
+                        v_range_length - 1, v_size);
+                  }
+                  if (!ops_is_short_walk(k_size, readers)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                  }
+                  if (!ops_is_short_walk(k_size, readers)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                  }
+                  if (!ops_in_range(0, v_range_length)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `items` of size {}", 0,
+                        v_range_length);
+                  }
+                  if (!ops_in_range(0, v_range_length)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `items` of size {}", 0,
+                        v_range_length);
+                  }
+                  if (!ops_in_range(v_size - 1, v_range_length)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `items` of size {}",
+                        v_size - 1, v_range_length);
+                  }
+                  if (!ops_in_range(v_size - 1, v_range_length)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `items` of size {}",
+                        v_size - 1, v_range_length);
+                  }
+                  if (!ops_in_range(0, out_heads * v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}", 0,
+                        out_heads * v_size);
+                  }
+                  if (!ops_in_range((heads - 1) * readers * v_size, out_heads * v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        (heads - 1) * readers * v_size, out_heads * v_size);
+                  }
+                  if (!ops_is_short_walk(readers * v_size, heads)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                  }
+                  if (!ops_in_range((readers - 1) * v_size, out_heads * v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        (readers - 1) * v_size, out_heads * v_size);
+                  }
+                  if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
+                                    out_heads * v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * v_size);
+                  }
+                  if (!ops_is_short_walk(readers * v_size, heads)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                  }
+                  if (!ops_is_short_walk(v_size, readers)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                  }
+                  if (!ops_in_range(v_size - 1, out_heads * v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        v_size - 1, out_heads * v_size);
+                  }
+                  if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
+                                    out_heads * v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        (heads - 1) * readers * v_size + (v_size - 1), out_heads * v_size);
+                  }
+                  if (!ops_is_short_walk(readers * v_size, heads)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                  }
+                  if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        (readers - 1) * v_size + (v_size - 1), out_heads * v_size);
+                  }
+                  if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
+                                    out_heads * v_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
+                        out_heads * v_size);
+                  }
+                  if (!ops_is_short_walk(readers * v_size, heads)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                  }
+                  if (!ops_is_short_walk(v_size, readers)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                  }
                 }
-                if (0 < readers) {
-                  if (0 < heads) {
-                    if (!ops_is_short_walk(k_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(k_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(0, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}", 0,
-                          v_range_length);
-                    }
-                    if (!ops_in_range(v_size - 1, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}",
-                          v_size - 1, v_range_length);
-                    }
-                    if (!ops_in_range(0, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}", 0,
-                          out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size, out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          v_size - 1, out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size +
-                                          (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                          out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
+                for (i64 h = 0; h < heads; h++) {
+                  const i64 g = ops_floor_div(i64, h, heads_quotient);
+                  const i64 h_mod = ops_mod(i64, h, rates);
+                  if (!ops_in_range(g * k_size, k_width)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "index {} is out of range for a dimension of `key` of size {}",
+                                    g * k_size, k_width);
                   }
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                    if (!ops_in_range(g * readers * k_size, q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          g * readers * k_size, q_num_heads * k_size);
-                    }
-                    if (!ops_in_range((g * readers + (readers - 1)) * k_size,
-                                      q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          (g * readers + (readers - 1)) * k_size, q_num_heads * k_size);
-                    }
-                    if (!ops_in_range(g * readers * k_size + (k_size - 1), q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          g * readers * k_size + (k_size - 1), q_num_heads * k_size);
-                    }
-                    if (!ops_in_range((g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                      q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          (g * readers + (readers - 1)) * k_size + (k_size - 1),
-                          q_num_heads * k_size);
-                    }
+                  if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "index {} is out of range for a dimension of `key` of size {}",
+                                    g * k_size + (k_size - 1), k_width);
                   }
-                } else {
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
+                  if (!ops_in_range(h_mod, rates)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "index {} is out of range for a dimension of `beta` of size {}",
+                                    h_mod, rates);
+                  }
+                  if (!ops_in_range(g * k_size, k_width)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "index {} is out of range for a dimension of `key` of size {}",
+                                    g * k_size, k_width);
+                  }
+                  if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "index {} is out of range for a dimension of `key` of size {}",
+                                    g * k_size + (k_size - 1), k_width);
+                  }
+                  if (!ops_in_range(g * readers * k_size, q_num_heads * k_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `query` of size {}",
+                        g * readers * k_size, q_num_heads * k_size);
+                  }
+                  if (!ops_in_range((g * readers + (readers - 1)) * k_size, q_num_heads * k_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `query` of size {}",
+                        (g * readers + (readers - 1)) * k_size, q_num_heads * k_size);
+                  }
+                  if (!ops_in_range(g * readers * k_size + (k_size - 1), q_num_heads * k_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `query` of size {}",
+                        g * readers * k_size + (k_size - 1), q_num_heads * k_size);
+                  }
+                  if (!ops_in_range((g * readers + (readers - 1)) * k_size + (k_size - 1),
+                                    q_num_heads * k_size)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `query` of size {}",
+                        (g * readers + (readers - 1)) * k_size + (k_size - 1),
+                        q_num_heads * k_size);
                   }
                 }
               } else {
@@ -410,174 +324,58 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                     return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
                   }
                 }
-                if (0 < readers) {
-                  if (0 < heads) {
-                    if (!ops_is_short_walk(k_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(k_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(0, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}", 0,
-                          v_range_length);
-                    }
-                    if (!ops_in_range(v_size - 1, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}",
-                          v_size - 1, v_range_length);
-                    }
-                    if (!ops_in_range(0, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}", 0,
-                          out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size, out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          v_size - 1, out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size +
-                                          (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                          out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
+                for (i64 h = 0; h < heads; h++) {
+                  const i64 g = ops_floor_div(i64, h, heads_quotient);
+                  const i64 h_mod = ops_mod(i64, h, rates);
+                  if (!ops_in_range(g * k_size, k_width)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "index {} is out of range for a dimension of `key` of size {}",
+                                    g * k_size, k_width);
                   }
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                    if (!ops_in_range(g * readers * k_size, q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          g * readers * k_size, q_num_heads * k_size);
-                    }
-                    if (!ops_in_range((g * readers + (readers - 1)) * k_size,
-                                      q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          (g * readers + (readers - 1)) * k_size, q_num_heads * k_size);
-                    }
-                    if (!ops_in_range(g * readers * k_size + (k_size - 1), q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          g * readers * k_size + (k_size - 1), q_num_heads * k_size);
-                    }
-                    if (!ops_in_range((g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                      q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          (g * readers + (readers - 1)) * k_size + (k_size - 1),
-                          q_num_heads * k_size);
-                    }
+                  if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "index {} is out of range for a dimension of `key` of size {}",
+                                    g * k_size + (k_size - 1), k_width);
                   }
-                } else {
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
+                  if (!ops_in_range(h_mod, rates)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "index {} is out of range for a dimension of `beta` of size {}",
+                                    h_mod, rates);
+                  }
+                  if (!ops_in_range(g * k_size, k_width)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "index {} is out of range for a dimension of `key` of size {}",
+                                    g * k_size, k_width);
+                  }
+                  if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "index {} is out of range for a dimension of `key` of size {}",
+                                    g * k_size + (k_size - 1), k_width);
                   }
                 }
               }
             } else if (0 < readers) {
               if (0 < heads) {
+                if (!ops_in_range(0, v_size)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `state` of size {}",
+                                  0, v_size);
+                }
+                if (!ops_in_range(0, v_size)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `state` of size {}",
+                                  0, v_size);
+                }
+                if (!ops_in_range(v_range_length - 1, v_size)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `state` of size {}",
+                                  v_range_length - 1, v_size);
+                }
+                if (!ops_in_range(v_range_length - 1, v_size)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `state` of size {}",
+                                  v_range_length - 1, v_size);
+                }
                 if (!ops_is_short_walk(k_size, readers)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
                 }
@@ -637,18 +435,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             }
           } else {
             if (0 < heads) {
-              if (0 < k_size) {
-                if (!ops_in_range(0, v_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `state` of size {}",
-                                  0, v_size);
-                }
-                if (!ops_in_range(v_range_length - 1, v_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `state` of size {}",
-                                  v_range_length - 1, v_size);
-                }
-              }
               if (0 < v_size) {
                 if (!ops_in_range(0, v_range_length)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -661,271 +447,25 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                   v_size - 1, v_range_length);
                 }
               }
-            }
-            if (0 < v_size) {
-              if (0 < k_size) {
-                if (0 < heads) {
-                  if (rates == 0) {
-                    return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-                  }
-                }
-                if (0 < readers) {
-                  if (0 < heads) {
-                    if (!ops_in_range(0, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}", 0,
-                          v_range_length);
-                    }
-                    if (!ops_in_range(v_size - 1, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}",
-                          v_size - 1, v_range_length);
-                    }
-                    if (!ops_in_range(0, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}", 0,
-                          out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size, out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          v_size - 1, out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size +
-                                          (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                          out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                  }
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                  }
-                } else {
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                  }
-                }
-              } else {
-                if (0 < heads) {
-                  if (rates == 0) {
-                    return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-                  }
-                }
-                if (0 < readers) {
-                  if (0 < heads) {
-                    if (!ops_in_range(0, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}", 0,
-                          v_range_length);
-                    }
-                    if (!ops_in_range(v_size - 1, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}",
-                          v_size - 1, v_range_length);
-                    }
-                    if (!ops_in_range(0, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}", 0,
-                          out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size, out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          v_size - 1, out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size +
-                                          (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                          out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                  }
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                  }
-                } else {
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                  }
-                }
-              }
-            }
-          }
-        } else if (0 < v_size) {
-          if (0 < k_size) {
-            if (0 < v_range_length && 0 < k_size) {
               if (0 < readers) {
-                if (0 < heads) {
-                  if (!ops_is_short_walk(k_size, readers)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                if (0 < v_size) {
+                  if (!ops_in_range(0, v_range_length)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `items` of size {}", 0,
+                        v_range_length);
                   }
-                  if (!ops_is_short_walk(k_size, readers)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                  if (!ops_in_range(0, v_range_length)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `items` of size {}", 0,
+                        v_range_length);
+                  }
+                  if (!ops_in_range(0, v_range_length)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `items` of size {}", 0,
+                        v_range_length);
                   }
                   if (!ops_in_range(0, v_range_length)) {
                     return ops_fail(
@@ -939,33 +479,51 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                         "index {} is out of range for a dimension of `items` of size {}",
                         v_size - 1, v_range_length);
                   }
-                  if (!ops_in_range(0, out_heads * columns)) {
+                  if (!ops_in_range(v_size - 1, v_range_length)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `items` of size {}",
+                        v_size - 1, v_range_length);
+                  }
+                  if (!ops_in_range(v_size - 1, v_range_length)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `items` of size {}",
+                        v_size - 1, v_range_length);
+                  }
+                  if (!ops_in_range(v_size - 1, v_range_length)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `items` of size {}",
+                        v_size - 1, v_range_length);
+                  }
+                  if (!ops_in_range(0, out_heads * v_size)) {
                     return ops_fail(
                         kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `output` of size {}", 0,
-                        out_heads * columns);
+                        out_heads * v_size);
                   }
-                  if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
+                  if (!ops_in_range((heads - 1) * readers * v_size, out_heads * v_size)) {
                     return ops_fail(
                         kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `output` of size {}",
-                        (heads - 1) * readers * v_size, out_heads * columns);
+                        (heads - 1) * readers * v_size, out_heads * v_size);
                   }
                   if (!ops_is_short_walk(readers * v_size, heads)) {
                     return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
                   }
-                  if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
+                  if (!ops_in_range((readers - 1) * v_size, out_heads * v_size)) {
                     return ops_fail(
                         kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `output` of size {}",
-                        (readers - 1) * v_size, out_heads * columns);
+                        (readers - 1) * v_size, out_heads * v_size);
                   }
                   if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                    out_heads * columns)) {
+                                    out_heads * v_size)) {
                     return ops_fail(
                         kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `output` of size {}",
-                        ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * columns);
+                        ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * v_size);
                   }
                   if (!ops_is_short_walk(readers * v_size, heads)) {
                     return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
@@ -973,35 +531,38 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                   if (!ops_is_short_walk(v_size, readers)) {
                     return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
                   }
-                  if (!ops_in_range(v_size - 1, out_heads * columns)) {
+                  if (!ops_is_short_walk(v_size, readers)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                  }
+                  if (!ops_in_range(v_size - 1, out_heads * v_size)) {
                     return ops_fail(
                         kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `output` of size {}",
-                        v_size - 1, out_heads * columns);
+                        v_size - 1, out_heads * v_size);
                   }
                   if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                    out_heads * columns)) {
+                                    out_heads * v_size)) {
                     return ops_fail(
                         kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `output` of size {}",
-                        (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
+                        (heads - 1) * readers * v_size + (v_size - 1), out_heads * v_size);
                   }
                   if (!ops_is_short_walk(readers * v_size, heads)) {
                     return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
                   }
-                  if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
+                  if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * v_size)) {
                     return ops_fail(
                         kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `output` of size {}",
-                        (readers - 1) * v_size + (v_size - 1), out_heads * columns);
+                        (readers - 1) * v_size + (v_size - 1), out_heads * v_size);
                   }
                   if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                    out_heads * columns)) {
+                                    out_heads * v_size)) {
                     return ops_fail(
                         kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `output` of size {}",
                         ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                        out_heads * columns);
+                        out_heads * v_size);
                   }
                   if (!ops_is_short_walk(readers * v_size, heads)) {
                     return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
@@ -1009,393 +570,30 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                   if (!ops_is_short_walk(v_size, readers)) {
                     return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
                   }
-                }
-                for (i64 h = 0; h < heads; h++) {
-                  const i64 g = ops_floor_div(i64, h, heads_quotient);
-                  if (!ops_in_range(g * k_size, k_width)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `key` of size {}",
-                                    g * k_size, k_width);
+                  if (!ops_is_short_walk(v_size, readers)) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
                   }
-                  if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `key` of size {}",
-                                    g * k_size + (k_size - 1), k_width);
-                  }
-                  if (!ops_in_range(g * readers * k_size, q_num_heads * k_size)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `query` of size {}",
-                        g * readers * k_size, q_num_heads * k_size);
-                  }
-                  if (!ops_in_range((g * readers + (readers - 1)) * k_size, q_num_heads * k_size)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `query` of size {}",
-                        (g * readers + (readers - 1)) * k_size, q_num_heads * k_size);
-                  }
-                  if (!ops_in_range(g * readers * k_size + (k_size - 1), q_num_heads * k_size)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `query` of size {}",
-                        g * readers * k_size + (k_size - 1), q_num_heads * k_size);
-                  }
-                  if (!ops_in_range((g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                    q_num_heads * k_size)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `query` of size {}",
-                        (g * readers + (readers - 1)) * k_size + (k_size - 1),
-                        q_num_heads * k_size);
-                  }
-                }
-              } else {
-                for (i64 h = 0; h < heads; h++) {
-                  const i64 g = ops_floor_div(i64, h, heads_quotient);
-                  if (!ops_in_range(g * k_size, k_width)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `key` of size {}",
-                                    g * k_size, k_width);
-                  }
-                  if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `key` of size {}",
-                                    g * k_size + (k_size - 1), k_width);
-                  }
-                }
-              }
-            } else if (0 < readers) {
-              if (0 < heads) {
-                if (!ops_in_range(0, v_range_length)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `items` of size {}",
-                                  0, v_range_length);
-                }
-                if (!ops_in_range(v_size - 1, v_range_length)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `items` of size {}",
-                                  v_size - 1, v_range_length);
-                }
-                if (!ops_in_range(0, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  0, out_heads * columns);
-                }
-                if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (heads - 1) * readers * v_size, out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (readers - 1) * v_size, out_heads * columns);
-                }
-                if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                  out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  ((heads - 1) * readers + (readers - 1)) * v_size,
-                                  out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_is_short_walk(v_size, readers)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  v_size - 1, out_heads * columns);
-                }
-                if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                  out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (heads - 1) * readers * v_size + (v_size - 1),
-                                  out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                }
-                if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                  out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                  out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_is_short_walk(v_size, readers)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-              }
-              for (i64 h = 0; h < heads; h++) {
-                const i64 g = ops_floor_div(i64, h, heads_quotient);
-                if (!ops_in_range(g * k_size, k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size, k_width);
-                }
-                if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size + (k_size - 1), k_width);
-                }
-              }
-            } else {
-              for (i64 h = 0; h < heads; h++) {
-                const i64 g = ops_floor_div(i64, h, heads_quotient);
-                if (!ops_in_range(g * k_size, k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size, k_width);
-                }
-                if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size + (k_size - 1), k_width);
                 }
               }
             }
-          } else if (0 < v_range_length && 0 < k_size) {
-            if (0 < readers) {
+            if (0 < v_size) {
               if (0 < heads) {
-                if (!ops_is_short_walk(k_size, readers)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_is_short_walk(k_size, readers)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_in_range(0, v_range_length)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `items` of size {}",
-                                  0, v_range_length);
-                }
-                if (!ops_in_range(v_size - 1, v_range_length)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `items` of size {}",
-                                  v_size - 1, v_range_length);
-                }
-                if (!ops_in_range(0, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  0, out_heads * columns);
-                }
-                if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (heads - 1) * readers * v_size, out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (readers - 1) * v_size, out_heads * columns);
-                }
-                if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                  out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  ((heads - 1) * readers + (readers - 1)) * v_size,
-                                  out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_is_short_walk(v_size, readers)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  v_size - 1, out_heads * columns);
-                }
-                if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                  out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (heads - 1) * readers * v_size + (v_size - 1),
-                                  out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                }
-                if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                  out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                  out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_is_short_walk(v_size, readers)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+                if (rates == 0) {
+                  return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
                 }
               }
               for (i64 h = 0; h < heads; h++) {
-                const i64 g = ops_floor_div(i64, h, heads_quotient);
-                if (!ops_in_range(g * readers * k_size, q_num_heads * k_size)) {
+                const i64 h_mod = ops_mod(i64, h, rates);
+                if (!ops_in_range(h_mod, rates)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `query` of size {}",
-                                  g * readers * k_size, q_num_heads * k_size);
+                                  "index {} is out of range for a dimension of `beta` of size {}",
+                                  h_mod, rates);
                 }
-                if (!ops_in_range((g * readers + (readers - 1)) * k_size, q_num_heads * k_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `query` of size {}",
-                                  (g * readers + (readers - 1)) * k_size, q_num_heads * k_size);
-                }
-                if (!ops_in_range(g * readers * k_size + (k_size - 1), q_num_heads * k_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `query` of size {}",
-                                  g * readers * k_size + (k_size - 1), q_num_heads * k_size);
-                }
-                if (!ops_in_range((g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                  q_num_heads * k_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `query` of size {}",
-                                  (g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                  q_num_heads * k_size);
-                }
-              }
-            }
-          } else if (0 < readers) {
-            if (0 < heads) {
-              if (!ops_in_range(0, v_range_length)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `items` of size {}", 0,
-                                v_range_length);
-              }
-              if (!ops_in_range(v_size - 1, v_range_length)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `items` of size {}",
-                                v_size - 1, v_range_length);
-              }
-              if (!ops_in_range(0, out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                0, out_heads * columns);
-              }
-              if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                (heads - 1) * readers * v_size, out_heads * columns);
-              }
-              if (!ops_is_short_walk(readers * v_size, heads)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                (readers - 1) * v_size, out_heads * columns);
-              }
-              if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                ((heads - 1) * readers + (readers - 1)) * v_size,
-                                out_heads * columns);
-              }
-              if (!ops_is_short_walk(readers * v_size, heads)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_is_short_walk(v_size, readers)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                v_size - 1, out_heads * columns);
-              }
-              if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
-              }
-              if (!ops_is_short_walk(readers * v_size, heads)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-              }
-              if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                out_heads * columns);
-              }
-              if (!ops_is_short_walk(readers * v_size, heads)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_is_short_walk(v_size, readers)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
               }
             }
           }
-        } else if (0 < v_range_length && 0 < k_size) {
-          if (0 < readers) {
-            if (0 < heads) {
-              if (!ops_is_short_walk(k_size, readers)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_is_short_walk(k_size, readers)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-            }
-            for (i64 h = 0; h < heads; h++) {
-              const i64 g = ops_floor_div(i64, h, heads_quotient);
-              if (!ops_in_range(g * readers * k_size, q_num_heads * k_size)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `query` of size {}",
-                                g * readers * k_size, q_num_heads * k_size);
-              }
-              if (!ops_in_range((g * readers + (readers - 1)) * k_size, q_num_heads * k_size)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `query` of size {}",
-                                (g * readers + (readers - 1)) * k_size, q_num_heads * k_size);
-              }
-              if (!ops_in_range(g * readers * k_size + (k_size - 1), q_num_heads * k_size)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `query` of size {}",
-                                g * readers * k_size + (k_size - 1), q_num_heads * k_size);
-              }
-              if (!ops_in_range((g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                q_num_heads * k_size)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `query` of size {}",
-                                (g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                q_num_heads * k_size);
-              }
-            }
-          }
-        }
-      } else {
-        if (0 < heads) {
-          if (0 < k_size && 0 < v_size) {
+        } else if (0 < k_size) {
+          if (0 < heads && 0 < v_size) {
             if (!ops_in_range(0, v_range_length)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `news` of size {}", 0,
@@ -1407,999 +605,29 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               v_size - 1, v_range_length);
             }
           }
-          if (has_states) {
-            if (0 < k_size && 0 < v_size) {
-              if (!ops_in_range(0, columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `states` of size {}",
-                                0, columns);
-              }
-              if (!ops_in_range(v_size - 1, columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `states` of size {}",
-                                v_size - 1, columns);
-              }
-            }
-            if (0 < v_size) {
-              if (0 < k_size) {
-                if (!ops_in_range(0, rows)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `states` of size {}",
-                                  0, rows);
-                }
-                if (!ops_in_range(k_size - 1, rows)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `states` of size {}",
-                                  k_size - 1, rows);
-                }
-              }
-            }
-          }
-        }
-        if (has_beta) {
-          if (0 < v_range_length && 0 < k_size) {
-            if (0 < heads && 0 < v_size) {
-              if (!ops_in_range(0, v_range_length)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `news` of size {}", 0,
-                                v_range_length);
-              }
-              if (!ops_in_range(v_size - 1, v_range_length)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `news` of size {}",
-                                v_size - 1, v_range_length);
-              }
-            }
-            if (0 < v_size) {
-              if (0 < k_size) {
-                if (0 < heads) {
-                  if (rates == 0) {
-                    return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-                  }
-                }
-                if (0 < readers) {
-                  if (0 < heads) {
-                    if (!ops_is_short_walk(k_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(k_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(0, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}", 0,
-                          v_range_length);
-                    }
-                    if (!ops_in_range(v_size - 1, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}",
-                          v_size - 1, v_range_length);
-                    }
-                    if (!ops_in_range(0, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}", 0,
-                          out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size, out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          v_size - 1, out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size +
-                                          (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                          out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                  }
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                    if (!ops_in_range(g * readers * k_size, q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          g * readers * k_size, q_num_heads * k_size);
-                    }
-                    if (!ops_in_range((g * readers + (readers - 1)) * k_size,
-                                      q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          (g * readers + (readers - 1)) * k_size, q_num_heads * k_size);
-                    }
-                    if (!ops_in_range(g * readers * k_size + (k_size - 1), q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          g * readers * k_size + (k_size - 1), q_num_heads * k_size);
-                    }
-                    if (!ops_in_range((g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                      q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          (g * readers + (readers - 1)) * k_size + (k_size - 1),
-                          q_num_heads * k_size);
-                    }
-                  }
-                } else {
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                  }
-                }
-              } else {
-                if (0 < heads) {
-                  if (rates == 0) {
-                    return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-                  }
-                }
-                if (0 < readers) {
-                  if (0 < heads) {
-                    if (!ops_is_short_walk(k_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(k_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(0, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}", 0,
-                          v_range_length);
-                    }
-                    if (!ops_in_range(v_size - 1, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}",
-                          v_size - 1, v_range_length);
-                    }
-                    if (!ops_in_range(0, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}", 0,
-                          out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size, out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          v_size - 1, out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size +
-                                          (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                          out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                  }
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                    if (!ops_in_range(g * readers * k_size, q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          g * readers * k_size, q_num_heads * k_size);
-                    }
-                    if (!ops_in_range((g * readers + (readers - 1)) * k_size,
-                                      q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          (g * readers + (readers - 1)) * k_size, q_num_heads * k_size);
-                    }
-                    if (!ops_in_range(g * readers * k_size + (k_size - 1), q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          g * readers * k_size + (k_size - 1), q_num_heads * k_size);
-                    }
-                    if (!ops_in_range((g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                      q_num_heads * k_size)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `query` of size {}",
-                          (g * readers + (readers - 1)) * k_size + (k_size - 1),
-                          q_num_heads * k_size);
-                    }
-                  }
-                } else {
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                  }
-                }
-              }
-            } else if (0 < readers) {
-              if (0 < heads) {
-                if (!ops_is_short_walk(k_size, readers)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_is_short_walk(k_size, readers)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-              }
-              for (i64 h = 0; h < heads; h++) {
-                const i64 g = ops_floor_div(i64, h, heads_quotient);
-                if (!ops_in_range(g * k_size, k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size, k_width);
-                }
-                if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size + (k_size - 1), k_width);
-                }
-                if (!ops_in_range(g * readers * k_size, q_num_heads * k_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `query` of size {}",
-                                  g * readers * k_size, q_num_heads * k_size);
-                }
-                if (!ops_in_range((g * readers + (readers - 1)) * k_size, q_num_heads * k_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `query` of size {}",
-                                  (g * readers + (readers - 1)) * k_size, q_num_heads * k_size);
-                }
-                if (!ops_in_range(g * readers * k_size + (k_size - 1), q_num_heads * k_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `query` of size {}",
-                                  g * readers * k_size + (k_size - 1), q_num_heads * k_size);
-                }
-                if (!ops_in_range((g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                  q_num_heads * k_size)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `query` of size {}",
-                                  (g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                  q_num_heads * k_size);
-                }
-              }
-            } else {
-              for (i64 h = 0; h < heads; h++) {
-                const i64 g = ops_floor_div(i64, h, heads_quotient);
-                if (!ops_in_range(g * k_size, k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size, k_width);
-                }
-                if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size + (k_size - 1), k_width);
-                }
-              }
-            }
-          } else {
-            if (0 < heads && 0 < v_size) {
-              if (!ops_in_range(0, v_range_length)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `news` of size {}", 0,
-                                v_range_length);
-              }
-              if (!ops_in_range(v_size - 1, v_range_length)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `news` of size {}",
-                                v_size - 1, v_range_length);
-              }
-            }
-            if (0 < v_size) {
-              if (0 < k_size) {
-                if (0 < heads) {
-                  if (rates == 0) {
-                    return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-                  }
-                }
-                if (0 < readers) {
-                  if (0 < heads) {
-                    if (!ops_in_range(0, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}", 0,
-                          v_range_length);
-                    }
-                    if (!ops_in_range(v_size - 1, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}",
-                          v_size - 1, v_range_length);
-                    }
-                    if (!ops_in_range(0, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}", 0,
-                          out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size, out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          v_size - 1, out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size +
-                                          (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                          out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                  }
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                  }
-                } else {
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 g = ops_floor_div(i64, h, heads_quotient);
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                    if (!ops_in_range(g * k_size, k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size, k_width);
-                    }
-                    if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `key` of size {}",
-                          g * k_size + (k_size - 1), k_width);
-                    }
-                  }
-                }
-              } else {
-                if (0 < heads) {
-                  if (rates == 0) {
-                    return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-                  }
-                }
-                if (0 < readers) {
-                  if (0 < heads) {
-                    if (!ops_in_range(0, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}", 0,
-                          v_range_length);
-                    }
-                    if (!ops_in_range(v_size - 1, v_range_length)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `items` of size {}",
-                          v_size - 1, v_range_length);
-                    }
-                    if (!ops_in_range(0, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}", 0,
-                          out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size, out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          v_size - 1, out_heads * columns);
-                    }
-                    if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                    }
-                    if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size +
-                                          (v_size - 1),
-                                      out_heads * columns)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                          out_heads * columns);
-                    }
-                    if (!ops_is_short_walk(readers * v_size, heads)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                    if (!ops_is_short_walk(v_size, readers)) {
-                      return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                    }
-                  }
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                  }
-                } else {
-                  for (i64 h = 0; h < heads; h++) {
-                    const i64 h_mod = ops_mod(i64, h, rates);
-                    if (!ops_in_range(h_mod, rates)) {
-                      return ops_fail(
-                          kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `beta` of size {}", h_mod,
-                          rates);
-                    }
-                  }
-                }
-              }
-            }
-          }
-        } else if (0 < v_size) {
-          if (0 < k_size) {
-            if (0 < v_range_length && 0 < k_size) {
-              if (0 < readers) {
-                if (0 < heads) {
-                  if (!ops_is_short_walk(k_size, readers)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                  }
-                  if (!ops_is_short_walk(k_size, readers)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                  }
-                  if (!ops_in_range(0, v_range_length)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `items` of size {}", 0,
-                        v_range_length);
-                  }
-                  if (!ops_in_range(v_size - 1, v_range_length)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `items` of size {}",
-                        v_size - 1, v_range_length);
-                  }
-                  if (!ops_in_range(0, out_heads * columns)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `output` of size {}", 0,
-                        out_heads * columns);
-                  }
-                  if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `output` of size {}",
-                        (heads - 1) * readers * v_size, out_heads * columns);
-                  }
-                  if (!ops_is_short_walk(readers * v_size, heads)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                  }
-                  if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `output` of size {}",
-                        (readers - 1) * v_size, out_heads * columns);
-                  }
-                  if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                    out_heads * columns)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `output` of size {}",
-                        ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * columns);
-                  }
-                  if (!ops_is_short_walk(readers * v_size, heads)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                  }
-                  if (!ops_is_short_walk(v_size, readers)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                  }
-                  if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `output` of size {}",
-                        v_size - 1, out_heads * columns);
-                  }
-                  if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                    out_heads * columns)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `output` of size {}",
-                        (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
-                  }
-                  if (!ops_is_short_walk(readers * v_size, heads)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                  }
-                  if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `output` of size {}",
-                        (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                  }
-                  if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                    out_heads * columns)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `output` of size {}",
-                        ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                        out_heads * columns);
-                  }
-                  if (!ops_is_short_walk(readers * v_size, heads)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                  }
-                  if (!ops_is_short_walk(v_size, readers)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                  }
-                }
-                for (i64 h = 0; h < heads; h++) {
-                  const i64 g = ops_floor_div(i64, h, heads_quotient);
-                  if (!ops_in_range(g * k_size, k_width)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `key` of size {}",
-                                    g * k_size, k_width);
-                  }
-                  if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `key` of size {}",
-                                    g * k_size + (k_size - 1), k_width);
-                  }
-                  if (!ops_in_range(g * readers * k_size, q_num_heads * k_size)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `query` of size {}",
-                        g * readers * k_size, q_num_heads * k_size);
-                  }
-                  if (!ops_in_range((g * readers + (readers - 1)) * k_size, q_num_heads * k_size)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `query` of size {}",
-                        (g * readers + (readers - 1)) * k_size, q_num_heads * k_size);
-                  }
-                  if (!ops_in_range(g * readers * k_size + (k_size - 1), q_num_heads * k_size)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `query` of size {}",
-                        g * readers * k_size + (k_size - 1), q_num_heads * k_size);
-                  }
-                  if (!ops_in_range((g * readers + (readers - 1)) * k_size + (k_size - 1),
-                                    q_num_heads * k_size)) {
-                    return ops_fail(
-                        kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `query` of size {}",
-                        (g * readers + (readers - 1)) * k_size + (k_size - 1),
-                        q_num_heads * k_size);
-                  }
-                }
-              } else {
-                for (i64 h = 0; h < heads; h++) {
-                  const i64 g = ops_floor_div(i64, h, heads_quotient);
-                  if (!ops_in_range(g * k_size, k_width)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `key` of size {}",
-                                    g * k_size, k_width);
-                  }
-                  if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `key` of size {}",
-                                    g * k_size + (k_size - 1), k_width);
-                  }
-                }
-              }
-            } else if (0 < readers) {
-              if (0 < heads) {
-                if (!ops_in_range(0, v_range_length)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `items` of size {}",
-                                  0, v_range_length);
-                }
-                if (!ops_in_range(v_size - 1, v_range_length)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `items` of size {}",
-                                  v_size - 1, v_range_length);
-                }
-                if (!ops_in_range(0, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  0, out_heads * columns);
-                }
-                if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (heads - 1) * readers * v_size, out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (readers - 1) * v_size, out_heads * columns);
-                }
-                if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                  out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  ((heads - 1) * readers + (readers - 1)) * v_size,
-                                  out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_is_short_walk(v_size, readers)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  v_size - 1, out_heads * columns);
-                }
-                if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                  out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (heads - 1) * readers * v_size + (v_size - 1),
-                                  out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-                }
-                if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                  out_heads * columns)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                  out_heads * columns);
-                }
-                if (!ops_is_short_walk(readers * v_size, heads)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-                if (!ops_is_short_walk(v_size, readers)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-                }
-              }
-              for (i64 h = 0; h < heads; h++) {
-                const i64 g = ops_floor_div(i64, h, heads_quotient);
-                if (!ops_in_range(g * k_size, k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size, k_width);
-                }
-                if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size + (k_size - 1), k_width);
-                }
-              }
-            } else {
-              for (i64 h = 0; h < heads; h++) {
-                const i64 g = ops_floor_div(i64, h, heads_quotient);
-                if (!ops_in_range(g * k_size, k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size, k_width);
-                }
-                if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
-                  return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `key` of size {}",
-                                  g * k_size + (k_size - 1), k_width);
-                }
-              }
-            }
-          } else if (0 < v_range_length && 0 < k_size) {
+          if (0 < v_size) {
             if (0 < readers) {
               if (0 < heads) {
+                if (!ops_in_range(0, v_size)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `state` of size {}",
+                                  0, v_size);
+                }
+                if (!ops_in_range(0, v_size)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `state` of size {}",
+                                  0, v_size);
+                }
+                if (!ops_in_range(v_range_length - 1, v_size)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `state` of size {}",
+                                  v_range_length - 1, v_size);
+                }
+                if (!ops_in_range(v_range_length - 1, v_size)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `state` of size {}",
+                                  v_range_length - 1, v_size);
+                }
                 if (!ops_is_short_walk(k_size, readers)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
                 }
@@ -2411,35 +639,45 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                   "index {} is out of range for a dimension of `items` of size {}",
                                   0, v_range_length);
                 }
+                if (!ops_in_range(0, v_range_length)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `items` of size {}",
+                                  0, v_range_length);
+                }
                 if (!ops_in_range(v_size - 1, v_range_length)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
                                   "index {} is out of range for a dimension of `items` of size {}",
                                   v_size - 1, v_range_length);
                 }
-                if (!ops_in_range(0, out_heads * columns)) {
+                if (!ops_in_range(v_size - 1, v_range_length)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
-                                  "index {} is out of range for a dimension of `output` of size {}",
-                                  0, out_heads * columns);
+                                  "index {} is out of range for a dimension of `items` of size {}",
+                                  v_size - 1, v_range_length);
                 }
-                if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
+                if (!ops_in_range(0, out_heads * v_size)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
                                   "index {} is out of range for a dimension of `output` of size {}",
-                                  (heads - 1) * readers * v_size, out_heads * columns);
+                                  0, out_heads * v_size);
+                }
+                if (!ops_in_range((heads - 1) * readers * v_size, out_heads * v_size)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `output` of size {}",
+                                  (heads - 1) * readers * v_size, out_heads * v_size);
                 }
                 if (!ops_is_short_walk(readers * v_size, heads)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
                 }
-                if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
+                if (!ops_in_range((readers - 1) * v_size, out_heads * v_size)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
                                   "index {} is out of range for a dimension of `output` of size {}",
-                                  (readers - 1) * v_size, out_heads * columns);
+                                  (readers - 1) * v_size, out_heads * v_size);
                 }
                 if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                  out_heads * columns)) {
+                                  out_heads * v_size)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
                                   "index {} is out of range for a dimension of `output` of size {}",
                                   ((heads - 1) * readers + (readers - 1)) * v_size,
-                                  out_heads * columns);
+                                  out_heads * v_size);
                 }
                 if (!ops_is_short_walk(readers * v_size, heads)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
@@ -2447,32 +685,32 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 if (!ops_is_short_walk(v_size, readers)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
                 }
-                if (!ops_in_range(v_size - 1, out_heads * columns)) {
+                if (!ops_in_range(v_size - 1, out_heads * v_size)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
                                   "index {} is out of range for a dimension of `output` of size {}",
-                                  v_size - 1, out_heads * columns);
+                                  v_size - 1, out_heads * v_size);
                 }
                 if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                  out_heads * columns)) {
+                                  out_heads * v_size)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
                                   "index {} is out of range for a dimension of `output` of size {}",
                                   (heads - 1) * readers * v_size + (v_size - 1),
-                                  out_heads * columns);
+                                  out_heads * v_size);
                 }
                 if (!ops_is_short_walk(readers * v_size, heads)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
                 }
-                if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
+                if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * v_size)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
                                   "index {} is out of range for a dimension of `output` of size {}",
-                                  (readers - 1) * v_size + (v_size - 1), out_heads * columns);
+                                  (readers - 1) * v_size + (v_size - 1), out_heads * v_size);
                 }
                 if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                  out_heads * columns)) {
+                                  out_heads * v_size)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
                                   "index {} is out of range for a dimension of `output` of size {}",
                                   ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                  out_heads * columns);
+                                  out_heads * v_size);
                 }
                 if (!ops_is_short_walk(readers * v_size, heads)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
@@ -2483,6 +721,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               }
               for (i64 h = 0; h < heads; h++) {
                 const i64 g = ops_floor_div(i64, h, heads_quotient);
+                if (!ops_in_range(g * k_size, k_width)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `key` of size {}",
+                                  g * k_size, k_width);
+                }
+                if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `key` of size {}",
+                                  g * k_size + (k_size - 1), k_width);
+                }
                 if (!ops_in_range(g * readers * k_size, q_num_heads * k_size)) {
                   return ops_fail(kernel, OPS_INDEX_ERROR,
                                   "index {} is out of range for a dimension of `query` of size {}",
@@ -2504,89 +752,45 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                   "index {} is out of range for a dimension of `query` of size {}",
                                   (g * readers + (readers - 1)) * k_size + (k_size - 1),
                                   q_num_heads * k_size);
+                }
+              }
+            } else {
+              for (i64 h = 0; h < heads; h++) {
+                const i64 g = ops_floor_div(i64, h, heads_quotient);
+                if (!ops_in_range(g * k_size, k_width)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `key` of size {}",
+                                  g * k_size, k_width);
+                }
+                if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `key` of size {}",
+                                  g * k_size + (k_size - 1), k_width);
                 }
               }
             }
           } else if (0 < readers) {
             if (0 < heads) {
-              if (!ops_in_range(0, v_range_length)) {
+              if (!ops_in_range(0, v_size)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `items` of size {}", 0,
-                                v_range_length);
+                                "index {} is out of range for a dimension of `state` of size {}", 0,
+                                v_size);
               }
-              if (!ops_in_range(v_size - 1, v_range_length)) {
+              if (!ops_in_range(0, v_size)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `items` of size {}",
-                                v_size - 1, v_range_length);
+                                "index {} is out of range for a dimension of `state` of size {}", 0,
+                                v_size);
               }
-              if (!ops_in_range(0, out_heads * columns)) {
+              if (!ops_in_range(v_range_length - 1, v_size)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                0, out_heads * columns);
+                                "index {} is out of range for a dimension of `state` of size {}",
+                                v_range_length - 1, v_size);
               }
-              if (!ops_in_range((heads - 1) * readers * v_size, out_heads * columns)) {
+              if (!ops_in_range(v_range_length - 1, v_size)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                (heads - 1) * readers * v_size, out_heads * columns);
+                                "index {} is out of range for a dimension of `state` of size {}",
+                                v_range_length - 1, v_size);
               }
-              if (!ops_is_short_walk(readers * v_size, heads)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_in_range((readers - 1) * v_size, out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                (readers - 1) * v_size, out_heads * columns);
-              }
-              if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
-                                out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                ((heads - 1) * readers + (readers - 1)) * v_size,
-                                out_heads * columns);
-              }
-              if (!ops_is_short_walk(readers * v_size, heads)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_is_short_walk(v_size, readers)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_in_range(v_size - 1, out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                v_size - 1, out_heads * columns);
-              }
-              if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1),
-                                out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                (heads - 1) * readers * v_size + (v_size - 1), out_heads * columns);
-              }
-              if (!ops_is_short_walk(readers * v_size, heads)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                (readers - 1) * v_size + (v_size - 1), out_heads * columns);
-              }
-              if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                out_heads * columns)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `output` of size {}",
-                                ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
-                                out_heads * columns);
-              }
-              if (!ops_is_short_walk(readers * v_size, heads)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_is_short_walk(v_size, readers)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-            }
-          }
-        } else if (0 < v_range_length && 0 < k_size) {
-          if (0 < readers) {
-            if (0 < heads) {
               if (!ops_is_short_walk(k_size, readers)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
               }
@@ -2620,57 +824,339 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               }
             }
           }
+        } else if (0 < heads && 0 < readers) {
+          if (0 < v_size) {
+            if (!ops_in_range(0, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}", 0,
+                              v_range_length);
+            }
+            if (!ops_in_range(0, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}", 0,
+                              v_range_length);
+            }
+            if (!ops_in_range(0, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}", 0,
+                              v_range_length);
+            }
+            if (!ops_in_range(0, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}", 0,
+                              v_range_length);
+            }
+            if (!ops_in_range(v_size - 1, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}",
+                              v_size - 1, v_range_length);
+            }
+            if (!ops_in_range(v_size - 1, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}",
+                              v_size - 1, v_range_length);
+            }
+            if (!ops_in_range(v_size - 1, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}",
+                              v_size - 1, v_range_length);
+            }
+            if (!ops_in_range(v_size - 1, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}",
+                              v_size - 1, v_range_length);
+            }
+            if (!ops_in_range(0, out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}", 0,
+                              out_heads * v_size);
+            }
+            if (!ops_in_range((heads - 1) * readers * v_size, out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              (heads - 1) * readers * v_size, out_heads * v_size);
+            }
+            if (!ops_is_short_walk(readers * v_size, heads)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_in_range((readers - 1) * v_size, out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              (readers - 1) * v_size, out_heads * v_size);
+            }
+            if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
+                              out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * v_size);
+            }
+            if (!ops_is_short_walk(readers * v_size, heads)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_is_short_walk(v_size, readers)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_is_short_walk(v_size, readers)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_in_range(v_size - 1, out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              v_size - 1, out_heads * v_size);
+            }
+            if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1), out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              (heads - 1) * readers * v_size + (v_size - 1), out_heads * v_size);
+            }
+            if (!ops_is_short_walk(readers * v_size, heads)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              (readers - 1) * v_size + (v_size - 1), out_heads * v_size);
+            }
+            if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
+                              out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
+                              out_heads * v_size);
+            }
+            if (!ops_is_short_walk(readers * v_size, heads)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_is_short_walk(v_size, readers)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_is_short_walk(v_size, readers)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+          }
+        }
+      } else {
+        if (0 < heads && 0 < readers) {
+          if (0 < v_size) {
+            if (!ops_in_range(0, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}", 0,
+                              v_range_length);
+            }
+            if (!ops_in_range(0, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}", 0,
+                              v_range_length);
+            }
+            if (!ops_in_range(0, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}", 0,
+                              v_range_length);
+            }
+            if (!ops_in_range(0, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}", 0,
+                              v_range_length);
+            }
+            if (!ops_in_range(v_size - 1, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}",
+                              v_size - 1, v_range_length);
+            }
+            if (!ops_in_range(v_size - 1, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}",
+                              v_size - 1, v_range_length);
+            }
+            if (!ops_in_range(v_size - 1, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}",
+                              v_size - 1, v_range_length);
+            }
+            if (!ops_in_range(v_size - 1, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `items` of size {}",
+                              v_size - 1, v_range_length);
+            }
+            if (!ops_in_range(0, out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}", 0,
+                              out_heads * v_size);
+            }
+            if (!ops_in_range((heads - 1) * readers * v_size, out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              (heads - 1) * readers * v_size, out_heads * v_size);
+            }
+            if (!ops_is_short_walk(readers * v_size, heads)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_in_range((readers - 1) * v_size, out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              (readers - 1) * v_size, out_heads * v_size);
+            }
+            if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size,
+                              out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              ((heads - 1) * readers + (readers - 1)) * v_size, out_heads * v_size);
+            }
+            if (!ops_is_short_walk(readers * v_size, heads)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_is_short_walk(v_size, readers)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_is_short_walk(v_size, readers)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_in_range(v_size - 1, out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              v_size - 1, out_heads * v_size);
+            }
+            if (!ops_in_range((heads - 1) * readers * v_size + (v_size - 1), out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              (heads - 1) * readers * v_size + (v_size - 1), out_heads * v_size);
+            }
+            if (!ops_is_short_walk(readers * v_size, heads)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_in_range((readers - 1) * v_size + (v_size - 1), out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              (readers - 1) * v_size + (v_size - 1), out_heads * v_size);
+            }
+            if (!ops_in_range(((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
+                              out_heads * v_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `output` of size {}",
+                              ((heads - 1) * readers + (readers - 1)) * v_size + (v_size - 1),
+                              out_heads * v_size);
+            }
+            if (!ops_is_short_walk(readers * v_size, heads)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_is_short_walk(v_size, readers)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+            if (!ops_is_short_walk(v_size, readers)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+            }
+          }
+        }
+        if (has_beta) {
+          if (0 < v_size) {
+            if (0 < heads) {
+              if (rates == 0) {
+                return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+              }
+              if (!ops_in_range(0, v_range_length)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `news` of size {}", 0,
+                                v_range_length);
+              }
+              if (!ops_in_range(v_size - 1, v_range_length)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `news` of size {}",
+                                v_size - 1, v_range_length);
+              }
+            }
+            if (0 < k_size) {
+              if (0 < heads) {
+                if (!ops_in_range(0, v_range_length)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `news` of size {}",
+                                  0, v_range_length);
+                }
+                if (!ops_in_range(v_size - 1, v_range_length)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `news` of size {}",
+                                  v_size - 1, v_range_length);
+                }
+              }
+              for (i64 h = 0; h < heads; h++) {
+                const i64 g = ops_floor_div(i64, h, heads_quotient);
+                const i64 h_mod = ops_mod(i64, h, rates);
+                if (!ops_in_range(h_mod, rates)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `beta` of size {}",
+                                  h_mod, rates);
+                }
+                if (!ops_in_range(g * k_size, k_width)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `key` of size {}",
+                                  g * k_size, k_width);
+                }
+                if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `key` of size {}",
+                                  g * k_size + (k_size - 1), k_width);
+                }
+              }
+            } else {
+              for (i64 h = 0; h < heads; h++) {
+                const i64 h_mod = ops_mod(i64, h, rates);
+                if (!ops_in_range(h_mod, rates)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `beta` of size {}",
+                                  h_mod, rates);
+                }
+              }
+            }
+          }
+        } else if (0 < k_size) {
+          if (0 < heads && 0 < v_size) {
+            if (!ops_in_range(0, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `news` of size {}", 0,
+                              v_range_length);
+            }
+            if (!ops_in_range(v_size - 1, v_range_length)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `news` of size {}",
+                              v_size - 1, v_range_length);
+            }
+          }
+          if (0 < v_size) {
+            for (i64 h = 0; h < heads; h++) {
+              const i64 g = ops_floor_div(i64, h, heads_quotient);
+              if (!ops_in_range(g * k_size, k_width)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `key` of size {}",
+                                g * k_size, k_width);
+              }
+              if (!ops_in_range(g * k_size + (k_size - 1), k_width)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a dimension of `key` of size {}",
+                                g * k_size + (k_size - 1), k_width);
+              }
+            }
+          }
         }
       }
     }
   }
-  const ops_grid grid = ops_grid_for(
-      batch,
-      ops_team_width(
-          batch,
-          ops_maximum(
-              i64,
-              ops_maximum(
-                  i64,
-                  ops_maximum(i64,
-                              ops_maximum(i64,
-                                          ops_maximum(i64,
-                                                      ops_size_times(ops_maximum(i64, k_size, 0),
-                                                                     ops_maximum(i64, v_size, 0)),
-                                                      ops_maximum(i64, k_size_1, 0)),
-                                          ops_size_times(ops_maximum(i64, k_size, 0),
-                                                         ops_maximum(i64, v_size, 1))),
-                              ops_maximum(i64, v_range_length, 0)),
-                  ops_maximum(i64, k_size, 0)),
-              ops_maximum(i64, v_size, 0)),
-          false),
-      ops_maximum(i64, k_size_1, 0) + ops_maximum(i64, v_range_length, 0) +
-          ops_maximum(i64, v_range_length, 0) + ops_maximum(i64, v_range_length, 0));
-  ops_memory state_of_teams_memory(kernel);
-  f32 *state_of_teams =
-      state_of_teams_memory.take<f32>(ops_size_times(grid.teams, ops_maximum(i64, k_size_1, 0)));
-  ops_memory news_of_teams_memory(kernel);
-  f32 *news_of_teams = news_of_teams_memory.take<f32>(
-      ops_size_times(grid.teams, ops_maximum(i64, v_range_length, 0)));
-  ops_memory items_of_teams_memory(kernel);
-  f32 *items_of_teams = items_of_teams_memory.take<f32>(
-      ops_size_times(grid.teams, ops_maximum(i64, v_range_length, 0)));
-  ops_memory items_of_teams_memory_1(kernel);
-  f32 *items_of_teams_1 = items_of_teams_memory_1.take<f32>(
-      ops_size_times(grid.teams, ops_maximum(i64, v_range_length, 0)));
+  const ops_divisor v_size_divisor = ops_divisor_of(ops_maximum(i64, v_size, 0));
+  const ops_divisor v_size_divisor_1 = ops_divisor_of(ops_maximum(i64, v_size, 1));
   const auto loop1 = [=] __device__(ops_team &team, i64 b) {
+    f32 *state = team.take<f32>(ops_maximum(i64, k_size_1, 0));
+    f32 *news = team.take<f32>(ops_maximum(i64, v_range_length, 0));
+    f32 *items = team.take<f32>(ops_maximum(i64, v_range_length, 0));
+    f32 *items_1 = team.take<f32>(ops_maximum(i64, v_range_length, 0));
     for (i64 h = 0; h < heads; h++) {
       /* g = h // (heads // kv_num_heads) */
       const i64 g = ops_floor_div(i64, h, heads_quotient);
       /* state = zeros((k_size, v_size), float32) */
-      f32 *state = &state_of_teams[team.number * ops_maximum(i64, k_size_1, 0)];
       if (has_past_state) {
         team.sync();
         for (i64 k_k = team.lane;
              k_k < ops_size_times(ops_maximum(i64, k_size, 0), ops_maximum(i64, v_size, 0));
              k_k += team.width) {
-          const i64 k = k_k / ops_maximum(i64, v_size, 0);
-          const i64 k_1 = k_k % ops_maximum(i64, v_size, 0);
+          const i64 k = v_size_divisor.quotient(k_k);
+          const i64 k_1 = v_size_divisor.remainder(k_k);
           /* state[i, j] = past_state[b, h, i, j] */
           state[k * v_size + k_1] =
               ops_cast(f32, S, past_state[((b * heads + h) * k_size + k) * v_size + k_1]);
@@ -2678,8 +1164,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         team.sync();
       } else {
         team.sync();
-        for (i64 element = team.lane; element < k_size_1; element += team.width) {
-          state[element] = (f32)0;
+        for (auto chunk = ops_row_chunk<32, f32>::of_lane(team, 0, k_size_1); chunk.present;
+             chunk.advance(team, k_size_1)) {
+          f32 new_state[chunk.size] = {};
+          ops_for_each(item, chunk) { new_state[item] = (f32)0; }
+          chunk.store(&state[chunk.first], 1, new_state);
         }
         team.sync();
       }
@@ -2690,8 +1179,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           for (i64 i_j = team.lane;
                i_j < ops_size_times(ops_maximum(i64, k_size, 0), ops_maximum(i64, v_size, 1));
                i_j += team.width) {
-            const i64 i = i_j / ops_maximum(i64, v_size, 1);
-            const i64 j = i_j % ops_maximum(i64, v_size, 1);
+            const i64 i = v_size_divisor_1.quotient(i_j);
+            const i64 j = v_size_divisor_1.remainder(i_j);
             /* kept = exp(decay[b, t, h if decays == heads else h * k_size + i]) */
             if (!ops_in_range(decays == heads ? h : h * k_size + i, decays)) {
               team.fail(OPS_INDEX_ERROR,
@@ -2714,22 +1203,30 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           team.sync();
         }
         /* news = [value[b, t, h * v_size + j] for j in range(v_size)] */
-        f32 *news = &news_of_teams[team.number * ops_maximum(i64, v_range_length, 0)];
         team.sync();
-        for (i64 j = team.lane; j < v_range_length; j += team.width) {
-          news[j] = ops_cast(f32, T, value[(b * tokens + t) * v_width + (h * v_size + j)]);
+        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, v_range_length); chunk.present;
+             chunk.advance(team, v_range_length)) {
+          const auto value_items =
+              chunk.load(&value[(b * tokens + t) * v_width + (h * v_size + chunk.first)], 1);
+          f32 new_news[chunk.size] = {};
+          ops_for_each(item, chunk) { new_news[item] = ops_cast(f32, T, value_items[item]); }
+          chunk.store(&news[chunk.first], 1, new_news);
         }
         team.sync();
         if (has_beta) {
           /* known = read(state, key, b, t, g) */
-          f32 *items = &items_of_teams[team.number * ops_maximum(i64, v_range_length, 0)];
           for (i64 j = 0; j < v_range_length; j++) {
             ops_total(f32) total = OPS_EMPTY;
-            for (i64 i = team.lane; i < k_size; i += team.width) {
-              total = ops_total_add(
-                  f32, total,
-                  ops_cast(f32, T, key[(b * tokens + t) * k_width + (g * k_size + i)]) *
-                      state[i * v_size + j]);
+            for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, k_size); chunk.present;
+                 chunk.advance(team, k_size)) {
+              const auto key_items =
+                  chunk.load(&key[(b * tokens + t) * k_width + (g * k_size + chunk.first)], 1);
+              const auto state_items = chunk.load(&state[chunk.first * v_size + j], v_size);
+              f32 total_of_chunk = (f32)0;
+              ops_for_each(item, chunk) {
+                total_of_chunk += ops_cast(f32, T, key_items[item]) * state_items[item];
+              }
+              total = ops_total_add(f32, total, total_of_chunk);
             }
             total = ops_team_total(f32, total, team);
             team.sync();
@@ -2739,10 +1236,17 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             team.sync();
           }
           team.sync();
-          for (i64 j = team.lane; j < v_size; j += team.width) {
-            /* news[j] = beta[b, t, h % rates] * (news[j] - known[j]) */
-            news[j] =
-                ops_cast(f32, T, beta[(b * tokens + t) * rates + h_mod]) * (news[j] - items[j]);
+          for (auto chunk = ops_row_chunk<8, f32>::of_lane(team, 0, v_size); chunk.present;
+               chunk.advance(team, v_size)) {
+            const auto news_items = chunk.load(&news[chunk.first], 1);
+            const auto items_items = chunk.load(&items[chunk.first], 1);
+            f32 new_news[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              /* news[j] = beta[b, t, h % rates] * (news[j] - known[j]) */
+              new_news[item] = ops_cast(f32, T, beta[(b * tokens + t) * rates + h_mod]) *
+                               (news_items[item] - items_items[item]);
+            }
+            chunk.store(&news[chunk.first], 1, new_news);
           }
           team.sync();
         }
@@ -2750,8 +1254,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         for (i64 i_j = team.lane;
              i_j < ops_size_times(ops_maximum(i64, k_size, 0), ops_maximum(i64, v_size, 0));
              i_j += team.width) {
-          const i64 i = i_j / ops_maximum(i64, v_size, 0);
-          const i64 j = i_j % ops_maximum(i64, v_size, 0);
+          const i64 i = v_size_divisor.quotient(i_j);
+          const i64 j = v_size_divisor.remainder(i_j);
           /* state[i, j] += key[b, t, g * k_size + i] * news[j] */
           state[i * v_size + j] +=
               ops_cast(f32, T, key[(b * tokens + t) * k_width + (g * k_size + i)]) * news[j];
@@ -2760,27 +1264,38 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         for (i64 k = 0; k < readers; k++) {
           /* answer = read(state, query, b, t, g * readers + k) */
           const i64 head = g * readers + k;
-          f32 *items = &items_of_teams_1[team.number * ops_maximum(i64, v_range_length, 0)];
           for (i64 j = 0; j < v_range_length; j++) {
             ops_total(f32) total = OPS_EMPTY;
-            for (i64 i = team.lane; i < k_size; i += team.width) {
-              total = ops_total_add(
-                  f32, total,
-                  ops_cast(f32, T,
-                           query[(b * tokens + t) * (q_num_heads * k_size) + (head * k_size + i)]) *
-                      state[i * v_size + j]);
+            for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, k_size); chunk.present;
+                 chunk.advance(team, k_size)) {
+              const auto query_items = chunk.load(
+                  &query[(b * tokens + t) * (q_num_heads * k_size) + (head * k_size + chunk.first)],
+                  1);
+              const auto state_items = chunk.load(&state[chunk.first * v_size + j], v_size);
+              f32 total_of_chunk = (f32)0;
+              ops_for_each(item, chunk) {
+                total_of_chunk += ops_cast(f32, T, query_items[item]) * state_items[item];
+              }
+              total = ops_total_add(f32, total, total_of_chunk);
             }
             total = ops_team_total(f32, total, team);
             team.sync();
             if (team.leads()) {
-              items[j] = ops_total_value(f32, total);
+              items_1[j] = ops_total_value(f32, total);
             }
             team.sync();
           }
-          for (i64 j = team.lane; j < v_size; j += team.width) {
-            /* output[b, t, (h * readers + k) * v_size + j] = factor * answer[j] */
-            output[(b * tokens + t) * (out_heads * columns) + ((h * readers + k) * v_size + j)] =
-                ops_cast(T, f32, factor * items[j]);
+          for (auto chunk = ops_row_chunk<16, f32, T>::of_lane(team, 0, v_size); chunk.present;
+               chunk.advance(team, v_size)) {
+            const auto items_items = chunk.load(&items_1[chunk.first], 1);
+            T new_output[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              /* output[b, t, (h * readers + k) * v_size + j] = factor * answer[j] */
+              new_output[item] = ops_cast(T, f32, factor * items_items[item]);
+            }
+            chunk.store(&output[(b * tokens + t) * (out_heads * v_size) +
+                                ((h * readers + k) * v_size + chunk.first)],
+                        1, new_output);
           }
           team.sync();
         }
@@ -2788,10 +1303,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           for (i64 k_k = team.lane;
                k_k < ops_size_times(ops_maximum(i64, k_size, 0), ops_maximum(i64, v_size, 0));
                k_k += team.width) {
-            const i64 k = k_k / ops_maximum(i64, v_size, 0);
-            const i64 k_1 = k_k % ops_maximum(i64, v_size, 0);
+            const i64 k = v_size_divisor.quotient(k_k);
+            const i64 k_1 = v_size_divisor.remainder(k_k);
             /* states[b, t, h, i, j] = state[i, j] */
-            states[(((b * tokens + t) * heads + h) * rows + k) * columns + k_1] =
+            states[(((b * tokens + t) * heads + h) * k_size + k) * v_size + k_1] =
                 ops_cast(S, f32, state[k * v_size + k_1]);
           }
           team.sync();
@@ -2800,17 +1315,43 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       for (i64 k_k = team.lane;
            k_k < ops_size_times(ops_maximum(i64, k_size, 0), ops_maximum(i64, v_size, 0));
            k_k += team.width) {
-        const i64 k = k_k / ops_maximum(i64, v_size, 0);
-        const i64 k_1 = k_k % ops_maximum(i64, v_size, 0);
+        const i64 k = v_size_divisor.quotient(k_k);
+        const i64 k_1 = v_size_divisor.remainder(k_k);
         /* present_state[b, h, i, j] = state[i, j] */
-        present_state[((b * heads + h) * rows + k) * columns + k_1] =
+        present_state[((b * heads + h) * k_size + k) * v_size + k_1] =
             ops_cast(S, f32, state[k * v_size + k_1]);
       }
       team.sync();
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, grid, loop1));
+  OPS_TRY(ops_watch_shapes(kernel, has_decay));
+  OPS_TRY(ops_spawn(
+      kernel,
+      ops_grid_for(
+          batch,
+          ops_chunked_width<ops_row_chunk<32, f32>>(
+              batch,
+              ops_maximum(
+                  i64,
+                  ops_maximum(i64,
+                              ops_maximum(i64,
+                                          ops_maximum(i64,
+                                                      ops_maximum(i64,
+                                                                  ops_size_times(
+                                                                      ops_maximum(i64, k_size, 0),
+                                                                      ops_maximum(i64, v_size, 0)),
+                                                                  ops_maximum(i64, k_size_1, 0)),
+                                                      ops_size_times(ops_maximum(i64, k_size, 0),
+                                                                     ops_maximum(i64, v_size, 1))),
+                                          ops_maximum(i64, v_range_length, 0)),
+                              ops_maximum(i64, k_size, 0)),
+                  ops_maximum(i64, v_size, 0)),
+              false),
+          ops_room_for<f32>(ops_maximum(i64, k_size_1, 0)) +
+              ops_room_for<f32>(ops_maximum(i64, v_range_length, 0)) +
+              ops_room_for<f32>(ops_maximum(i64, v_range_length, 0)) +
+              ops_room_for<f32>(ops_maximum(i64, v_range_length, 0))),
+      loop1));
   return kernel->status;
 }
 

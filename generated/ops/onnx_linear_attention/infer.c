@@ -6,8 +6,9 @@
 struct names {
   opsi_value query, key, value, past_state, decay, beta, q_num_heads, kv_num_heads, v_num_heads,
       update_rule, scale, query_shape, batch, tokens, key_shape, k_width, value_shape, v_width,
-      past_state_shape, decays, decay_shape, rates, beta_shape;
-  opsi_let k_size, heads, v_size, out_heads, columns, rows;
+      past_state_shape, decays, decay_shape, rates, beta_shape, k_size_solved, heads_solved,
+      v_size_solved;
+  opsi_let k_size, heads, v_size, out_heads;
 };
 
 /* k_size: k_width // max(kv_num_heads, 1) */
@@ -54,26 +55,6 @@ static opsi_value let_out_heads(ops_frame *f, struct names *s) {
   return opsi_remember(
       f, &s->out_heads,
       (opsi_true(opsi_equal(f, s->v_num_heads, opsi_int(0))) ? s->q_num_heads : s->v_num_heads));
-}
-
-/* columns: v_size if past_state is None else past_state.shape[3] */
-static opsi_value let_columns(ops_frame *f, struct names *s) {
-  if (s->columns.ready)
-    return s->columns.value;
-  return opsi_remember(f, &s->columns,
-                       (opsi_true(opsi_absent(f, s->past_state))
-                            ? let_v_size(f, s)
-                            : opsi_at(f, s->past_state_shape, opsi_int(3))));
-}
-
-/* rows: k_size if past_state is None else past_state.shape[2] */
-static opsi_value let_rows(ops_frame *f, struct names *s) {
-  if (s->rows.ready)
-    return s->rows.value;
-  return opsi_remember(f, &s->rows,
-                       (opsi_true(opsi_absent(f, s->past_state))
-                            ? let_k_size(f, s)
-                            : opsi_at(f, s->past_state_shape, opsi_int(2))));
 }
 
 static void rules(ops_frame *f) {
@@ -138,8 +119,9 @@ static void rules(ops_frame *f) {
   }
 
   /* query: (batch, tokens, q_num_heads * k_size) */
-  opsi_unify(f, OPSI_PACK(f, s->batch, s->tokens, opsi_mul(f, s->q_num_heads, let_k_size(f, s))),
-             s->query_shape, "query", "shape (batch, tokens, q_num_heads * k_size)");
+  s->query_shape = opsi_unify(
+      f, OPSI_PACK(f, s->batch, s->tokens, opsi_mul(f, s->q_num_heads, let_k_size(f, s))),
+      s->query_shape, "query", "shape (batch, tokens, q_num_heads * k_size)");
 
   /* past_state: (batch, heads, k_size, v_size) */
   if (!opsi_is_unknown(s->past_state)) {
@@ -212,38 +194,65 @@ static void rules(ops_frame *f) {
                     ? opsi_int(true)
                     : opsi_contains(f, OPSI_PACK(f, opsi_int(1), let_heads(f, s)), s->rates)),
                "beta must have one value, or one for each head");
+  opsi_choice choice1 = opsi_choose(f, opsi_gt(f, s->q_num_heads, opsi_int(0)));
+  if (choice1.then) {
+    opsi_branch(f, &choice1,
+                opsi_floor_div(f, opsi_at(f, s->query_shape, opsi_int(2)), s->q_num_heads));
+  }
+  if (choice1.otherwise) {
+    opsi_branch(f, &choice1, opsi_unknown());
+  }
+  s->k_size_solved = choice1.value;
+  s->heads_solved = opsi_unknown();
+  if (!opsi_is_unknown(s->past_state)) {
+    s->heads_solved = opsi_refine(f, s->heads_solved, opsi_at(f, s->past_state_shape, opsi_int(1)));
+  }
+  if (!opsi_is_unknown(s->past_state)) {
+    s->k_size_solved =
+        opsi_refine(f, s->k_size_solved, opsi_at(f, s->past_state_shape, opsi_int(2)));
+  }
+  s->v_size_solved = opsi_unknown();
+  if (!opsi_is_unknown(s->past_state)) {
+    s->v_size_solved =
+        opsi_refine(f, s->v_size_solved, opsi_at(f, s->past_state_shape, opsi_int(3)));
+  }
 
-  /* output: (batch, tokens, out_heads * columns) */
-  opsi_output(
-      f, 0, OPSI_PACK(f, s->batch, s->tokens, opsi_mul(f, let_out_heads(f, s), let_columns(f, s))));
+  /* output: (batch, tokens, out_heads * v_size) */
+  opsi_output(f, 0,
+              OPSI_PACK(f, s->batch, s->tokens,
+                        opsi_mul(f, let_out_heads(f, s),
+                                 opsi_refine(f, let_v_size(f, s), s->v_size_solved))));
 
-  /* present_state: (batch, heads, rows, columns) */
-  opsi_output(f, 1, OPSI_PACK(f, s->batch, let_heads(f, s), let_rows(f, s), let_columns(f, s)));
+  /* present_state: (batch, heads, k_size, v_size) */
+  opsi_output(f, 1,
+              OPSI_PACK(f, s->batch, opsi_refine(f, let_heads(f, s), s->heads_solved),
+                        opsi_refine(f, let_k_size(f, s), s->k_size_solved),
+                        opsi_refine(f, let_v_size(f, s), s->v_size_solved)));
 
-  /* states: (batch, tokens, heads, rows, columns) */
+  /* states: (batch, tokens, heads, k_size, v_size) */
   opsi_output(
       f, 2,
       (opsi_true(opsi_int(ops_frame_wants(f, 2)))
-           ? OPSI_PACK(f, s->batch, s->tokens, let_heads(f, s), let_rows(f, s), let_columns(f, s))
+           ? OPSI_PACK(f, s->batch, s->tokens, opsi_refine(f, let_heads(f, s), s->heads_solved),
+                       opsi_refine(f, let_k_size(f, s), s->k_size_solved),
+                       opsi_refine(f, let_v_size(f, s), s->v_size_solved))
            : opsi_unknown()));
 
-  if (!opsi_begin_exports(f, 15))
+  if (!opsi_begin_exports(f, 13))
     return;
   opsi_export(f, 0, s->batch);            /* batch */
   opsi_export(f, 1, s->tokens);           /* tokens */
   opsi_export(f, 2, let_out_heads(f, s)); /* out_heads */
-  opsi_export(f, 3, let_columns(f, s));   /* columns */
+  opsi_export(f, 3, let_v_size(f, s));    /* v_size */
   opsi_export(f, 4, let_heads(f, s));     /* heads */
-  opsi_export(f, 5, let_rows(f, s));      /* rows */
+  opsi_export(f, 5, let_k_size(f, s));    /* k_size */
   opsi_export(f, 6, s->scale);            /* scale */
-  opsi_export(f, 7, let_k_size(f, s));    /* k_size */
-  opsi_export(f, 8, s->kv_num_heads);     /* kv_num_heads */
-  opsi_export(f, 9, let_v_size(f, s));    /* v_size */
-  opsi_export(f, 10, s->decays);          /* decays */
-  opsi_export(f, 11, s->v_width);         /* v_width */
-  opsi_export(f, 12, s->k_width);         /* k_width */
-  opsi_export(f, 13, s->rates);           /* rates */
-  opsi_export(f, 14, s->q_num_heads);     /* q_num_heads */
+  opsi_export(f, 7, s->kv_num_heads);     /* kv_num_heads */
+  opsi_export(f, 8, s->decays);           /* decays */
+  opsi_export(f, 9, s->v_width);          /* v_width */
+  opsi_export(f, 10, s->k_width);         /* k_width */
+  opsi_export(f, 11, s->rates);           /* rates */
+  opsi_export(f, 12, s->q_num_heads);     /* q_num_heads */
 }
 
 static const ops_tensor_spec inputs[] = {

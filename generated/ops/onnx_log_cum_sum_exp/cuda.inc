@@ -19,25 +19,36 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
   const i64 iterations = ops_size_times(outer_size, inner_size);
-  const auto loop1 = [=] __device__(ops_team &, i64 o_i) {
-    const i64 o = o_i / inner_size;
-    const i64 i = o_i % inner_size;
-    T_calc rest = (T_calc)0.0;
-    T_calc peak = (T_calc)-INFINITY;
+  const ops_cut cut = ops_cut_of(iterations, inner_size, ops_vector_chunk<T>::size);
+  const auto loop1 = [=] __device__(ops_team &, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<T>::size>(chunk_number);
+    const i64 o = cut.row(chunk_number);
+    T_calc rest[chunk.size] = {};
+    T_calc peak[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      rest[item] = (T_calc)0.0;
+      peak[item] = (T_calc)-INFINITY;
+    }
     for (i64 k = 0; k < n; k++) {
-      /* x = X[*o, k, *i] */
-      const T_calc x = ops_cast(T_calc, T, X[(o * n + k) * inner_size + i]);
-      /* ratio = 1 if x == peak else exp(-abs(x - peak)) */
-      const T_calc ratio = x == peak ? (T_calc)1 : ops_exp(T_calc, -ops_abs(T_calc, x - peak));
-      /* rest = (1 + rest) * ratio if x > peak else rest + ratio */
-      rest = peak < x ? ((T_calc)1 + rest) * ratio : rest + ratio;
-      /* peak = maximum(peak, x) */
-      peak = ops_maximum(T_calc, peak, x);
-      /* Y[*o, k, *i] = peak + log1p(rest) */
-      Y[(o * n + k) * inner_size + i] = ops_cast(T, T_calc, peak + ops_log1p(T_calc, rest));
+      const auto X_items = chunk.load(&X[(o * n + k) * inner_size + chunk.first], 1);
+      T new_Y[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* x = X[*o, k, *i] */
+        const T_calc x = ops_cast(T_calc, T, X_items[item]);
+        /* ratio = 1 if x == peak else exp(-abs(x - peak)) */
+        const T_calc ratio =
+            x == peak[item] ? (T_calc)1 : ops_exp(T_calc, -ops_abs(T_calc, x - peak[item]));
+        /* rest = (1 + rest) * ratio if x > peak else rest + ratio */
+        rest[item] = peak[item] < x ? ((T_calc)1 + rest[item]) * ratio : rest[item] + ratio;
+        /* peak = maximum(peak, x) */
+        peak[item] = ops_maximum(T_calc, peak[item], x);
+        /* Y[*o, k, *i] = peak + log1p(rest) */
+        new_Y[item] = ops_cast(T, T_calc, peak[item] + ops_log1p(T_calc, rest[item]));
+      }
+      chunk.store(&Y[(o * n + k) * inner_size + chunk.first], 1, new_Y);
     }
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
   return kernel->status;
 }
 

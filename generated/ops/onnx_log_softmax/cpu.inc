@@ -62,8 +62,8 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
         const b8 value = ops_cast(T_calc, T, input[(first + lane) * n + k]) == peak[lane];
-        const T_calc value_1 =
-            ops_exp(T_calc, ops_cast(T_calc, T, input[(first + lane) * n + k]) - peak[lane]);
+        const T_calc value_1 = ops_exp_nonpositive(
+            T_calc, ops_cast(T_calc, T, input[(first + lane) * n + k]) - peak[lane]);
         total_1[lane] = ops_total_add(T_calc, total_1[lane], value ? (T_calc)0 : value_1);
       }
     }
@@ -109,10 +109,12 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) i64 total_terms[1024];
+      _Alignas(64) T_calc input_room[1024];
+      const T_calc *input_tile = ops_read_tile(T, &input[o * n + first], width, input_room);
+      ops_prefetch_tile(T, kernel, input, o * n + first + n, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        total_terms[lane] = (i64)(ops_cast(T_calc, T, input[o * n + k]) == peak);
+        total_terms[lane] = (i64)(input_tile[lane] == peak);
       }
       total = ops_total_add(i64, total, ops_sum_over(i64, total_terms, width));
     }
@@ -124,11 +126,12 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc input_room[1024];
+      const T_calc *input_tile = ops_read_tile(T, &input[o * n + first], width, input_room);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        const b8 value = ops_cast(T_calc, T, input[o * n + k]) == peak;
-        const T_calc value_1 = ops_exp(T_calc, ops_cast(T_calc, T, input[o * n + k]) - peak);
+        const b8 value = input_tile[lane] == peak;
+        const T_calc value_1 = ops_exp_nonpositive(T_calc, input_tile[lane] - peak);
         total_terms[lane] = value ? (T_calc)0 : value_1;
       }
       total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms, width));
@@ -136,11 +139,19 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
     const T_calc rest = ops_total_value(T_calc, total_1);
     /* log_total = log1p(ties + rest) */
     const T_calc log_total = ops_log1p(T_calc, (T_calc)ties + rest);
+    for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, n - first);
+      _Alignas(64) T_calc input_room[1024];
+      const T_calc *input_tile = ops_read_tile(T, &input[o * n + first], width, input_room);
+      _Alignas(64) T_calc output_room[1024];
+      T_calc *output_tile = ops_open_tile(T, kernel, &output[o * n + first], width, output_room);
 #pragma omp simd
-    for (i64 k = 0; k < n; k++) {
-      /* output[*o, k, *i] = input[*o, k, *i] - peak - log_total */
-      output[o * n + k] =
-          ops_cast(T, T_calc, ops_cast(T_calc, T, input[o * n + k]) - peak - log_total);
+      for (i64 lane = 0; lane < width; lane++) {
+        /* output[*o, k, *i] = input[*o, k, *i] - peak - log_total */
+        output_tile[lane] = input_tile[lane] - peak - log_total;
+      }
+      ops_write_tile(T, &output[o * n + first], width, output_tile);
     }
   }
   return OPS_OK;
@@ -213,9 +224,9 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
       for (i64 lane = 0; lane < width; lane++) {
         const b8 value =
             ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) == peak[lane];
-        const T_calc value_1 =
-            ops_exp(T_calc, ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) -
-                                peak[lane]);
+        const T_calc value_1 = ops_exp_nonpositive(
+            T_calc,
+            ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) - peak[lane]);
         total_1[lane] = ops_total_add(T_calc, total_1[lane], value ? (T_calc)0 : value_1);
       }
     }

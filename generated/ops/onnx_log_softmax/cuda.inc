@@ -19,46 +19,65 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
   const i64 iterations = ops_size_times(outer_size, inner_size);
+  const ops_divisor inner_size_divisor = ops_divisor_of(inner_size);
   const auto loop1 = [=] __device__(ops_team &team, i64 o_i) {
-    const i64 o = o_i / inner_size;
-    const i64 i = o_i % inner_size;
+    const i64 o = inner_size_divisor.quotient(o_i);
+    const i64 i = inner_size_divisor.remainder(o_i);
     /* peak = max((input[*o, k, *i] for k in range(n))) */
     T_calc largest = ops_lowest(T_calc);
-    for (i64 k = team.lane; k < n; k += team.width) {
-      largest =
-          ops_maximum(T_calc, largest, ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]));
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto input_items =
+          chunk.load(&input[(o * n + chunk.first) * inner_size + i], inner_size);
+      ops_for_each(item, chunk) {
+        largest = ops_maximum(T_calc, largest, ops_cast(T_calc, T, input_items[item]));
+      }
     }
     largest = ops_team_max(T_calc, largest, team);
     const T_calc peak = largest;
     /* ties = sum((input[*o, k, *i] == peak for k in range(n))) - 1 */
     ops_total(i64) total = OPS_EMPTY;
-    for (i64 k = team.lane; k < n; k += team.width) {
-      total = ops_total_add(
-          i64, total, (i64)(ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) == peak));
-    }
-    total = ops_team_total(i64, total, team);
-    const i64 ties = (i64)(ops_ring(i64, ops_total_value(i64, total)) - 1);
     /* rest = sum((where(input[*o, k, *i] == peak, 0, exp(input[*o, k, *i] - peak)) for k in
      * range(n))) */
     ops_total(T_calc) total_1 = OPS_EMPTY;
-    for (i64 k = team.lane; k < n; k += team.width) {
-      const b8 value = ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) == peak;
-      const T_calc value_1 =
-          ops_exp(T_calc, ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) - peak);
-      total_1 = ops_total_add(T_calc, total_1, value ? (T_calc)0 : value_1);
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto input_items =
+          chunk.load(&input[(o * n + chunk.first) * inner_size + i], inner_size);
+      i64 total_of_chunk = 0;
+      T_calc total_of_chunk_1 = (T_calc)0;
+      ops_for_each(item, chunk) {
+        total_of_chunk += (i64)(ops_cast(T_calc, T, input_items[item]) == peak);
+        const b8 value = ops_cast(T_calc, T, input_items[item]) == peak;
+        const T_calc value_1 = ops_exp(T_calc, ops_cast(T_calc, T, input_items[item]) - peak);
+        total_of_chunk_1 += value ? (T_calc)0 : value_1;
+      }
+      total = ops_total_add(i64, total, total_of_chunk);
+      total_1 = ops_total_add(T_calc, total_1, total_of_chunk_1);
     }
+    total = ops_team_total(i64, total, team);
     total_1 = ops_team_total(T_calc, total_1, team);
+    const i64 ties = (i64)(ops_ring(i64, ops_total_value(i64, total)) - 1);
     const T_calc rest = ops_total_value(T_calc, total_1);
     /* log_total = log1p(ties + rest) */
     const T_calc log_total = ops_log1p(T_calc, (T_calc)ties + rest);
-    for (i64 k = team.lane; k < n; k += team.width) {
-      /* output[*o, k, *i] = input[*o, k, *i] - peak - log_total */
-      output[(o * n + k) * inner_size + i] = ops_cast(
-          T, T_calc, ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) - peak - log_total);
+    for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto input_items =
+          chunk.load(&input[(o * n + chunk.first) * inner_size + i], inner_size);
+      T new_output[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* output[*o, k, *i] = input[*o, k, *i] - peak - log_total */
+        new_output[item] =
+            ops_cast(T, T_calc, ops_cast(T_calc, T, input_items[item]) - peak - log_total);
+      }
+      chunk.store(&output[(o * n + chunk.first) * inner_size + i], inner_size, new_output);
     }
   };
-  OPS_TRY(ops_spawn(
-      kernel, ops_grid_for(iterations, ops_team_width(iterations, n, 1 < inner_size), 0), loop1));
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<32, T>>(
+                                                 iterations, n, 1 < inner_size)),
+                    loop1));
   return kernel->status;
 }
 

@@ -85,7 +85,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     for (i64 lane = 0; lane < width; lane++) {
       const T_calc total_1 = ops_total_value(T_calc, total[lane]);
       /* length = total if p == 1 else sqrt(total) */
-      length[lane] = p == 1 ? total_1 : ops_sqrt(T_calc, total_1);
+      length[lane] = ops_blend(T_calc, total_1, ops_sqrt(T_calc, total_1), p == 1);
     }
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
@@ -120,9 +120,17 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
     T_calc *sizes = ops_reserve(kernel, 0, n, sizeof *sizes);
     if (!sizes)
       return OPS_MEMORY_ERROR;
+    for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, n - first);
+      _Alignas(64) T_calc input_room[1024];
+      const T_calc *input_tile = ops_read_tile(T, &input[o * n + first], width, input_room);
+      ops_prefetch_tile(T, kernel, input, o * n + first + n, width);
 #pragma omp simd
-    for (i64 k = 0; k < n; k++) {
-      sizes[k] = ops_abs(T_calc, ops_cast(T_calc, T, input[o * n + k]));
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 k = first + lane;
+        sizes[k] = ops_abs(T_calc, input_tile[lane]);
+      }
     }
     /* peak = max(sizes, default=0) */
     T_calc largest = ops_lowest(T_calc);
@@ -178,12 +186,19 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
     const T_calc total_1 = ops_total_value(T_calc, total);
     /* length = total if p == 1 else sqrt(total) */
     const T_calc length = p == 1 ? total_1 : ops_sqrt(T_calc, total_1);
+    for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, n - first);
+      _Alignas(64) T_calc output_room[1024];
+      T_calc *output_tile = ops_open_tile(T, kernel, &output[o * n + first], width, output_room);
 #pragma omp simd
-    for (i64 k = 0; k < n; k++) {
-      /* output[*o, k, *i] = 0 if length == 0 else input[*o, k, *i] / unit / length */
-      output[o * n + k] = ops_cast(
-          T, T_calc,
-          length == (T_calc)0 ? (T_calc)0 : ops_cast(T_calc, T, input[o * n + k]) / unit / length);
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 k = first + lane;
+        /* output[*o, k, *i] = 0 if length == 0 else input[*o, k, *i] / unit / length */
+        output_tile[lane] =
+            length == (T_calc)0 ? (T_calc)0 : ops_cast(T_calc, T, input[o * n + k]) / unit / length;
+      }
+      ops_write_tile(T, &output[o * n + first], width, output_tile);
     }
   }
   return OPS_OK;
@@ -277,7 +292,7 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
     for (i64 lane = 0; lane < width; lane++) {
       const T_calc total_1 = ops_total_value(T_calc, total[lane]);
       /* length = total if p == 1 else sqrt(total) */
-      length[lane] = p == 1 ? total_1 : ops_sqrt(T_calc, total_1);
+      length[lane] = ops_blend(T_calc, total_1, ops_sqrt(T_calc, total_1), p == 1);
     }
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd

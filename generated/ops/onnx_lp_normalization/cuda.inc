@@ -20,26 +20,29 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
   const i64 iterations = ops_size_times(outer_size, inner_size);
-  const ops_grid grid = ops_grid_for(iterations, ops_team_width(iterations, n, 1 < inner_size), n);
-  ops_memory sizes_of_teams_memory(kernel);
-  T_calc *sizes_of_teams = sizes_of_teams_memory.take<T_calc>(ops_size_times(grid.teams, n));
+  const ops_divisor inner_size_divisor = ops_divisor_of(inner_size);
   const auto loop1 = [=] __device__(ops_team &team, i64 o_i) {
-    const i64 o = o_i / inner_size;
-    const i64 i = o_i % inner_size;
-    /* sizes = [abs(input[*o, k, *i]) for k in range(n)] */
-    T_calc *sizes = &sizes_of_teams[team.number * n];
-    team.sync();
-    for (i64 k = team.lane; k < n; k += team.width) {
-      sizes[k] = ops_abs(T_calc, ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]));
-    }
-    team.sync();
+    T_calc *sizes = team.take<T_calc>(n);
+    const i64 o = inner_size_divisor.quotient(o_i);
+    const i64 i = inner_size_divisor.remainder(o_i);
     /* peak = max(sizes, default=0) */
     T_calc largest = ops_lowest(T_calc);
     b8 seen = false;
-    for (i64 k = team.lane; k < n; k += team.width) {
-      largest = ops_maximum(T_calc, largest, sizes[k]);
-      seen |= true;
+    team.sync();
+    for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto input_items =
+          chunk.load(&input[(o * n + chunk.first) * inner_size + i], inner_size);
+      T_calc new_sizes[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        const T_calc sizes_item = ops_abs(T_calc, ops_cast(T_calc, T, input_items[item]));
+        new_sizes[item] = sizes_item;
+        largest = ops_maximum(T_calc, largest, sizes_item);
+        seen |= true;
+      }
+      chunk.store(&sizes[chunk.first], 1, new_sizes);
     }
+    team.sync();
     largest = ops_team_max(T_calc, largest, team);
     seen = ops_team_any(b8, seen, team);
     const T_calc peak = seen ? largest : (T_calc)0;
@@ -47,36 +50,59 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     /* total = sum((v / unit if p == 1 else (v / unit) ** 2 for v in sizes)) */
     ops_total(T_calc) total = OPS_EMPTY;
     if (p == 1) {
-      for (i64 v_at = team.lane; v_at < n; v_at += team.width) {
-        const T_calc v = sizes[v_at];
-        T_calc choice = (T_calc)0;
-        choice = v / unit;
-        total = ops_total_add(T_calc, total, choice);
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto sizes_items = chunk.load(&sizes[chunk.first], 1);
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) {
+          const T_calc v = sizes_items[item];
+          T_calc choice = (T_calc)0;
+          choice = v / unit;
+          total_of_chunk += choice;
+        }
+        total = ops_total_add(T_calc, total, total_of_chunk);
       }
       total = ops_team_total(T_calc, total, team);
     } else {
-      for (i64 v_at = team.lane; v_at < n; v_at += team.width) {
-        const T_calc v = sizes[v_at];
-        T_calc choice = (T_calc)0;
-        const T_calc base = v / unit;
-        choice = base * base;
-        total = ops_total_add(T_calc, total, choice);
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto sizes_items = chunk.load(&sizes[chunk.first], 1);
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) {
+          const T_calc v = sizes_items[item];
+          T_calc choice = (T_calc)0;
+          const T_calc base = v / unit;
+          choice = base * base;
+          total_of_chunk += choice;
+        }
+        total = ops_total_add(T_calc, total, total_of_chunk);
       }
       total = ops_team_total(T_calc, total, team);
     }
     const T_calc total_1 = ops_total_value(T_calc, total);
     /* length = total if p == 1 else sqrt(total) */
     const T_calc length = p == 1 ? total_1 : ops_sqrt(T_calc, total_1);
-    for (i64 k = team.lane; k < n; k += team.width) {
-      /* output[*o, k, *i] = 0 if length == 0 else input[*o, k, *i] / unit / length */
-      output[(o * n + k) * inner_size + i] =
-          ops_cast(T, T_calc,
-                   length == (T_calc)0
-                       ? (T_calc)0
-                       : ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) / unit / length);
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      T new_output[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        const i64 k = chunk.at(item);
+        /* output[*o, k, *i] = 0 if length == 0 else input[*o, k, *i] / unit / length */
+        new_output[item] = ops_cast(T, T_calc,
+                                    length == (T_calc)0
+                                        ? (T_calc)0
+                                        : ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) /
+                                              unit / length);
+      }
+      chunk.store(&output[(o * n + chunk.first) * inner_size + i], inner_size, new_output);
     }
   };
-  OPS_TRY(ops_spawn(kernel, grid, loop1));
+  OPS_TRY(
+      ops_spawn(kernel,
+                ops_grid_for(iterations,
+                             ops_chunked_width<ops_row_chunk<16, T>>(iterations, n, 1 < inner_size),
+                             ops_room_for<T_calc>(n)),
+                loop1));
   return kernel->status;
 }
 

@@ -203,16 +203,23 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
         }
       }
       if (dilation_last * space_strides_last * (i64)ops_in_range(last_dim, out.count) == 1) {
+        for (i64 tile = 0; tile < ops_pieces(k_length, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, k_length - first);
+          _Alignas(64) T_calc X_room[1024];
+          const T_calc *X_tile = ops_read_tile(
+              T,
+              &X[(b * channels + c) * space_size +
+                 (o_sum + (o_last * stride_last - before_last +
+                           ops_maximum(i64, o_ceil_div, 0) * dilation_last) *
+                              space_strides_last * (i64)ops_in_range(last_dim, out.count)) +
+                 first],
+              width, X_room);
 #pragma omp simd
-        for (i64 k_last = 0; k_last < k_length; k_last++) {
-          items[k_first + k_last] = ops_abs(
-              T_calc,
-              ops_cast(T_calc, T,
-                       X[(b * channels + c) * space_size +
-                         (o_sum + (o_last * stride_last - before_last +
-                                   ops_maximum(i64, o_ceil_div, 0) * dilation_last) *
-                                      space_strides_last * (i64)ops_in_range(last_dim, out.count)) +
-                         k_last]));
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 k_last = first + lane;
+            items[k_first + k_last] = ops_abs(T_calc, X_tile[lane]);
+          }
         }
       } else {
 #pragma omp simd
@@ -467,16 +474,23 @@ static ops_status VARIANT(task6)(ops_kernel *kernel, const void *shared, i64 beg
         }
       }
       if (dilation_last * space_strides_last * (i64)ops_in_range(last_dim, out.count) == 1) {
+        for (i64 tile = 0; tile < ops_pieces(k_length, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, k_length - first);
+          _Alignas(64) T_calc X_room[1024];
+          const T_calc *X_tile = ops_read_tile(
+              T,
+              &X[(b * channels + c) * space_size +
+                 (o_sum + (o_last * stride_last - before_last +
+                           ops_maximum(i64, o_ceil_div, 0) * dilation_last) *
+                              space_strides_last * (i64)ops_in_range(last_dim, out.count)) +
+                 first],
+              width, X_room);
 #pragma omp simd
-        for (i64 k_last = 0; k_last < k_length; k_last++) {
-          items[k_first + k_last] = ops_abs(
-              T_calc,
-              ops_cast(T_calc, T,
-                       X[(b * channels + c) * space_size +
-                         (o_sum + (o_last * stride_last - before_last +
-                                   ops_maximum(i64, o_ceil_div, 0) * dilation_last) *
-                                      space_strides_last * (i64)ops_in_range(last_dim, out.count)) +
-                         k_last]));
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 k_last = first + lane;
+            items[k_first + k_last] = ops_abs(T_calc, X_tile[lane]);
+          }
         }
       } else {
 #pragma omp simd

@@ -106,20 +106,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
     const i64 iterations =
         ops_size_times(ops_size_times(batch, channels), ops_maximum(i64, out_size, 0));
-    const ops_grid grid = ops_grid_for(iterations, ops_team_width(iterations, 64, false),
-                                       ops_maximum(i64, items_most, 0));
-    ops_memory items_of_teams_memory(kernel);
-    T_calc *items_of_teams = items_of_teams_memory.take<T_calc>(
-        ops_size_times(grid.teams, ops_maximum(i64, items_most, 0)));
+    const ops_divisor out_size_divisor = ops_divisor_of(ops_maximum(i64, out_size, 0));
+    const ops_divisor channels_divisor = ops_divisor_of(channels);
+    const ops_radices out_dims_radices = ops_radices_of(out_dims);
     const auto loop1 = [=] __device__(ops_team &team, i64 b_c_o) {
-      const i64 b_c = b_c_o / ops_maximum(i64, out_size, 0);
-      const i64 o = b_c_o % ops_maximum(i64, out_size, 0);
-      const i64 b = b_c / channels;
-      const i64 c = b_c % channels;
-      const ops_dims o_at = ops_unravel(o, &out_dims);
+      T_calc *items = team.take<T_calc>(ops_maximum(i64, items_most, 0));
+      const i64 b_c = out_size_divisor.quotient(b_c_o);
+      const i64 o = out_size_divisor.remainder(b_c_o);
+      const i64 b = channels_divisor.quotient(b_c);
+      const i64 c = channels_divisor.remainder(b_c);
+      const ops_dims o_at = team.unravel(o, out_dims_radices);
       /* Y[b, c, *o] = norm([abs(X[b, c, *first + k * dilation]) for k in ndindex(cells)]) */
       i64 space_size_1 = 1;
-      for (i64 d = 0; d < space.count; d++) {
+      team.each_position(space.count, [&](i64 d) {
         space_size_1 = ops_size_times(
             space_size_1,
             ops_maximum(
@@ -140,8 +139,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                             0),
                             0),
                 0));
-      }
-      T_calc *items = &items_of_teams[team.number * ops_maximum(i64, items_most, 0)];
+      });
       ops_dims space_dims_1 = ops_dims_of_count(space.count);
       for (i64 d = 0; d < space_dims_1.count; d++) {
         space_dims_1.at[d] = ops_maximum(
@@ -171,7 +169,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       for (i64 k = team.lane; k < space_size_1; k += team.width) {
         const ops_dims index_at = ops_unravel(k, &space_dims_1);
         b8 o_all = true;
-        for (i64 d = 0; d < out.count; d++) {
+        team.each_position(out.count, [&](i64 d) {
           o_all =
               o_all &&
               ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
@@ -184,13 +182,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                    ops_item(dilation, d) +
                                ops_item(index_at, d) * ops_item(dilation, d),
                            ops_item(space, d));
-        }
+        });
         if (!o_all) {
           team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
           break;
         }
         i64 o_sum = 0;
-        for (i64 d = 0; d < out.count; d++) {
+        team.each_position(out.count, [&](i64 d) {
           o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                            ops_maximum(i64,
                                        ops_ceil_div(i64,
@@ -201,7 +199,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                ops_item(dilation, d) +
                            ops_item(index_at, d) * ops_item(dilation, d)) *
                               ops_item(space_strides, d);
-        }
+        });
         items[k] = ops_abs(T_calc, ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]));
       }
       if (team.has_failed())
@@ -211,19 +209,29 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       /* peak = max(sizes, default=0) */
       T_calc largest = ops_lowest(T_calc);
       b8 seen = false;
-      for (i64 k = team.lane; k < space_size_1; k += team.width) {
-        largest = ops_maximum(T_calc, largest, items[k]);
-        seen |= true;
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, space_size_1); chunk.present;
+           chunk.advance(team, space_size_1)) {
+        const auto items_items = chunk.load(&items[chunk.first], 1);
+        ops_for_each(item, chunk) {
+          largest = ops_maximum(T_calc, largest, items_items[item]);
+          seen |= true;
+        }
       }
       largest = ops_team_max(T_calc, largest, team);
       seen = ops_team_any(b8, seen, team);
       const T_calc peak = seen ? largest : (T_calc)0;
       const T_calc unit = (T_calc)0 < peak && peak < (T_calc)INFINITY ? peak : (T_calc)1;
       ops_total(T_calc) total = OPS_EMPTY;
-      for (i64 v_at = team.lane; v_at < space_size_1; v_at += team.width) {
-        const T_calc v = items[v_at];
-        const T_calc base = v / unit;
-        total = ops_total_add(T_calc, total, base * base);
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, space_size_1); chunk.present;
+           chunk.advance(team, space_size_1)) {
+        const auto items_items = chunk.load(&items[chunk.first], 1);
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) {
+          const T_calc v = items_items[item];
+          const T_calc base = v / unit;
+          total_of_chunk += base * base;
+        }
+        total = ops_total_add(T_calc, total, total_of_chunk);
       }
       total = ops_team_total(T_calc, total, team);
       norm = (f64)(unit * ops_sqrt(T_calc, ops_total_value(T_calc, total)));
@@ -231,8 +239,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         Y[(b * channels + c) * out_size + o] = ops_cast(T, f64, norm);
       }
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, grid, loop1));
+    OPS_TRY(ops_watch_shapes(kernel, true));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<32, T_calc>>(iterations, 64, true),
+                     ops_room_for<T_calc>(ops_maximum(i64, items_most, 0))),
+        loop1, {out_dims_radices.count, space.count, out.count}));
   } else {
     if (0 < batch && 0 < channels) {
       if (!(out.count <= 16)) {
@@ -305,20 +317,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
     const i64 iterations =
         ops_size_times(ops_size_times(batch, channels), ops_maximum(i64, out_size, 0));
-    const ops_grid grid = ops_grid_for(iterations, ops_team_width(iterations, 64, false),
-                                       ops_maximum(i64, items_most, 0));
-    ops_memory items_of_teams_memory(kernel);
-    T_calc *items_of_teams = items_of_teams_memory.take<T_calc>(
-        ops_size_times(grid.teams, ops_maximum(i64, items_most, 0)));
+    const ops_divisor out_size_divisor = ops_divisor_of(ops_maximum(i64, out_size, 0));
+    const ops_divisor channels_divisor = ops_divisor_of(channels);
+    const ops_radices out_dims_radices = ops_radices_of(out_dims);
     const auto loop2 = [=] __device__(ops_team &team, i64 b_c_o) {
-      const i64 b_c = b_c_o / ops_maximum(i64, out_size, 0);
-      const i64 o = b_c_o % ops_maximum(i64, out_size, 0);
-      const i64 b = b_c / channels;
-      const i64 c = b_c % channels;
-      const ops_dims o_at = ops_unravel(o, &out_dims);
+      T_calc *items = team.take<T_calc>(ops_maximum(i64, items_most, 0));
+      const i64 b_c = out_size_divisor.quotient(b_c_o);
+      const i64 o = out_size_divisor.remainder(b_c_o);
+      const i64 b = channels_divisor.quotient(b_c);
+      const i64 c = channels_divisor.remainder(b_c);
+      const ops_dims o_at = team.unravel(o, out_dims_radices);
       /* Y[b, c, *o] = norm([abs(X[b, c, *first + k * dilation]) for k in ndindex(cells)]) */
       i64 space_size_1 = 1;
-      for (i64 d = 0; d < space.count; d++) {
+      team.each_position(space.count, [&](i64 d) {
         space_size_1 = ops_size_times(
             space_size_1,
             ops_maximum(
@@ -339,8 +350,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                             0),
                             0),
                 0));
-      }
-      T_calc *items = &items_of_teams[team.number * ops_maximum(i64, items_most, 0)];
+      });
       ops_dims space_dims_1 = ops_dims_of_count(space.count);
       for (i64 d = 0; d < space_dims_1.count; d++) {
         space_dims_1.at[d] = ops_maximum(
@@ -370,7 +380,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       for (i64 k = team.lane; k < space_size_1; k += team.width) {
         const ops_dims index_at = ops_unravel(k, &space_dims_1);
         b8 o_all = true;
-        for (i64 d = 0; d < out.count; d++) {
+        team.each_position(out.count, [&](i64 d) {
           o_all =
               o_all &&
               ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
@@ -383,13 +393,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                    ops_item(dilation, d) +
                                ops_item(index_at, d) * ops_item(dilation, d),
                            ops_item(space, d));
-        }
+        });
         if (!o_all) {
           team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
           break;
         }
         i64 o_sum = 0;
-        for (i64 d = 0; d < out.count; d++) {
+        team.each_position(out.count, [&](i64 d) {
           o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                            ops_maximum(i64,
                                        ops_ceil_div(i64,
@@ -400,7 +410,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                ops_item(dilation, d) +
                            ops_item(index_at, d) * ops_item(dilation, d)) *
                               ops_item(space_strides, d);
-        }
+        });
         items[k] = ops_abs(T_calc, ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]));
       }
       if (team.has_failed())
@@ -410,18 +420,28 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       /* peak = max(sizes, default=0) */
       T_calc largest = ops_lowest(T_calc);
       b8 seen = false;
-      for (i64 k = team.lane; k < space_size_1; k += team.width) {
-        largest = ops_maximum(T_calc, largest, items[k]);
-        seen |= true;
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, space_size_1); chunk.present;
+           chunk.advance(team, space_size_1)) {
+        const auto items_items = chunk.load(&items[chunk.first], 1);
+        ops_for_each(item, chunk) {
+          largest = ops_maximum(T_calc, largest, items_items[item]);
+          seen |= true;
+        }
       }
       largest = ops_team_max(T_calc, largest, team);
       seen = ops_team_any(b8, seen, team);
       const T_calc peak = seen ? largest : (T_calc)0;
       const T_calc unit = (T_calc)0 < peak && peak < (T_calc)INFINITY ? peak : (T_calc)1;
       ops_total(T_calc) total = OPS_EMPTY;
-      for (i64 v_at = team.lane; v_at < space_size_1; v_at += team.width) {
-        const T_calc v = items[v_at];
-        total = ops_total_add(T_calc, total, ops_power(T_calc, v / unit, (T_calc)p));
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, space_size_1); chunk.present;
+           chunk.advance(team, space_size_1)) {
+        const auto items_items = chunk.load(&items[chunk.first], 1);
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) {
+          const T_calc v = items_items[item];
+          total_of_chunk += ops_power(T_calc, v / unit, (T_calc)p);
+        }
+        total = ops_total_add(T_calc, total, total_of_chunk);
       }
       total = ops_team_total(T_calc, total, team);
       norm = (f64)unit * ops_power(f64, (f64)ops_total_value(T_calc, total), 1.0 / (f64)p);
@@ -429,8 +449,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         Y[(b * channels + c) * out_size + o] = ops_cast(T, f64, norm);
       }
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, grid, loop2));
+    OPS_TRY(ops_watch_shapes(kernel, true));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<32, T_calc>>(iterations, 64, true),
+                     ops_room_for<T_calc>(ops_maximum(i64, items_most, 0))),
+        loop2, {out_dims_radices.count, space.count, out.count}));
   }
   return kernel->status;
 }

@@ -49,10 +49,11 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first_1 = first + tile * 1024;
       const i64 width = ops_minimum(i64, 1024, stop - first_1);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc X_room[1024];
+      const T_calc *X_tile = ops_read_tile(T, &X[b * channels + first_1], width, X_room);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first_1 + lane;
-        const T_calc base = ops_cast(T_calc, T, X[b * channels + k]);
+        const T_calc base = X_tile[lane];
         total_terms[lane] = base * base;
       }
       total = ops_total_add(T_calc, total, ops_sum_over(T_calc, total_terms, width));
@@ -111,14 +112,19 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       /* squares = sum((X[b, k, *i] ** 2 for k in range(first, stop))) */
       total[lane] = ops_no_total(T_calc);
     }
-    for (i64 k = first; k < stop; k++) {
-      if (0 < width) {
-        if (!ops_in_range(k, channels)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}", k,
-                          channels);
-        }
+    if (first < stop && 0 < width) {
+      if (!ops_in_range(first, channels)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}", first,
+                        channels);
       }
+      if (!ops_in_range(stop - 1, channels)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}", stop - 1,
+                        channels);
+      }
+    }
+    for (i64 k = first; k < stop; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
         const T_calc base =

@@ -39,19 +39,28 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   }
   const i64 iterations = ops_size_times(ops_size_times(batch, channels), space_size);
+  const ops_divisor space_size_divisor = ops_divisor_of(space_size);
+  const ops_divisor channels_divisor = ops_divisor_of(channels);
   const auto loop1 = [=] __device__(ops_team &team, i64 b_c_i) {
-    const i64 b_c = b_c_i / space_size;
-    const i64 i = b_c_i % space_size;
-    const i64 b = b_c / channels;
-    const i64 c = b_c % channels;
+    const i64 b_c = space_size_divisor.quotient(b_c_i);
+    const i64 i = space_size_divisor.remainder(b_c_i);
+    const i64 b = channels_divisor.quotient(b_c);
+    const i64 c = channels_divisor.remainder(b_c);
     /* first, stop = (max(c - (size - 1) // 2, 0), min(c + size // 2 + 1, channels)) */
     const i64 first = ops_maximum(i64, c - size_quotient, 0);
     const i64 stop = ops_minimum(i64, c + size_quotient_1 + 1, channels);
     /* squares = sum((X[b, k, *i] ** 2 for k in range(first, stop))) */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 k = first + team.lane; k < stop; k += team.width) {
-      const T_calc base = ops_cast(T_calc, T, X[(b * channels + k) * space_size + i]);
-      total = ops_total_add(T_calc, total, base * base);
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, first, stop); chunk.present;
+         chunk.advance(team, stop)) {
+      const auto X_items =
+          chunk.load(&X[(b * channels + chunk.first) * space_size + i], space_size);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) {
+        const T_calc base = ops_cast(T_calc, T, X_items[item]);
+        total_of_chunk += base * base;
+      }
+      total = ops_total_add(T_calc, total, total_of_chunk);
     }
     total = ops_team_total(T_calc, total, team);
     const T_calc squares = ops_total_value(T_calc, total);
@@ -64,8 +73,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                  (T_calc)beta));
     }
   };
-  OPS_TRY(ops_spawn(
-      kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, 1 < space_size), 0), loop1));
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<32, T>>(
+                                                 iterations, 64, 1 < space_size)),
+                    loop1));
   return kernel->status;
 }
 

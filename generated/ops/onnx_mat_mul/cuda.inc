@@ -171,88 +171,152 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 b_stack_steps_item = ops_item(b_stack_steps, stack.count);
   const i64 b_stack_steps_item_1 = ops_item(b_stack_steps, stack.count + 1);
-  const i64 rows =
-      ops_size_times(ops_size_times(ops_maximum(i64, stack_size, 0), ops_maximum(i64, m, 0)),
-                     ops_maximum(i64, n, 0));
-  const i64 parts =
-      ops_parts_for(rows, depth, 1 < a_lead_steps_item_1 || 1 < b_stack_steps_item ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * rows;
-  ops_memory total_parts_memory(kernel);
-  T_sum *total_parts = total_parts_memory.take<T_sum>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_s_i_j) {
-    const i64 part = part_s_i_j / rows;
-    const i64 s_i_j = part_s_i_j % rows;
-    const i64 s_i = s_i_j / ops_maximum(i64, n, 0);
-    const i64 j = s_i_j % ops_maximum(i64, n, 0);
-    const i64 s = s_i / ops_maximum(i64, m, 0);
-    const i64 i = s_i % ops_maximum(i64, m, 0);
-    const i64 s_offset = ops_spread(s, &stack_dims_2, &a_lead_steps_dims);
-    const i64 s_offset_1 = ops_spread(s, &stack_dims_2, &b_stack_steps_dims);
-    /* y[*s, i, j] = sum((a[*s, i, k] * b[*s, k, j] for k in range(depth))) */
-    ops_total(T_sum) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, depth);
-    const i64 end = ops_part_edge(part + 1, parts, depth);
-    for (i64 k = begin + team.lane; k < end; k += team.width) {
-      total = ops_total_add(
-          T_sum, total,
-          (T_sum)(T_calc)(ops_ring(T_calc, ops_cast(T_calc, T,
-                                                    A[s_offset + i * a_lead_steps_item +
-                                                      k * a_lead_steps_item_1])) *
-                          ops_cast(
-                              T_calc, T,
-                              B[s_offset_1 + k * b_stack_steps_item + j * b_stack_steps_item_1])));
+  ops_products blas = {kernel, OPS_TYPE(T), m, n, depth};
+  if (blas.suits(false)) {
+    const i64 slice_length =
+        ops_slice_for(ops_size_times(ops_maximum(i64, m, depth), ops_maximum(i64, n, depth)));
+    for (i64 slice = 0; slice < ops_pieces(stack_size, slice_length); slice++) {
+      const i64 first = slice * slice_length;
+      const i64 count_ = ops_minimum(i64, slice_length, stack_size - first);
+      ops_memory products_memory(kernel);
+      T_sum *products = products_memory.take<T_sum>(
+          ops_size_times(ops_size_times(count_, ops_maximum(i64, m, 0)), ops_maximum(i64, n, 0)));
+      for (i64 s = first; s < first + count_; s++) {
+        const i64 s_offset = ops_spread(s, &stack_dims_2, &a_lead_steps_dims);
+        const i64 s_offset_1 = ops_spread(s, &stack_dims_2, &b_stack_steps_dims);
+        blas.add(&products[(s - first) * m * n], &A[s_offset], a_lead_steps_item,
+                 a_lead_steps_item_1, &B[s_offset_1], b_stack_steps_item_1, b_stack_steps_item);
+      }
+      blas.finish();
+      const i64 iterations = ops_size_times(
+          ops_size_times(ops_maximum(i64, first + count_ - first, 0), ops_maximum(i64, m, 0)),
+          ops_maximum(i64, n, 0));
+      const ops_cut cut =
+          ops_cut_of(iterations, ops_maximum(i64, n, 0), ops_vector_chunk<T_sum, T>::size);
+      const ops_divisor m_divisor = ops_divisor_of(ops_maximum(i64, m, 0));
+      const auto loop1 = [=] __device__(ops_team &, i64 chunk_number) {
+        auto chunk = cut.chunk<ops_vector_chunk<T_sum, T>::size>(chunk_number);
+        const i64 s_i = cut.row(chunk_number);
+        const i64 s = first + m_divisor.quotient(s_i);
+        const i64 i = m_divisor.remainder(s_i);
+        const auto products_items =
+            chunk.load(&products[((s - first) * m + i) * n + chunk.first], 1);
+        T new_Y[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          /* y[*s, i, j] = sum((a[*s, i, k] * b[*s, k, j] for k in range(depth))) */
+          ops_total(T_sum) total = OPS_EMPTY;
+          total = ops_total_add(T_sum, total, products_items[item]);
+          new_Y[item] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
+        }
+        chunk.store(&Y[(s * m + i) * n + chunk.first], 1, new_Y);
+      };
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
     }
-    total = ops_team_total(T_sum, total, team);
-    if (team.leads()) {
-      total_parts[part * rows + s_i_j] = ops_total_value(T_sum, total);
-    }
-  };
-  OPS_TRY(ops_spawn(kernel,
-                    ops_grid_for(all_parts,
-                                 ops_team_width(all_parts, depth / parts,
-                                                1 < a_lead_steps_item_1 || 1 < b_stack_steps_item),
-                                 0),
-                    loop1));
-  const i64 iterations =
-      ops_size_times(ops_size_times(ops_maximum(i64, stack_size, 0), ops_maximum(i64, m, 0)),
-                     ops_maximum(i64, n, 0));
-  const auto loop2 = [=] __device__(ops_team &team, i64 s_i_j) {
-    const i64 s_i = s_i_j / ops_maximum(i64, n, 0);
-    const i64 j = s_i_j % ops_maximum(i64, n, 0);
-    const i64 s = s_i / ops_maximum(i64, m, 0);
-    const i64 i = s_i % ops_maximum(i64, m, 0);
-    const i64 s_offset = ops_spread(s, &stack_dims_2, &a_lead_steps_dims);
-    const i64 s_offset_1 = ops_spread(s, &stack_dims_2, &b_stack_steps_dims);
-    /* y[*s, i, j] = sum((a[*s, i, k] * b[*s, k, j] for k in range(depth))) */
-    ops_total(T_sum) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 k = team.lane; k < depth; k += team.width) {
-        total = ops_total_add(
-            T_sum, total,
-            (T_sum)(T_calc)(ops_ring(T_calc, ops_cast(T_calc, T,
-                                                      A[s_offset + i * a_lead_steps_item +
-                                                        k * a_lead_steps_item_1])) *
-                            ops_cast(T_calc, T,
-                                     B[s_offset_1 + k * b_stack_steps_item +
-                                       j * b_stack_steps_item_1])));
+  } else {
+    const i64 rows =
+        ops_size_times(ops_size_times(ops_maximum(i64, stack_size, 0), ops_maximum(i64, m, 0)),
+                       ops_maximum(i64, n, 0));
+    const i64 parts =
+        ops_parts_for(rows, depth, 1 < a_lead_steps_item_1 || 1 < b_stack_steps_item ? 32 : 2048);
+    const i64 all_parts = parts == 1 ? 0 : parts * rows;
+    ops_memory total_parts_memory(kernel);
+    T_sum *total_parts = total_parts_memory.take<T_sum>(all_parts);
+    const ops_divisor rows_divisor = ops_divisor_of(rows);
+    const ops_divisor n_divisor = ops_divisor_of(ops_maximum(i64, n, 0));
+    const ops_divisor m_divisor = ops_divisor_of(ops_maximum(i64, m, 0));
+    const ops_radices stack_dims_radices = ops_radices_of(stack_dims_2);
+    const auto loop2 = [=] __device__(ops_team &team, i64 part_s_i_j) {
+      const i64 part = rows_divisor.quotient(part_s_i_j);
+      const i64 s_i_j = rows_divisor.remainder(part_s_i_j);
+      const i64 s_i = n_divisor.quotient(s_i_j);
+      const i64 j = n_divisor.remainder(s_i_j);
+      const i64 s = m_divisor.quotient(s_i);
+      const i64 i = m_divisor.remainder(s_i);
+      const i64 s_offset = stack_dims_radices.spread(s, a_lead_steps_dims);
+      const i64 s_offset_1 = stack_dims_radices.spread(s, b_stack_steps_dims);
+      /* y[*s, i, j] = sum((a[*s, i, k] * b[*s, k, j] for k in range(depth))) */
+      ops_total(T_sum) total = OPS_EMPTY;
+      const i64 begin = ops_part_edge(part, parts, depth);
+      const i64 end = ops_part_edge(part + 1, parts, depth);
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, begin, end); chunk.present;
+           chunk.advance(team, end)) {
+        const auto A_items =
+            chunk.load(&A[s_offset + i * a_lead_steps_item + chunk.first * a_lead_steps_item_1],
+                       a_lead_steps_item_1);
+        const auto B_items =
+            chunk.load(&B[s_offset_1 + chunk.first * b_stack_steps_item + j * b_stack_steps_item_1],
+                       b_stack_steps_item);
+        T_sum total_of_chunk = (T_sum)0;
+        ops_for_each(item, chunk) {
+          total_of_chunk += (T_sum)(T_calc)(ops_ring(T_calc, ops_cast(T_calc, T, A_items[item])) *
+                                            ops_cast(T_calc, T, B_items[item]));
+        }
+        total = ops_total_add(T_sum, total, total_of_chunk);
       }
       total = ops_team_total(T_sum, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_sum, total, total_parts[part * rows + s_i_j]);
+      if (team.leads()) {
+        total_parts[part * rows + s_i_j] = ops_total_value(T_sum, total);
       }
-      total = ops_team_total(T_sum, total, team);
-    }
-    if (team.leads()) {
-      Y[(s * m + i) * n + j] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
-    }
-  };
-  OPS_TRY(ops_spawn(kernel,
-                    ops_grid_for(iterations,
-                                 ops_team_width(iterations, ops_maximum(i64, depth, parts),
-                                                1 < a_lead_steps_item_1 || 1 < b_stack_steps_item),
-                                 0),
-                    loop2));
+    };
+    OPS_TRY(
+        ops_spawn(kernel,
+                  ops_grid_for(all_parts, ops_chunked_width<ops_row_chunk<16, T>>(
+                                              all_parts, depth / parts,
+                                              1 < a_lead_steps_item_1 || 1 < b_stack_steps_item)),
+                  loop2));
+    const i64 iterations =
+        ops_size_times(ops_size_times(ops_maximum(i64, stack_size, 0), ops_maximum(i64, m, 0)),
+                       ops_maximum(i64, n, 0));
+    const ops_divisor n_divisor_1 = ops_divisor_of(ops_maximum(i64, n, 0));
+    const ops_divisor m_divisor_1 = ops_divisor_of(ops_maximum(i64, m, 0));
+    const ops_radices stack_dims_radices_1 = ops_radices_of(stack_dims_2);
+    const auto loop3 = [=] __device__(ops_team &team, i64 s_i_j) {
+      const i64 s_i = n_divisor_1.quotient(s_i_j);
+      const i64 j = n_divisor_1.remainder(s_i_j);
+      const i64 s = m_divisor_1.quotient(s_i);
+      const i64 i = m_divisor_1.remainder(s_i);
+      const i64 s_offset = stack_dims_radices_1.spread(s, a_lead_steps_dims);
+      const i64 s_offset_1 = stack_dims_radices_1.spread(s, b_stack_steps_dims);
+      /* y[*s, i, j] = sum((a[*s, i, k] * b[*s, k, j] for k in range(depth))) */
+      ops_total(T_sum) total = OPS_EMPTY;
+      if (parts == 1) {
+        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, depth); chunk.present;
+             chunk.advance(team, depth)) {
+          const auto A_items =
+              chunk.load(&A[s_offset + i * a_lead_steps_item + chunk.first * a_lead_steps_item_1],
+                         a_lead_steps_item_1);
+          const auto B_items = chunk.load(
+              &B[s_offset_1 + chunk.first * b_stack_steps_item + j * b_stack_steps_item_1],
+              b_stack_steps_item);
+          T_sum total_of_chunk = (T_sum)0;
+          ops_for_each(item, chunk) {
+            total_of_chunk += (T_sum)(T_calc)(ops_ring(T_calc, ops_cast(T_calc, T, A_items[item])) *
+                                              ops_cast(T_calc, T, B_items[item]));
+          }
+          total = ops_total_add(T_sum, total, total_of_chunk);
+        }
+        total = ops_team_total(T_sum, total, team);
+      } else {
+        for (auto chunk = ops_row_chunk<32, T_sum>::of_lane(team, 0, parts); chunk.present;
+             chunk.advance(team, parts)) {
+          const auto total_parts_items = chunk.load(&total_parts[chunk.first * rows + s_i_j], rows);
+          T_sum total_of_chunk = (T_sum)0;
+          ops_for_each(item, chunk) { total_of_chunk += total_parts_items[item]; }
+          total = ops_total_add(T_sum, total, total_of_chunk);
+        }
+        total = ops_team_total(T_sum, total, team);
+      }
+      if (team.leads()) {
+        Y[(s * m + i) * n + j] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
+      }
+    };
+    OPS_TRY(
+        ops_spawn(kernel,
+                  ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, T>>(
+                                               iterations, ops_maximum(i64, depth, parts),
+                                               1 < a_lead_steps_item_1 || 1 < b_stack_steps_item)),
+                  loop3));
+  }
   return kernel->status;
 }
 

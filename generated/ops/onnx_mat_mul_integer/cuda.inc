@@ -62,22 +62,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_dims a_lead_strides = ops_strides(&a_lead_dims);
   const ops_view A_view_1 = ops_view_of(A, OPS_TYPE(T1), &a_lead_dims, &a_lead_strides);
   const ops_view result_view = ops_view_of(result, OPS_TYPE(i32), &a_lead_dims, &a_lead_strides);
-  const T1 *A_data = (T1 *)A_view_1.data;
-  i32 *result_data = (i32 *)result_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, A_view_1, result_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T1 A_1 = A_data[place.of[0]];
-    result_data[place.of[1]] = (i32)A_1;
+  const auto formula1 = [=] __device__(ops_team &, T1 A_item, i32 &result_item) {
+    const T1 A_1 = A_item;
+    result_item = (i32)A_1;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T1, A_view_1), ops_write(i32, result_view)));
   /* right = widened(B, (*b_stack, depth, n)) */
   if (n_failed) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "`n` cannot be computed for these inputs", 0, 0);
@@ -117,22 +106,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view B_view_1 = ops_view_of(B, OPS_TYPE(T2), &b_stack_dims, &b_stack_strides);
   const ops_view result_view_1 =
       ops_view_of(result_1, OPS_TYPE(i32), &b_stack_dims, &b_stack_strides);
-  const T2 *B_data = (T2 *)B_view_1.data;
-  i32 *result_data_1 = (i32 *)result_view_1.data;
-  const ops_sweep<2> sweep_1 = ops_sweep_of(-1, 2, B_view_1, result_view_1);
-  if (!sweep_1.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_1.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_1 = sweep_1.elements.size;
-  const auto loop2 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep_1.elements.locate(element);
-    const T2 B_1 = B_data[place.of[0]];
-    result_data_1[place.of[1]] = (i32)B_1;
+  const auto formula2 = [=] __device__(ops_team &, T2 B_item, i32 &result_item) {
+    const T2 B_1 = B_item;
+    result_item = (i32)B_1;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop2));
+  OPS_TRY(ops_map(kernel, false, formula2, ops_read(T2, B_view_1), ops_write(i32, result_view_1)));
   i64 a_zero_point_shape_size = 1;
   for (i64 d = 0; d < a_zero_point_shape.count; d++) {
     a_zero_point_shape_size =
@@ -173,46 +151,25 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                       "cannot reshape the {} elements of `a_zero_point` into {}",
                       a_zero_point_shape_size, a_zero_point_shape_size_1);
     }
-    i32 *result_data_2 = (i32 *)result_view.data;
-    const T1 *a_zero_point_data = (T1 *)a_zero_point_view_1.data;
-    i32 *result_data_3 = (i32 *)result_view.data;
-    const ops_sweep<3> sweep_2 = ops_sweep_of(-1, 4, result_view, a_zero_point_view_1, result_view);
-    if (!sweep_2.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep_2.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count_2 = sweep_2.elements.size;
-    const auto loop3 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<3> place = sweep_2.elements.locate(element);
-      const i32 result_2 = result_data_2[place.of[0]];
-      const T1 a_zero_point_1 = a_zero_point_data[place.of[1]];
-      result_data_3[place.of[2]] = (i32)(ops_ring(i32, result_2) - (i32)a_zero_point_1);
+    const auto formula3 = [=] __device__(ops_team &, i32 result_item, T1 a_zero_point_item,
+                                         i32 &result_item_1) {
+      const i32 result_2 = result_item;
+      const T1 a_zero_point_1 = a_zero_point_item;
+      result_item_1 = (i32)(ops_ring(i32, result_2) - (i32)a_zero_point_1);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_2, 1, 0), loop3));
+    OPS_TRY(ops_map(kernel, false, formula3, ops_read(i32, result_view),
+                    ops_read(T1, a_zero_point_view_1), ops_write(i32, result_view)));
   }
   if (has_b_zero_point) {
     /* right[...] = right - b_zero_point */
-    i32 *result_data_2 = (i32 *)result_view_1.data;
-    const T2 *b_zero_point_data = (T2 *)b_zero_point_view.data;
-    i32 *result_data_3 = (i32 *)result_view_1.data;
-    const ops_sweep<3> sweep_2 =
-        ops_sweep_of(-1, 4, result_view_1, b_zero_point_view, result_view_1);
-    if (!sweep_2.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep_2.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count_2 = sweep_2.elements.size;
-    const auto loop4 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<3> place = sweep_2.elements.locate(element);
-      const i32 result_2 = result_data_2[place.of[0]];
-      const T2 b_zero_point = b_zero_point_data[place.of[1]];
-      result_data_3[place.of[2]] = (i32)(ops_ring(i32, result_2) - (i32)b_zero_point);
+    const auto formula4 = [=] __device__(ops_team &, i32 result_item, T2 b_zero_point_item,
+                                         i32 &result_item_1) {
+      const i32 result_2 = result_item;
+      const T2 b_zero_point = b_zero_point_item;
+      result_item_1 = (i32)(ops_ring(i32, result_2) - (i32)b_zero_point);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_2, 1, 0), loop4));
+    OPS_TRY(ops_map(kernel, false, formula4, ops_read(i32, result_view_1),
+                    ops_read(T2, b_zero_point_view), ops_write(i32, result_view_1)));
   }
   if (!(stack.count + 2 <= 8)) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
@@ -313,25 +270,36 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 all_parts = parts == 1 ? 0 : parts * rows;
   ops_memory total_parts_memory(kernel);
   i64 *total_parts = total_parts_memory.take<i64>(all_parts);
+  const ops_divisor rows_divisor = ops_divisor_of(rows);
+  const ops_divisor n_divisor = ops_divisor_of(ops_maximum(i64, n, 0));
+  const ops_divisor m_divisor = ops_divisor_of(ops_maximum(i64, m, 0));
+  const ops_radices stack_dims_radices = ops_radices_of(stack_dims_2);
   const auto loop5 = [=] __device__(ops_team &team, i64 part_s_i_j) {
-    const i64 part = part_s_i_j / rows;
-    const i64 s_i_j = part_s_i_j % rows;
-    const i64 s_i = s_i_j / ops_maximum(i64, n, 0);
-    const i64 j = s_i_j % ops_maximum(i64, n, 0);
-    const i64 s = s_i / ops_maximum(i64, m, 0);
-    const i64 i = s_i % ops_maximum(i64, m, 0);
-    const i64 s_offset = ops_spread(s, &stack_dims_2, &a_lead_steps_dims);
-    const i64 s_offset_1 = ops_spread(s, &stack_dims_2, &b_stack_steps_dims);
+    const i64 part = rows_divisor.quotient(part_s_i_j);
+    const i64 s_i_j = rows_divisor.remainder(part_s_i_j);
+    const i64 s_i = n_divisor.quotient(s_i_j);
+    const i64 j = n_divisor.remainder(s_i_j);
+    const i64 s = m_divisor.quotient(s_i);
+    const i64 i = m_divisor.remainder(s_i);
+    const i64 s_offset = stack_dims_radices.spread(s, a_lead_steps_dims);
+    const i64 s_offset_1 = stack_dims_radices.spread(s, b_stack_steps_dims);
     /* result[*s, i, j] = sum((p[*s, i, k] * q[*s, k, j] for k in range(depth))) */
     ops_total(i64) total = OPS_EMPTY;
     const i64 begin = ops_part_edge(part, parts, depth);
     const i64 end = ops_part_edge(part + 1, parts, depth);
-    for (i64 k = begin + team.lane; k < end; k += team.width) {
-      total = ops_total_add(
-          i64, total,
-          (i64)(i32)(ops_ring(i32,
-                              result[s_offset + i * a_lead_steps_item + k * a_lead_steps_item_1]) *
-                     result_1[s_offset_1 + k * b_stack_steps_item + j * b_stack_steps_item_1]));
+    for (auto chunk = ops_row_chunk<16, i32>::of_lane(team, begin, end); chunk.present;
+         chunk.advance(team, end)) {
+      const auto result_items =
+          chunk.load(&result[s_offset + i * a_lead_steps_item + chunk.first * a_lead_steps_item_1],
+                     a_lead_steps_item_1);
+      const auto result_items_1 = chunk.load(
+          &result_1[s_offset_1 + chunk.first * b_stack_steps_item + j * b_stack_steps_item_1],
+          b_stack_steps_item);
+      i64 total_of_chunk = 0;
+      ops_for_each(item, chunk) {
+        total_of_chunk += (i64)(i32)(ops_ring(i32, result_items[item]) * result_items_1[item]);
+      }
+      total = ops_total_add(i64, total, total_of_chunk);
     }
     total = ops_team_total(i64, total, team);
     if (team.leads()) {
@@ -339,36 +307,48 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   };
   OPS_TRY(ops_spawn(kernel,
-                    ops_grid_for(all_parts,
-                                 ops_team_width(all_parts, depth / parts,
-                                                1 < a_lead_steps_item_1 || 1 < b_stack_steps_item),
-                                 0),
+                    ops_grid_for(all_parts, ops_chunked_width<ops_row_chunk<16, i32>>(
+                                                all_parts, depth / parts,
+                                                1 < a_lead_steps_item_1 || 1 < b_stack_steps_item)),
                     loop5));
   const i64 iterations =
       ops_size_times(ops_size_times(ops_maximum(i64, stack_size, 0), ops_maximum(i64, m, 0)),
                      ops_maximum(i64, n, 0));
+  const ops_divisor n_divisor_1 = ops_divisor_of(ops_maximum(i64, n, 0));
+  const ops_divisor m_divisor_1 = ops_divisor_of(ops_maximum(i64, m, 0));
+  const ops_radices stack_dims_radices_1 = ops_radices_of(stack_dims_2);
   const auto loop6 = [=] __device__(ops_team &team, i64 s_i_j) {
-    const i64 s_i = s_i_j / ops_maximum(i64, n, 0);
-    const i64 j = s_i_j % ops_maximum(i64, n, 0);
-    const i64 s = s_i / ops_maximum(i64, m, 0);
-    const i64 i = s_i % ops_maximum(i64, m, 0);
-    const i64 s_offset = ops_spread(s, &stack_dims_2, &a_lead_steps_dims);
-    const i64 s_offset_1 = ops_spread(s, &stack_dims_2, &b_stack_steps_dims);
+    const i64 s_i = n_divisor_1.quotient(s_i_j);
+    const i64 j = n_divisor_1.remainder(s_i_j);
+    const i64 s = m_divisor_1.quotient(s_i);
+    const i64 i = m_divisor_1.remainder(s_i);
+    const i64 s_offset = stack_dims_radices_1.spread(s, a_lead_steps_dims);
+    const i64 s_offset_1 = stack_dims_radices_1.spread(s, b_stack_steps_dims);
     /* result[*s, i, j] = sum((p[*s, i, k] * q[*s, k, j] for k in range(depth))) */
     ops_total(i64) total = OPS_EMPTY;
     if (parts == 1) {
-      for (i64 k = team.lane; k < depth; k += team.width) {
-        total = ops_total_add(
-            i64, total,
-            (i64)(i32)(ops_ring(
-                           i32,
-                           result[s_offset + i * a_lead_steps_item + k * a_lead_steps_item_1]) *
-                       result_1[s_offset_1 + k * b_stack_steps_item + j * b_stack_steps_item_1]));
+      for (auto chunk = ops_row_chunk<16, i32>::of_lane(team, 0, depth); chunk.present;
+           chunk.advance(team, depth)) {
+        const auto result_items = chunk.load(
+            &result[s_offset + i * a_lead_steps_item + chunk.first * a_lead_steps_item_1],
+            a_lead_steps_item_1);
+        const auto result_items_1 = chunk.load(
+            &result_1[s_offset_1 + chunk.first * b_stack_steps_item + j * b_stack_steps_item_1],
+            b_stack_steps_item);
+        i64 total_of_chunk = 0;
+        ops_for_each(item, chunk) {
+          total_of_chunk += (i64)(i32)(ops_ring(i32, result_items[item]) * result_items_1[item]);
+        }
+        total = ops_total_add(i64, total, total_of_chunk);
       }
       total = ops_team_total(i64, total, team);
     } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(i64, total, total_parts[part * rows + s_i_j]);
+      for (auto chunk = ops_row_chunk<32, i64>::of_lane(team, 0, parts); chunk.present;
+           chunk.advance(team, parts)) {
+        const auto total_parts_items = chunk.load(&total_parts[chunk.first * rows + s_i_j], rows);
+        i64 total_of_chunk = 0;
+        ops_for_each(item, chunk) { total_of_chunk += total_parts_items[item]; }
+        total = ops_total_add(i64, total, total_of_chunk);
       }
       total = ops_team_total(i64, total, team);
     }
@@ -376,12 +356,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       Y[(s * m + i) * n + j] = (i32)ops_total_value(i64, total);
     }
   };
-  OPS_TRY(ops_spawn(kernel,
-                    ops_grid_for(iterations,
-                                 ops_team_width(iterations, ops_maximum(i64, depth, parts),
-                                                1 < a_lead_steps_item_1 || 1 < b_stack_steps_item),
-                                 0),
-                    loop6));
+  OPS_TRY(
+      ops_spawn(kernel,
+                ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, i32>>(
+                                             iterations, ops_maximum(i64, depth, parts),
+                                             1 < a_lead_steps_item_1 || 1 < b_stack_steps_item)),
+                loop6));
   return kernel->status;
 }
 

@@ -16,45 +16,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                     data_0_count - 1, data_0_count);
   }
   ops_view data_0_part_view_1 = *ops_tensor_at(kernel, 0, ops_wrap(data_0_count - 1, data_0_count));
-  const T *data_0_data = (T *)data_0_part_view.data;
-  const T *data_0_data_1 = (T *)data_0_part_view_1.data;
-  T *max_data = (T *)max_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(-1, 4, data_0_part_view, data_0_part_view_1, max_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep.elements.locate(element);
-    const T_calc data_0 = ops_cast(T_calc, T, data_0_data[place.of[0]]);
-    const T_calc data_0_1 = ops_cast(T_calc, T, data_0_data_1[place.of[1]]);
-    max_data[place.of[2]] = ops_cast(T, T_calc, ops_maximum(T_calc, data_0, data_0_1));
+  const auto formula1 = [=] __device__(ops_team &, T data_0_item, T data_0_item_1, T &max_item) {
+    const T_calc data_0 = ops_cast(T_calc, T, data_0_item);
+    const T_calc data_0_1 = ops_cast(T_calc, T, data_0_item_1);
+    max_item = ops_cast(T, T_calc, ops_maximum(T_calc, data_0, data_0_1));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, data_0_part_view),
+                  ops_read(T, data_0_part_view_1), ops_write(T, max_view)));
   for (i64 k = 1; k < data_0_count - 1; k++) {
     /* max = maximum(max, data_0[k]) */
     ops_view data_0_part_view_2 = *ops_tensor_at(kernel, 0, k);
-    T *max_data_1 = (T *)max_view.data;
-    const T *data_0_data_2 = (T *)data_0_part_view_2.data;
-    T *max_data_2 = (T *)max_view.data;
-    const ops_sweep<3> sweep_1 = ops_sweep_of(-1, 4, max_view, data_0_part_view_2, max_view);
-    if (!sweep_1.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep_1.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count_1 = sweep_1.elements.size;
-    const auto loop2 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<3> place = sweep_1.elements.locate(element);
-      const T_calc max = ops_cast(T_calc, T, max_data_1[place.of[0]]);
-      const T_calc data_0 = ops_cast(T_calc, T, data_0_data_2[place.of[1]]);
-      max_data_2[place.of[2]] = ops_cast(T, T_calc, ops_maximum(T_calc, max, data_0));
+    const auto formula2 = [=] __device__(ops_team &, T max_item, T data_0_item, T &max_item_1) {
+      const T_calc max = ops_cast(T_calc, T, max_item);
+      const T_calc data_0 = ops_cast(T_calc, T, data_0_item);
+      max_item_1 = ops_cast(T, T_calc, ops_maximum(T_calc, max, data_0));
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop2));
+    OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, max_view), ops_read(T, data_0_part_view_2),
+                    ops_write(T, max_view)));
   }
   return kernel->status;
 }

@@ -3,23 +3,98 @@
 #define T_calc OPS_CALC(T)
 
 struct VARIANT(task1_shared) {
-  ops_ints dilation;
+  i64 out_pieces;
+  i64 channels;
+  i64 out_tile;
+  i64 out_size;
+  i64 kernel_shape_size;
+  const T *X;
+  const ops_view *X_view;
+  i64 space_size;
+  ops_dims out_dims;
+  ops_dims kernel_shape_dims;
+  ops_dims before_dims;
+  ops_dims stride_dims;
+  ops_dims dilation_dims;
+  ops_dims space_dims_1;
+  ops_dims space_strides_dims;
+  ops_ints out;
+  ops_ints space;
+  T *Y;
 };
 
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task1_shared) *captured = shared;
-  const ops_ints dilation = captured->dilation;
-  i32 trouble = (i32)0;
-#pragma omp simd reduction(| : trouble)
-  for (i64 d = begin; d < end; d++) {
-    const i64 dilation_item = ops_item(dilation, d);
-    trouble |= dilation_item == 0;
-  }
-  if (trouble) {
-    for (i64 d = begin; d < end; d++) {
-      const i64 dilation_item = ops_item(dilation, d);
-      if (dilation_item == 0) {
-        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+  const i64 out_pieces = captured->out_pieces;
+  const i64 channels = captured->channels;
+  const i64 out_tile = captured->out_tile;
+  i64 out_size = captured->out_size;
+  i64 kernel_shape_size = captured->kernel_shape_size;
+  const T *X = captured->X;
+  const ops_view *X_view = captured->X_view;
+  i64 space_size = captured->space_size;
+  ops_dims out_dims = captured->out_dims;
+  ops_dims kernel_shape_dims = captured->kernel_shape_dims;
+  ops_dims before_dims = captured->before_dims;
+  ops_dims stride_dims = captured->stride_dims;
+  ops_dims dilation_dims = captured->dilation_dims;
+  ops_dims space_dims = captured->space_dims_1;
+  ops_dims space_strides_dims = captured->space_strides_dims;
+  const ops_ints out = captured->out;
+  const ops_ints space = captured->space;
+  T *Y = captured->Y;
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 flat_1 = flat / out_pieces;
+    const i64 b = flat_1 / channels;
+    const i64 c = flat_1 % channels;
+    const i64 place_tile = flat % out_pieces;
+    const i64 first_place = place_tile * out_tile;
+    const i64 places = ops_minimum(i64, out_tile, out_size - first_place);
+    const i64 kernel_shape_size_1 = ops_size_times(kernel_shape_size, places);
+    T *panel = ops_reserve(kernel, 0, kernel_shape_size_1, sizeof *panel);
+    if (!panel)
+      return OPS_MEMORY_ERROR;
+    i64 *starts = ops_reserve(kernel, 1, kernel_shape_size, sizeof *starts);
+    if (!starts)
+      return OPS_MEMORY_ERROR;
+    _Alignas(64) b8 reached[1];
+    *reached = ops_unfold(
+        kernel, panel, starts, first_place, places, &(T){ops_cast(T, T_calc, ops_lowest(T_calc))},
+        (ops_channels){X, OPS_TYPE(T), X_view->size, (b * channels + c) * space_size, 1, 0},
+        (ops_window){&out_dims, &kernel_shape_dims, &before_dims, &stride_dims, &dilation_dims,
+                     &space_dims, &space_strides_dims});
+    if (reached[0]) {
+      if (out.count + 2 != space.count + 2) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "`X` has {} dimensions, but was given {} subscripts", space.count + 2,
+                        out.count + 2);
+      }
+    }
+    const i64 places_pieces = ops_pieces(places, 256);
+    for (i64 strip = 0; strip < places_pieces; strip++) {
+      const i64 first = first_place + strip * 256;
+      const i64 width = ops_minimum(i64, 256, first_place + places - first);
+      _Alignas(64) T_calc largest[256];
+#pragma omp simd
+      for (i64 lane = 0; lane < width; lane++) {
+        /* Y[b, c, *o] = max((X[b, c, *cell(o, k)] for k in ndindex(kernel) if is_inside(cell(o,
+         * k)))) */
+        largest[lane] = ops_lowest(T_calc);
+      }
+      for (i64 k = 0; k < kernel_shape_size; k++) {
+        if (0 < width) {
+          const i64 start = starts[k];
+#pragma omp simd
+          for (i64 lane = 0; lane < width; lane++) {
+            largest[lane] =
+                ops_maximum(T_calc, largest[lane],
+                            ops_cast(T_calc, T, panel[start + (first + lane - first_place)]));
+          }
+        }
+      }
+#pragma omp simd
+      for (i64 lane = 0; lane < width; lane++) {
+        Y[(b * channels + c) * out_size + (first + lane)] = ops_cast(T, T_calc, largest[lane]);
       }
     }
   }
@@ -51,8 +126,32 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 }
 
 struct VARIANT(task3_shared) {
+  ops_ints dilation;
+};
+
+static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task3_shared) *captured = shared;
+  const ops_ints dilation = captured->dilation;
+  i32 trouble = (i32)0;
+#pragma omp simd reduction(| : trouble)
+  for (i64 d = begin; d < end; d++) {
+    const i64 dilation_item = ops_item(dilation, d);
+    trouble |= dilation_item == 0;
+  }
+  if (trouble) {
+    for (i64 d = begin; d < end; d++) {
+      const i64 dilation_item = ops_item(dilation, d);
+      if (dilation_item == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task4_shared) {
   i64 o_length;
-  i64 out_pieces;
+  i64 out_pieces_1;
   i64 channels;
   ops_dims out_dims;
   ops_ints space;
@@ -80,10 +179,10 @@ struct VARIANT(task3_shared) {
   i64 space_size_1;
 };
 
-static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task3_shared) *captured = shared;
+static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task4_shared) *captured = shared;
   const i64 o_length = captured->o_length;
-  const i64 out_pieces = captured->out_pieces;
+  const i64 out_pieces = captured->out_pieces_1;
   const i64 channels = captured->channels;
   ops_dims out_dims = captured->out_dims;
   const ops_ints space = captured->space;
@@ -304,7 +403,7 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
                         space_strides_last * (i64)ops_in_range(last_dim, out.count);
         const T_calc v = ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum_1]);
         if (v == peak || ops_isnan(T_calc, v)) {
-          /* cell = sum((at[d] * prod(space[:d] if storage_order else space[d + 1:]) for d in
+          /* place = sum((at[d] * prod(space[:d] if storage_order else space[d + 1:]) for d in
            * range(r))) */
           ops_total(i64) total = OPS_EMPTY;
           if (0 < r) {
@@ -341,9 +440,9 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
                                    k_item * dilation_item) *
                                       storage_order_size);
           }
-          const i64 cell = ops_total_value(i64, total);
+          const i64 place = ops_total_value(i64, total);
           Indices[(b * channels + c) * out_size + (o_first + o_last)] =
-              (b * channels + c) * space_size_1 + cell;
+              (b * channels + c) * space_size_1 + place;
           break;
         }
       }
@@ -362,16 +461,20 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   i64 *Indices = (i64 *)Indices_view->data;
   const i64 Indices_count = ops_part_count(kernel, 2);
   const b8 has_Indices = 0 < Indices_count;
-  const ops_ints stride = ops_ints_export(kernel, 3);
+  const ops_ints kernel_shape = ops_ints_export(kernel, 3);
   const ops_ints space = ops_ints_export(kernel, 4);
-  const b8 before_failed = ops_export_failed(kernel, 5);
-  const ops_ints before = ops_ints_export(kernel, 5);
-  const ops_ints dilation = ops_ints_export(kernel, 6);
-  const ops_ints kernel_shape = ops_ints_export(kernel, 7);
+  const ops_ints stride = ops_ints_export(kernel, 5);
+  const b8 before_failed = ops_export_failed(kernel, 6);
+  const ops_ints before = ops_ints_export(kernel, 6);
+  const ops_ints dilation = ops_ints_export(kernel, 7);
   const ops_view *X_view = ops_tensor_at(kernel, 0, 0);
   const T *X = (T *)X_view->data;
   const i64 r = ops_int_export(kernel, 8);
   const b8 storage_order = ops_int_export(kernel, 9);
+  i64 kernel_shape_prod = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    kernel_shape_prod = kernel_shape_prod * ops_item(kernel_shape, d);
+  }
   i64 out_size = 1;
   for (i64 d = 0; d < out.count; d++) {
     out_size = ops_size_times(out_size, ops_maximum(i64, ops_item(out, d), 0));
@@ -379,6 +482,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_dims out_dims = ops_dims_of_count(out.count);
   for (i64 d = 0; d < out_dims.count; d++) {
     out_dims.at[d] = ops_item(out, d);
+  }
+  i64 kernel_shape_size = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    kernel_shape_size =
+        ops_size_times(kernel_shape_size, ops_maximum(i64, ops_item(kernel_shape, d), 0));
+  }
+  ops_dims kernel_shape_dims = ops_dims_of_count(space.count);
+  for (i64 d = 0; d < kernel_shape_dims.count; d++) {
+    kernel_shape_dims.at[d] = ops_item(kernel_shape, d);
   }
   i64 space_size = 1;
   for (i64 d = 0; d < out.count; d++) {
@@ -394,38 +506,32 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     space_size_1 = ops_size_times(space_size_1, ops_item(space, d));
   }
   ops_zero(kernel, Indices, Indices_view->size, sizeof *Indices);
-  if (0 < batch && 0 < channels) {
-    if (!(out.count <= 16)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                      out.count, 0);
-    }
-    if (0 < out_size) {
-      if (out.count != space.count) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                        out.count, space.count);
-      }
-      if (before_failed) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "`before` cannot be computed for these inputs", 0,
-                        0);
-      }
-      if (out.count != before.count) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                        out.count, before.count);
-      }
-      OPS_TRY(ops_parallel(kernel, out.count, 1.0, VARIANT(task1),
-                           &(struct VARIANT(task1_shared)){dilation}));
-      if (space.count != out.count) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                        space.count, out.count);
-      }
-      OPS_TRY(ops_parallel(kernel, space.count, 1.0, VARIANT(task2),
-                           &(struct VARIANT(task2_shared)){dilation}));
-    }
+  const i64 out_tile = ops_window_tile(out_size, kernel_shape_size);
+  const i64 out_pieces = ops_pieces(out_size, out_tile);
+  ops_dims before_dims = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < before_dims.count; d++) {
+    before_dims.at[d] = 0 - ops_item(before, d);
+  }
+  ops_dims stride_dims = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < stride_dims.count; d++) {
+    stride_dims.at[d] = ops_item(stride, d);
+  }
+  ops_dims dilation_dims = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < dilation_dims.count; d++) {
+    dilation_dims.at[d] = ops_item(dilation, d);
+  }
+  ops_dims space_dims_1 = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < space_dims_1.count; d++) {
+    space_dims_1.at[d] = ops_item(space, d);
+  }
+  ops_dims space_strides_dims = ops_dims_of_count(out.count);
+  for (i64 d = 0; d < space_strides_dims.count; d++) {
+    space_strides_dims.at[d] = ops_item(space_strides, d);
   }
   const i64 last_dim = out_dims.count - 1;
   const i64 out_last = ops_item(out_dims, last_dim);
   const i64 o_length = ops_maximum(i64, out_last, 1);
-  const i64 out_pieces = ops_pieces(out_size, o_length);
+  const i64 out_pieces_1 = ops_pieces(out_size, o_length);
   const i64 space_last = ops_item(space, last_dim);
   const i64 stride_last = ops_item(stride, last_dim);
   const i64 before_last = ops_item(before, last_dim);
@@ -434,35 +540,96 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 space_strides_last = ops_item(space_strides, last_dim);
   const i64 batch_size = ops_size_times(batch, channels);
   const i64 batch_size_1 = ops_size_times(batch_size, out_pieces);
-  const i64 batch_size_2 = ops_size_times(batch_size_1, o_length);
-  OPS_TRY(ops_parallel(kernel, batch_size_2, 3927.0 + 1040.0 * (f64)r, VARIANT(task3),
-                       &(struct VARIANT(task3_shared)){o_length,
-                                                       out_pieces,
-                                                       channels,
-                                                       out_dims,
-                                                       space,
-                                                       last_dim,
-                                                       stride,
-                                                       before,
-                                                       dilation,
-                                                       kernel_shape,
-                                                       space_last,
-                                                       stride_last,
-                                                       before_last,
-                                                       dilation_last,
-                                                       kernel_shape_last,
-                                                       out,
-                                                       space_strides,
-                                                       space_strides_last,
-                                                       X,
-                                                       space_size,
-                                                       Y,
-                                                       out_size,
-                                                       has_Indices,
-                                                       Indices,
-                                                       r,
-                                                       storage_order,
-                                                       space_size_1}));
+  const i64 out_pieces_2 = ops_pieces(out_tile, 256);
+  const i64 batch_size_2 = ops_size_times(batch_size, out_pieces_1);
+  const i64 batch_size_3 = ops_size_times(batch_size_2, o_length);
+  if (kernel_shape_prod <= 256 && !has_Indices) {
+    if (0 < batch && 0 < channels) {
+      if (!(out.count <= 16)) {
+        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                        out.count, 0);
+      }
+      if (0 < out_size && 0 < kernel_shape_size) {
+        if (out.count != space.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, space.count);
+        }
+        if (before_failed) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "`before` cannot be computed for these inputs",
+                          0, 0);
+        }
+        if (out.count != before.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, before.count);
+        }
+      }
+    }
+    OPS_TRY(ops_parallel(
+        kernel, batch_size_1,
+        76.0 + 378.0 * (f64)out_pieces_2 + 112.0 * (f64)out_pieces_2 * (f64)kernel_shape_size,
+        VARIANT(task1),
+        &(struct VARIANT(task1_shared)){out_pieces, channels, out_tile, out_size, kernel_shape_size,
+                                        X, X_view, space_size, out_dims, kernel_shape_dims,
+                                        before_dims, stride_dims, dilation_dims, space_dims_1,
+                                        space_strides_dims, out, space, Y}));
+  } else {
+    if (0 < batch && 0 < channels) {
+      if (!(out.count <= 16)) {
+        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                        out.count, 0);
+      }
+      if (0 < out_size) {
+        if (out.count != space.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, space.count);
+        }
+        if (before_failed) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "`before` cannot be computed for these inputs",
+                          0, 0);
+        }
+        if (out.count != before.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, before.count);
+        }
+        OPS_TRY(ops_parallel(kernel, out.count, 1.0, VARIANT(task2),
+                             &(struct VARIANT(task2_shared)){dilation}));
+        if (space.count != out.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          space.count, out.count);
+        }
+        OPS_TRY(ops_parallel(kernel, space.count, 1.0, VARIANT(task3),
+                             &(struct VARIANT(task3_shared)){dilation}));
+      }
+    }
+    OPS_TRY(ops_parallel(kernel, batch_size_3, 3927.0 + 1040.0 * (f64)r, VARIANT(task4),
+                         &(struct VARIANT(task4_shared)){o_length,
+                                                         out_pieces_1,
+                                                         channels,
+                                                         out_dims,
+                                                         space,
+                                                         last_dim,
+                                                         stride,
+                                                         before,
+                                                         dilation,
+                                                         kernel_shape,
+                                                         space_last,
+                                                         stride_last,
+                                                         before_last,
+                                                         dilation_last,
+                                                         kernel_shape_last,
+                                                         out,
+                                                         space_strides,
+                                                         space_strides_last,
+                                                         X,
+                                                         space_size,
+                                                         Y,
+                                                         out_size,
+                                                         has_Indices,
+                                                         Indices,
+                                                         r,
+                                                         storage_order,
+                                                         space_size_1}));
+  }
   return OPS_OK;
 }
 

@@ -12,16 +12,20 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   i64 *Indices = (i64 *)Indices_view.data;
   const i64 Indices_count = ops_part_count(kernel, 2);
   const b8 has_Indices = 0 < Indices_count;
-  const ops_ints stride = ops_ints_export(kernel, 3);
+  const ops_ints kernel_shape = ops_ints_export(kernel, 3);
   const ops_ints space = ops_ints_export(kernel, 4);
-  const b8 before_failed = ops_export_failed(kernel, 5);
-  const ops_ints before = ops_ints_export(kernel, 5);
-  const ops_ints dilation = ops_ints_export(kernel, 6);
-  const ops_ints kernel_shape = ops_ints_export(kernel, 7);
+  const ops_ints stride = ops_ints_export(kernel, 5);
+  const b8 before_failed = ops_export_failed(kernel, 6);
+  const ops_ints before = ops_ints_export(kernel, 6);
+  const ops_ints dilation = ops_ints_export(kernel, 7);
   ops_view X_view = *ops_tensor_at(kernel, 0, 0);
   const T *X = (T *)X_view.data;
   const i64 r = ops_int_export(kernel, 8);
   const b8 storage_order = ops_int_export(kernel, 9);
+  i64 kernel_shape_prod = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    kernel_shape_prod = kernel_shape_prod * ops_item(kernel_shape, d);
+  }
   i64 out_size = 1;
   for (i64 d = 0; d < out.count; d++) {
     out_size = ops_size_times(out_size, ops_maximum(i64, ops_item(out, d), 0));
@@ -29,6 +33,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_dims out_dims = ops_dims_of_count(out.count);
   for (i64 d = 0; d < out_dims.count; d++) {
     out_dims.at[d] = ops_item(out, d);
+  }
+  i64 kernel_shape_size = 1;
+  for (i64 d = 0; d < space.count; d++) {
+    kernel_shape_size =
+        ops_size_times(kernel_shape_size, ops_maximum(i64, ops_item(kernel_shape, d), 0));
+  }
+  ops_dims kernel_shape_dims = ops_dims_of_count(space.count);
+  for (i64 d = 0; d < kernel_shape_dims.count; d++) {
+    kernel_shape_dims.at[d] = ops_item(kernel_shape, d);
   }
   i64 space_size = 1;
   for (i64 d = 0; d < out.count; d++) {
@@ -44,182 +57,291 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     space_size_1 = ops_size_times(space_size_1, ops_item(space, d));
   }
   OPS_TRY(ops_zero(kernel, Indices, Indices_view.size, sizeof *Indices));
-  if (0 < batch && 0 < channels) {
-    if (!(out.count <= 16)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                      out.count, 0);
-    }
-    if (0 < out_size) {
-      if (out.count != space.count) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                        out.count, space.count);
+  if (kernel_shape_prod <= 256 && !has_Indices) {
+    if (0 < batch && 0 < channels) {
+      if (!(out.count <= 16)) {
+        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                        out.count, 0);
       }
-      if (before_failed) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "`before` cannot be computed for these inputs", 0,
-                        0);
-      }
-      if (out.count != before.count) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                        out.count, before.count);
-      }
-      for (i64 d = 0; d < out.count; d++) {
-        const i64 dilation_item = ops_item(dilation, d);
-        if (dilation_item == 0) {
-          return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      if (0 < out_size && 0 < kernel_shape_size) {
+        if (out.count != space.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, space.count);
         }
-      }
-      if (space.count != out.count) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                        space.count, out.count);
-      }
-      for (i64 d = 0; d < space.count; d++) {
-        const i64 dilation_item = ops_item(dilation, d);
-        if (dilation_item == 0) {
-          return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+        if (before_failed) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "`before` cannot be computed for these inputs",
+                          0, 0);
+        }
+        if (out.count != before.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, before.count);
         }
       }
     }
-  }
-  const i64 iterations =
-      ops_size_times(ops_size_times(batch, channels), ops_maximum(i64, out_size, 0));
-  const auto loop1 = [=] __device__(ops_team &team, i64 b_c_o) {
-    const i64 b_c = b_c_o / ops_maximum(i64, out_size, 0);
-    const i64 o = b_c_o % ops_maximum(i64, out_size, 0);
-    const i64 b = b_c / channels;
-    const i64 c = b_c % channels;
-    const ops_dims o_at = ops_unravel(o, &out_dims);
-    /* peak = max((X[b, c, *first + k * dilation] for k in ndindex(cells))) */
-    T_calc largest = ops_lowest(T_calc);
-    i64 space_size_2 = 1;
-    for (i64 d = 0; d < space.count; d++) {
-      space_size_2 = ops_size_times(
-          space_size_2,
-          ops_maximum(
-              i64,
-              ops_maximum(i64,
-                          ops_minimum(i64,
-                                      ops_ceil_div(i64,
-                                                   ops_item(space, d) -
-                                                       (ops_item(o_at, d) * ops_item(stride, d) -
-                                                        ops_item(before, d)),
-                                                   ops_item(dilation, d)),
-                                      ops_item(kernel_shape, d)) -
-                              ops_maximum(i64,
-                                          ops_ceil_div(i64,
-                                                       -(ops_item(o_at, d) * ops_item(stride, d) -
-                                                         ops_item(before, d)),
-                                                       ops_item(dilation, d)),
-                                          0),
-                          0),
-              0));
-    }
-    ops_dims space_dims_1 = ops_dims_of_count(space.count);
-    for (i64 d = 0; d < space_dims_1.count; d++) {
-      space_dims_1.at[d] = ops_maximum(
-          i64,
-          ops_minimum(i64,
-                      ops_ceil_div(i64,
-                                   ops_item(space, d) - (ops_item(o_at, d) * ops_item(stride, d) -
-                                                         ops_item(before, d)),
-                                   ops_item(dilation, d)),
-                      ops_item(kernel_shape, d)) -
-              ops_maximum(i64,
-                          ops_ceil_div(
-                              i64, -(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d)),
-                              ops_item(dilation, d)),
-                          0),
-          0);
-    }
-    if (0 < space_size_2) {
-      if (out.count + 2 != space.count + 2) {
-        team.fail(OPS_INDEX_ERROR, "`X` has {} dimensions, but was given {} subscripts",
-                  space.count + 2, out.count + 2);
+    const i64 rows = ops_size_times(ops_size_times(batch, channels), ops_maximum(i64, out_size, 0));
+    const i64 parts = ops_parts_for(rows, ops_maximum(i64, kernel_shape_size, 0), 32);
+    const i64 all_parts = parts == 1 ? 0 : parts * rows;
+    ops_memory largest_parts_memory(kernel);
+    T_calc *largest_parts = largest_parts_memory.take<T_calc>(all_parts);
+    const ops_divisor rows_divisor = ops_divisor_of(rows);
+    const ops_divisor out_size_divisor = ops_divisor_of(ops_maximum(i64, out_size, 0));
+    const ops_divisor channels_divisor = ops_divisor_of(channels);
+    const ops_radices out_dims_radices = ops_radices_of(out_dims);
+    const ops_radices kernel_shape_dims_radices = ops_radices_of(kernel_shape_dims);
+    const auto loop1 = [=] __device__(ops_team &team, i64 part_b_c_o) {
+      const i64 part = rows_divisor.quotient(part_b_c_o);
+      const i64 b_c_o = rows_divisor.remainder(part_b_c_o);
+      const i64 b_c = out_size_divisor.quotient(b_c_o);
+      const i64 o = out_size_divisor.remainder(b_c_o);
+      const i64 b = channels_divisor.quotient(b_c);
+      const i64 c = channels_divisor.remainder(b_c);
+      const ops_dims o_at = team.unravel(o, out_dims_radices);
+      /* Y[b, c, *o] = max((X[b, c, *cell(o, k)] for k in ndindex(kernel) if is_inside(cell(o, k))))
+       */
+      T_calc largest = ops_lowest(T_calc);
+      const i64 begin = ops_part_edge(part, parts, kernel_shape_size);
+      const i64 end = ops_part_edge(part + 1, parts, kernel_shape_size);
+      for (i64 k = begin + team.lane; k < end; k += team.width) {
+        const ops_dims k_at = team.unravel(k, kernel_shape_dims_radices);
+        b8 o_all = true;
+        team.each_position(out.count, [&](i64 d) {
+          o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                    ops_item(k_at, d) * ops_item(dilation, d);
+        });
+        b8 o_all_1 = true;
+        team.each_position(out.count, [&](i64 d) {
+          o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                       ops_item(k_at, d) * ops_item(dilation, d) <
+                                   ops_item(space, d);
+        });
+        b8 o_all_2 = true;
+        team.each_position(out.count, [&](i64 d) {
+          o_all_2 = o_all_2 &&
+                    ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                     ops_item(k_at, d) * ops_item(dilation, d),
+                                 ops_item(space, d));
+        });
+        i64 o_sum = 0;
+        team.each_position(out.count, [&](i64 d) {
+          o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                           ops_item(k_at, d) * ops_item(dilation, d)) *
+                              ops_item(space_strides, d);
+        });
+        if (o_all && o_all_1) {
+          if (out.count + 2 != space.count + 2) {
+            team.fail(OPS_INDEX_ERROR, "`X` has {} dimensions, but was given {} subscripts",
+                      space.count + 2, out.count + 2);
+            break;
+          }
+          if (!o_all_2) {
+            team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+            break;
+          }
+          largest = ops_maximum(T_calc, largest,
+                                ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]));
+        }
+      }
+      if (team.has_failed())
         return;
-      }
-    }
-    for (i64 k = team.lane; k < space_size_2; k += team.width) {
-      const ops_dims k_at = ops_unravel(k, &space_dims_1);
-      b8 o_all = true;
-      for (i64 d = 0; d < out.count; d++) {
-        o_all =
-            o_all &&
-            ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                             ops_maximum(i64,
-                                         ops_ceil_div(i64,
-                                                      -(ops_item(o_at, d) * ops_item(stride, d) -
-                                                        ops_item(before, d)),
-                                                      ops_item(dilation, d)),
-                                         0) *
-                                 ops_item(dilation, d) +
-                             ops_item(k_at, d) * ops_item(dilation, d),
-                         ops_item(space, d));
-      }
-      if (!o_all) {
-        team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-        break;
-      }
-      i64 o_sum = 0;
-      for (i64 d = 0; d < out.count; d++) {
-        o_sum =
-            o_sum +
-            (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-             ops_maximum(
-                 i64,
-                 ops_ceil_div(i64, -(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d)),
-                              ops_item(dilation, d)),
-                 0) *
-                 ops_item(dilation, d) +
-             ops_item(k_at, d) * ops_item(dilation, d)) *
-                ops_item(space_strides, d);
-      }
-      largest = ops_maximum(T_calc, largest,
-                            ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]));
-    }
-    if (team.has_failed())
-      return;
-    largest = ops_team_max(T_calc, largest, team);
-    const T_calc peak = largest;
-    /* Y[b, c, *o] = peak */
-    if (team.leads()) {
-      Y[(b * channels + c) * out_size + o] = ops_cast(T, T_calc, peak);
-    }
-    {
+      largest = ops_team_max(T_calc, largest, team);
       if (team.leads()) {
-        if (has_Indices) {
-          /* Indices[b, c, *o] = -1 */
-          Indices[(b * channels + c) * out_size + o] = -1;
-          if (0 < space_size_2) {
+        largest_parts[part * rows + b_c_o] = largest;
+      }
+    };
+    OPS_TRY(ops_watch_shapes(kernel, true));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(
+            all_parts,
+            ops_team_width(all_parts, ops_maximum(i64, kernel_shape_size, 0) / parts, true)),
+        loop1, {out_dims_radices.count, kernel_shape_dims_radices.count, out.count}));
+    const i64 iterations =
+        ops_size_times(ops_size_times(batch, channels), ops_maximum(i64, out_size, 0));
+    const ops_divisor out_size_divisor_1 = ops_divisor_of(ops_maximum(i64, out_size, 0));
+    const ops_divisor channels_divisor_1 = ops_divisor_of(channels);
+    const ops_radices out_dims_radices_1 = ops_radices_of(out_dims);
+    const ops_radices kernel_shape_dims_radices_1 = ops_radices_of(kernel_shape_dims);
+    const auto loop2 = [=] __device__(ops_team &team, i64 b_c_o) {
+      const i64 b_c = out_size_divisor_1.quotient(b_c_o);
+      const i64 o = out_size_divisor_1.remainder(b_c_o);
+      const i64 b = channels_divisor_1.quotient(b_c);
+      const i64 c = channels_divisor_1.remainder(b_c);
+      const ops_dims o_at = team.unravel(o, out_dims_radices_1);
+      /* Y[b, c, *o] = max((X[b, c, *cell(o, k)] for k in ndindex(kernel) if is_inside(cell(o, k))))
+       */
+      T_calc largest = ops_lowest(T_calc);
+      if (parts == 1) {
+        for (i64 k = team.lane; k < kernel_shape_size; k += team.width) {
+          const ops_dims k_at = team.unravel(k, kernel_shape_dims_radices_1);
+          b8 o_all = true;
+          team.each_position(out.count, [&](i64 d) {
+            o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                      ops_item(k_at, d) * ops_item(dilation, d);
+          });
+          b8 o_all_1 = true;
+          team.each_position(out.count, [&](i64 d) {
+            o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                         ops_item(k_at, d) * ops_item(dilation, d) <
+                                     ops_item(space, d);
+          });
+          b8 o_all_2 = true;
+          team.each_position(out.count, [&](i64 d) {
+            o_all_2 = o_all_2 &&
+                      ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                       ops_item(k_at, d) * ops_item(dilation, d),
+                                   ops_item(space, d));
+          });
+          i64 o_sum = 0;
+          team.each_position(out.count, [&](i64 d) {
+            o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                             ops_item(k_at, d) * ops_item(dilation, d)) *
+                                ops_item(space_strides, d);
+          });
+          if (o_all && o_all_1) {
             if (out.count + 2 != space.count + 2) {
               team.fail(OPS_INDEX_ERROR, "`X` has {} dimensions, but was given {} subscripts",
                         space.count + 2, out.count + 2);
-              goto after_lanes_1;
+              break;
             }
-          }
-          for (i64 k = 0; k < space_size_2; k++) {
-            const ops_dims k_at = ops_unravel(k, &space_dims_1);
-            /* v = X[b, c, *first + k * dilation] */
-            b8 o_all = true;
-            for (i64 d = 0; d < out.count; d++) {
-              o_all = o_all &&
-                      ops_in_range(
-                          ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
-                              ops_maximum(i64,
-                                          ops_ceil_div(i64,
-                                                       -(ops_item(o_at, d) * ops_item(stride, d) -
-                                                         ops_item(before, d)),
-                                                       ops_item(dilation, d)),
-                                          0) *
-                                  ops_item(dilation, d) +
-                              ops_item(k_at, d) * ops_item(dilation, d),
-                          ops_item(space, d));
-            }
-            if (!o_all) {
+            if (!o_all_2) {
               team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-              goto after_lanes_1;
+              break;
             }
-            i64 o_sum = 0;
-            for (i64 d = 0; d < out.count; d++) {
-              o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+            largest = ops_maximum(T_calc, largest,
+                                  ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]));
+          }
+        }
+        if (team.has_failed())
+          return;
+        largest = ops_team_max(T_calc, largest, team);
+      } else {
+        for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, parts); chunk.present;
+             chunk.advance(team, parts)) {
+          const auto largest_parts_items =
+              chunk.load(&largest_parts[chunk.first * rows + b_c_o], rows);
+          ops_for_each(item, chunk) {
+            largest = ops_maximum(T_calc, largest, largest_parts_items[item]);
+          }
+        }
+        largest = ops_team_max(T_calc, largest, team);
+      }
+      if (team.leads()) {
+        Y[(b * channels + c) * out_size + o] = ops_cast(T, T_calc, largest);
+      }
+    };
+    OPS_TRY(ops_watch_shapes(kernel, parts == 1));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(
+            iterations,
+            ops_chunked_width<ops_row_chunk<32, T_calc>>(
+                iterations, ops_maximum(i64, ops_maximum(i64, kernel_shape_size, 0), parts), true)),
+        loop2, {out_dims_radices_1.count, kernel_shape_dims_radices_1.count, out.count}));
+  } else {
+    if (0 < batch && 0 < channels) {
+      if (!(out.count <= 16)) {
+        return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
+                        out.count, 0);
+      }
+      if (0 < out_size) {
+        if (out.count != space.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, space.count);
+        }
+        if (before_failed) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "`before` cannot be computed for these inputs",
+                          0, 0);
+        }
+        if (out.count != before.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          out.count, before.count);
+        }
+        for (i64 d = 0; d < out.count; d++) {
+          const i64 dilation_item = ops_item(dilation, d);
+          if (dilation_item == 0) {
+            return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+          }
+        }
+        if (space.count != out.count) {
+          return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
+                          space.count, out.count);
+        }
+        for (i64 d = 0; d < space.count; d++) {
+          const i64 dilation_item = ops_item(dilation, d);
+          if (dilation_item == 0) {
+            return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+          }
+        }
+      }
+    }
+    const i64 iterations =
+        ops_size_times(ops_size_times(batch, channels), ops_maximum(i64, out_size, 0));
+    const ops_divisor out_size_divisor = ops_divisor_of(ops_maximum(i64, out_size, 0));
+    const ops_divisor channels_divisor = ops_divisor_of(channels);
+    const ops_radices out_dims_radices = ops_radices_of(out_dims);
+    const auto loop3 = [=] __device__(ops_team &team, i64 b_c_o) {
+      const i64 b_c = out_size_divisor.quotient(b_c_o);
+      const i64 o = out_size_divisor.remainder(b_c_o);
+      const i64 b = channels_divisor.quotient(b_c);
+      const i64 c = channels_divisor.remainder(b_c);
+      const ops_dims o_at = team.unravel(o, out_dims_radices);
+      /* peak = max((X[b, c, *first + k * dilation] for k in ndindex(cells))) */
+      T_calc largest = ops_lowest(T_calc);
+      i64 space_size_2 = 1;
+      team.each_position(space.count, [&](i64 d) {
+        space_size_2 = ops_size_times(
+            space_size_2,
+            ops_maximum(
+                i64,
+                ops_maximum(i64,
+                            ops_minimum(i64,
+                                        ops_ceil_div(i64,
+                                                     ops_item(space, d) -
+                                                         (ops_item(o_at, d) * ops_item(stride, d) -
+                                                          ops_item(before, d)),
+                                                     ops_item(dilation, d)),
+                                        ops_item(kernel_shape, d)) -
+                                ops_maximum(i64,
+                                            ops_ceil_div(i64,
+                                                         -(ops_item(o_at, d) * ops_item(stride, d) -
+                                                           ops_item(before, d)),
+                                                         ops_item(dilation, d)),
+                                            0),
+                            0),
+                0));
+      });
+      ops_dims space_dims_1 = ops_dims_of_count(space.count);
+      for (i64 d = 0; d < space_dims_1.count; d++) {
+        space_dims_1.at[d] = ops_maximum(
+            i64,
+            ops_minimum(i64,
+                        ops_ceil_div(i64,
+                                     ops_item(space, d) - (ops_item(o_at, d) * ops_item(stride, d) -
+                                                           ops_item(before, d)),
+                                     ops_item(dilation, d)),
+                        ops_item(kernel_shape, d)) -
+                ops_maximum(
+                    i64,
+                    ops_ceil_div(i64,
+                                 -(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d)),
+                                 ops_item(dilation, d)),
+                    0),
+            0);
+      }
+      if (0 < space_size_2) {
+        if (out.count + 2 != space.count + 2) {
+          team.fail(OPS_INDEX_ERROR, "`X` has {} dimensions, but was given {} subscripts",
+                    space.count + 2, out.count + 2);
+          return;
+        }
+      }
+      for (i64 k = team.lane; k < space_size_2; k += team.width) {
+        const ops_dims k_at = ops_unravel(k, &space_dims_1);
+        b8 o_all = true;
+        team.each_position(out.count, [&](i64 d) {
+          o_all =
+              o_all &&
+              ops_in_range(ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
                                ops_maximum(i64,
                                            ops_ceil_div(i64,
                                                         -(ops_item(o_at, d) * ops_item(stride, d) -
@@ -227,57 +349,136 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                                         ops_item(dilation, d)),
                                            0) *
                                    ops_item(dilation, d) +
-                               ops_item(k_at, d) * ops_item(dilation, d)) *
-                                  ops_item(space_strides, d);
-            }
-            const T_calc v = ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]);
-            if (v == peak || ops_isnan(T_calc, v)) {
-              /* cell = sum((at[d] * prod(space[:d] if storage_order else space[d + 1:]) for d in
-               * range(r))) */
-              ops_total(i64) total = OPS_EMPTY;
-              for (i64 d = 0; d < r; d++) {
-                if (!ops_in_range(d, out.count)) {
-                  team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
-                            out.count);
-                  goto after_lanes_1;
-                }
-                const i64 o_item = ops_item(o_at, d);
-                const i64 stride_item = ops_item(stride, d);
-                const i64 before_item = ops_item(before, d);
-                const i64 dilation_item = ops_item(dilation, d);
-                const i64 o_ceil_div =
-                    ops_ceil_div(i64, -(o_item * stride_item - before_item), dilation_item);
-                const i64 k_item = ops_item(k_at, d);
-                const i64 d_edge = ops_slice_edge(d, space.count, 1);
-                const i64 d_edge_1 = ops_slice_edge(d + 1, space.count, 1);
-                const i64 d_range_length = ops_range_length(d_edge_1, space.count, 1);
-                i64 storage_order_size = 1;
-                for (i64 d_1 = 0; d_1 < (storage_order ? d_edge : d_range_length); d_1++) {
-                  storage_order_size = ops_size_times(
-                      storage_order_size,
-                      storage_order ? ops_item(space, d_1) : ops_item(space, d_edge_1 + d_1));
-                }
-                total = ops_total_add(i64, total,
-                                      (o_item * stride_item - before_item +
-                                       ops_maximum(i64, o_ceil_div, 0) * dilation_item +
-                                       k_item * dilation_item) *
-                                          storage_order_size);
+                               ops_item(k_at, d) * ops_item(dilation, d),
+                           ops_item(space, d));
+        });
+        if (!o_all) {
+          team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+          break;
+        }
+        i64 o_sum = 0;
+        team.each_position(out.count, [&](i64 d) {
+          o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                           ops_maximum(i64,
+                                       ops_ceil_div(i64,
+                                                    -(ops_item(o_at, d) * ops_item(stride, d) -
+                                                      ops_item(before, d)),
+                                                    ops_item(dilation, d)),
+                                       0) *
+                               ops_item(dilation, d) +
+                           ops_item(k_at, d) * ops_item(dilation, d)) *
+                              ops_item(space_strides, d);
+        });
+        largest = ops_maximum(T_calc, largest,
+                              ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]));
+      }
+      if (team.has_failed())
+        return;
+      largest = ops_team_max(T_calc, largest, team);
+      const T_calc peak = largest;
+      /* Y[b, c, *o] = peak */
+      if (team.leads()) {
+        Y[(b * channels + c) * out_size + o] = ops_cast(T, T_calc, peak);
+      }
+      {
+        if (team.leads()) {
+          if (has_Indices) {
+            /* Indices[b, c, *o] = -1 */
+            Indices[(b * channels + c) * out_size + o] = -1;
+            if (0 < space_size_2) {
+              if (out.count + 2 != space.count + 2) {
+                team.fail(OPS_INDEX_ERROR, "`X` has {} dimensions, but was given {} subscripts",
+                          space.count + 2, out.count + 2);
+                goto after_lanes_1;
               }
-              const i64 cell = ops_total_value(i64, total);
-              Indices[(b * channels + c) * out_size + o] = (b * channels + c) * space_size_1 + cell;
-              break;
+            }
+            for (i64 k = 0; k < space_size_2; k++) {
+              const ops_dims k_at = ops_unravel(k, &space_dims_1);
+              /* v = X[b, c, *first + k * dilation] */
+              b8 o_all = true;
+              team.each_position(out.count, [&](i64 d) {
+                o_all = o_all &&
+                        ops_in_range(
+                            ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                ops_maximum(i64,
+                                            ops_ceil_div(i64,
+                                                         -(ops_item(o_at, d) * ops_item(stride, d) -
+                                                           ops_item(before, d)),
+                                                         ops_item(dilation, d)),
+                                            0) *
+                                    ops_item(dilation, d) +
+                                ops_item(k_at, d) * ops_item(dilation, d),
+                            ops_item(space, d));
+              });
+              if (!o_all) {
+                team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
+                goto after_lanes_1;
+              }
+              i64 o_sum = 0;
+              team.each_position(out.count, [&](i64 d) {
+                o_sum =
+                    o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                             ops_maximum(i64,
+                                         ops_ceil_div(i64,
+                                                      -(ops_item(o_at, d) * ops_item(stride, d) -
+                                                        ops_item(before, d)),
+                                                      ops_item(dilation, d)),
+                                         0) *
+                                 ops_item(dilation, d) +
+                             ops_item(k_at, d) * ops_item(dilation, d)) *
+                                ops_item(space_strides, d);
+              });
+              const T_calc v = ops_cast(T_calc, T, X[(b * channels + c) * space_size + o_sum]);
+              if (v == peak || ops_isnan(T_calc, v)) {
+                /* place = sum((at[d] * prod(space[:d] if storage_order else space[d + 1:]) for d in
+                 * range(r))) */
+                ops_total(i64) total = OPS_EMPTY;
+                for (i64 d = 0; d < r; d++) {
+                  if (!ops_in_range(d, out.count)) {
+                    team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
+                              out.count);
+                    goto after_lanes_1;
+                  }
+                  const i64 o_item = ops_item(o_at, d);
+                  const i64 stride_item = ops_item(stride, d);
+                  const i64 before_item = ops_item(before, d);
+                  const i64 dilation_item = ops_item(dilation, d);
+                  const i64 o_ceil_div =
+                      ops_ceil_div(i64, -(o_item * stride_item - before_item), dilation_item);
+                  const i64 k_item = ops_item(k_at, d);
+                  const i64 d_edge = ops_slice_edge(d, space.count, 1);
+                  const i64 d_edge_1 = ops_slice_edge(d + 1, space.count, 1);
+                  const i64 d_range_length = ops_range_length(d_edge_1, space.count, 1);
+                  i64 storage_order_size = 1;
+                  for (i64 d_1 = 0; d_1 < (storage_order ? d_edge : d_range_length); d_1++) {
+                    storage_order_size = ops_size_times(
+                        storage_order_size,
+                        storage_order ? ops_item(space, d_1) : ops_item(space, d_edge_1 + d_1));
+                  }
+                  total = ops_total_add(i64, total,
+                                        (o_item * stride_item - before_item +
+                                         ops_maximum(i64, o_ceil_div, 0) * dilation_item +
+                                         k_item * dilation_item) *
+                                            storage_order_size);
+                }
+                const i64 place = ops_total_value(i64, total);
+                Indices[(b * channels + c) * out_size + o] =
+                    (b * channels + c) * space_size_1 + place;
+                break;
+              }
             }
           }
         }
       }
-    }
-  after_lanes_1:;
-    if (team.has_failed())
-      return;
-  };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(
-      ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, false), 0), loop1));
+    after_lanes_1:;
+      if (team.has_failed())
+        return;
+    };
+    OPS_TRY(ops_watch_shapes(kernel, true));
+    OPS_TRY(ops_watch(kernel, has_Indices));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, true)), loop3,
+                      {out_dims_radices.count, space.count, out.count}));
+  }
   return kernel->status;
 }
 

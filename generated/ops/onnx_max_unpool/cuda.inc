@@ -32,25 +32,62 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     space_size = ops_size_times(space_size, ops_item(space, d));
   }
   OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
-  const auto step1 = [=] __device__(ops_team &team, i64) {
-    for (i64 i = 0; i < batch; i++) {
-      for (i64 i_1 = 0; i_1 < channels; i_1++) {
-        for (i64 i_2 = 0; i_2 < space_size; i_2++) {
-          /* cells[I[*i,]] = X[*i,] */
-          const i64 index = I_[(i * channels + i_1) * space_size + i_2];
-          if (!ops_in_range(index, dims_prod)) {
-            team.fail(OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `output` of size {}", index,
-                      dims_prod);
-            return;
-          }
-          output[index] = X[(i * channels + i_1) * space_size + i_2];
+  const i64 count_ = ops_size_times(ops_size_times(batch, channels), space_size);
+  ops_memory keys_memory(kernel);
+  u32 *keys = keys_memory.take<u32>(count_);
+  ops_memory sorted_keys_memory(kernel);
+  u32 *sorted_keys = sorted_keys_memory.take<u32>(count_);
+  ops_memory order_memory(kernel);
+  i64 *order = order_memory.take<i64>(count_);
+  const i64 iterations = ops_size_times(ops_size_times(batch, channels), space_size);
+  const ops_divisor space_size_divisor = ops_divisor_of(space_size);
+  const ops_divisor channels_divisor = ops_divisor_of(channels);
+  const auto loop1 = [=] __device__(ops_team &team, i64 i_i_i) {
+    const i64 i_i = space_size_divisor.quotient(i_i_i);
+    const i64 i = space_size_divisor.remainder(i_i_i);
+    const i64 i_1 = channels_divisor.quotient(i_i);
+    const i64 i_2 = channels_divisor.remainder(i_i);
+    /* cells[I[*i,]] = X[*i,] */
+    const i64 index = I_[(i_1 * channels + i_2) * space_size + i];
+    if (!ops_in_range(index, dims_prod)) {
+      team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `output` of size {}",
+                index, dims_prod);
+      return;
+    }
+    keys[i_i_i] = (u32)index;
+  };
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop1));
+  ops_sort(kernel, keys, sorted_keys, order, count_);
+  const i64 iterations_1 = ops_pieces(count_, ops_span_length(count_));
+  const i64 count_span_length = ops_span_length(count_);
+  const ops_divisor space_size_divisor_1 = ops_divisor_of(space_size);
+  const ops_divisor channels_divisor_1 = ops_divisor_of(channels);
+  const auto loop2 = [=] __device__(ops_team &team, i64 span) {
+    for (i64 first = ops_run_start(sorted_keys, span * count_span_length, 0, count_), last;
+         first < ops_minimum(i64, span * count_span_length + count_span_length, count_);
+         first = last) {
+      last = ops_run_end(sorted_keys, first, count_);
+      for (i64 place = first; place < last; place++) {
+        const i64 i_i_i = order[place];
+        const i64 i_i = space_size_divisor_1.quotient(i_i_i);
+        const i64 i = space_size_divisor_1.remainder(i_i_i);
+        const i64 i_1 = channels_divisor_1.quotient(i_i);
+        const i64 i_2 = channels_divisor_1.remainder(i_i);
+        /* cells[I[*i,]] = X[*i,] */
+        const i64 index = I_[(i_1 * channels + i_2) * space_size + i];
+        if (!ops_in_range(index, dims_prod)) {
+          team.fail(OPS_INDEX_ERROR,
+                    "index {} is out of range for a dimension of `output` of size {}", index,
+                    dims_prod);
+          return;
         }
+        output[index] = X[(i_1 * channels + i_2) * space_size + i];
       }
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1), loop2));
   return kernel->status;
 }
 

@@ -10,88 +10,20 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 x_at = 0; x_at < data_0_count; x_at++) {
     ops_view data_0_part_view = *ops_tensor_at(kernel, 0, x_at);
     /* mean += x */
-    const T *data_0_data = (T *)data_0_part_view.data;
-    T_calc *mean_data = (T_calc *)mean_view.data;
-    const ops_sweep<2> sweep = ops_sweep_of(1, 0, data_0_part_view, mean_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-    const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-    ops_memory total_parts_memory(kernel);
-    T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-    const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-      const i64 part = part_element / element_count;
-      const i64 element = part_element % element_count;
-      const ops_offsets<2> target = sweep.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-      const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-      for (i64 term = begin + team.lane; term < end; term += team.width) {
-        const ops_offsets<2> place = sweep.terms.locate(term, target);
-        const T_calc data_0 = ops_cast(T_calc, T, data_0_data[place.of[0]]);
-        total = ops_total_add(T_calc, total, data_0);
-      }
-      total = ops_team_total(T_calc, total, team);
-      if (team.leads()) {
-        total_parts[part * element_count + element] = ops_total_value(T_calc, total);
-      }
+    const auto formula1 = [=] __device__(ops_team &, T data_0_item, T_calc &mean_term) {
+      const T_calc data_0 = ops_cast(T_calc, T, data_0_item);
+      mean_term = data_0;
     };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(all_parts,
-                     ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided), 0),
-        loop1));
-    const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-      const ops_offsets<2> target = sweep.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      if (parts == 1) {
-        for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-          const ops_offsets<2> place = sweep.terms.locate(term, target);
-          const T_calc data_0 = ops_cast(T_calc, T, data_0_data[place.of[0]]);
-          total = ops_total_add(T_calc, total, data_0);
-        }
-        total = ops_team_total(T_calc, total, team);
-      } else {
-        for (i64 part = team.lane; part < parts; part += team.width) {
-          total = ops_total_add(T_calc, total, total_parts[part * element_count + element]);
-        }
-        total = ops_team_total(T_calc, total, team);
-      }
-      total = ops_total_add(T_calc, total, mean_data[target.of[1]]);
-      team.sync();
-      if (team.leads()) {
-        mean_data[target.of[1]] = ops_total_value(T_calc, total);
-      }
-      team.sync();
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(element_count,
-                     ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                    sweep.is_strided),
-                     0),
-        loop2));
+    OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, data_0_part_view),
+                    ops_add(T_calc, mean_view)));
   }
   /* mean /= len(data_0) */
-  T_calc *mean_data = (T_calc *)mean_view.data;
-  T_calc *mean_data_1 = (T_calc *)mean_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, mean_view, mean_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop3 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T_calc mean_1 = mean_data[place.of[0]];
-    mean_data_1[place.of[1]] =
-        ops_cast(T_calc, T, ops_cast(T, T_calc, mean_1 / (T_calc)data_0_count));
+  const auto formula2 = [=] __device__(ops_team &, T_calc mean_item, T_calc &mean_item_1) {
+    const T_calc mean_1 = mean_item;
+    mean_item_1 = ops_cast(T_calc, T, ops_cast(T, T_calc, mean_1 / (T_calc)data_0_count));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop3));
+  OPS_TRY(
+      ops_map(kernel, false, formula2, ops_read(T_calc, mean_view), ops_write(T_calc, mean_view)));
   return kernel->status;
 }
 

@@ -36,66 +36,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const ops_dims kept_strides = ops_strides(&kept_dims);
   const ops_view total_view = ops_view_of(total, OPS_TYPE(Sum), &kept_dims, &kept_strides);
-  const T *X_data = (T *)X_view.data;
-  Sum *total_data = (Sum *)total_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(1, 0, X_view, total_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  Sum *total_parts = total_parts_memory.take<Sum>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<2> target = sweep.elements.locate(element);
-    ops_total(Sum) total_1 = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<2> place = sweep.terms.locate(term, target);
-      const Sum X = ops_cast(Sum, T, X_data[place.of[0]]);
-      total_1 = ops_total_add(Sum, total_1, X);
-    }
-    total_1 = ops_team_total(Sum, total_1, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(Sum, total_1);
-    }
+  const auto formula1 = [=] __device__(ops_team &, T X_item, Sum &total_term) {
+    const Sum X = ops_cast(Sum, T, X_item);
+    total_term = X;
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<2> target = sweep.elements.locate(element);
-    ops_total(Sum) total_1 = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<2> place = sweep.terms.locate(term, target);
-        const Sum X = ops_cast(Sum, T, X_data[place.of[0]]);
-        total_1 = ops_total_add(Sum, total_1, X);
-      }
-      total_1 = ops_team_total(Sum, total_1, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total_1 = ops_total_add(Sum, total_1, total_parts[part * element_count + element]);
-      }
-      total_1 = ops_team_total(Sum, total_1, team);
-    }
-    if (team.leads()) {
-      total_data[target.of[1]] = ops_total_value(Sum, total_1);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop2));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, X_view), ops_add_new(Sum, total_view)));
   /* squares = zeros(kept, Sum) */
   ops_memory squares_memory(kernel);
   Sum *squares = squares_memory.take<Sum>(kept_size);
@@ -104,95 +49,25 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "`n` cannot be computed for these inputs", 0, 0);
   }
   const ops_view squares_view = ops_view_of(squares, OPS_TYPE(Sum), &kept_dims, &kept_strides);
-  const T *X_data_1 = (T *)X_view.data;
-  Sum *total_data_1 = (Sum *)total_view.data;
-  Sum *squares_data = (Sum *)squares_view.data;
-  const ops_sweep<3> sweep_1 = ops_sweep_of(2, 0, X_view, total_view, squares_view);
-  if (!sweep_1.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count_1 = sweep_1.elements.size;
-  const i64 parts_1 =
-      ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-  const i64 all_parts_1 = parts_1 == 1 ? 0 : parts_1 * element_count_1;
-  ops_memory total_parts_memory_1(kernel);
-  Sum *total_parts_1 = total_parts_memory_1.take<Sum>(all_parts_1);
-  const auto loop3 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count_1;
-    const i64 element = part_element % element_count_1;
-    const ops_offsets<3> target = sweep_1.elements.locate(element);
-    ops_total(Sum) total_1 = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts_1, sweep_1.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts_1, sweep_1.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<3> place = sweep_1.terms.locate(term, target);
-      const Sum X = ops_cast(Sum, T, X_data_1[place.of[0]]);
-      const Sum total_2 = total_data_1[place.of[1]];
-      const Sum base = X - total_2 / (Sum)n;
-      total_1 = ops_total_add(Sum, total_1, base * base);
-    }
-    total_1 = ops_team_total(Sum, total_1, team);
-    if (team.leads()) {
-      total_parts_1[part * element_count_1 + element] = ops_total_value(Sum, total_1);
-    }
+  const auto formula2 = [=] __device__(ops_team &, T X_item, Sum total_item, Sum &squares_term) {
+    const Sum X = ops_cast(Sum, T, X_item);
+    const Sum total_1 = total_item;
+    const Sum base = X - total_1 / (Sum)n;
+    squares_term = base * base;
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts_1,
-                   ops_team_width(all_parts_1, sweep_1.terms.size / parts_1, sweep_1.is_strided),
-                   0),
-      loop3));
-  const auto loop4 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<3> target = sweep_1.elements.locate(element);
-    ops_total(Sum) total_1 = OPS_EMPTY;
-    if (parts_1 == 1) {
-      for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-        const ops_offsets<3> place = sweep_1.terms.locate(term, target);
-        const Sum X = ops_cast(Sum, T, X_data_1[place.of[0]]);
-        const Sum total_2 = total_data_1[place.of[1]];
-        const Sum base = X - total_2 / (Sum)n;
-        total_1 = ops_total_add(Sum, total_1, base * base);
-      }
-      total_1 = ops_team_total(Sum, total_1, team);
-    } else {
-      for (i64 part = team.lane; part < parts_1; part += team.width) {
-        total_1 = ops_total_add(Sum, total_1, total_parts_1[part * element_count_1 + element]);
-      }
-      total_1 = ops_team_total(Sum, total_1, team);
-    }
-    if (team.leads()) {
-      squares_data[target.of[2]] = ops_total_value(Sum, total_1);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count_1,
-                   ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts_1),
-                                  sweep_1.is_strided),
-                   0),
-      loop4));
+  OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, X_view), ops_read(Sum, total_view),
+                  ops_add_new(Sum, squares_view)));
   /* Y = (X - total / n) / (sqrt(squares / n) + epsilon) */
-  const T *X_data_2 = (T *)X_view.data;
-  Sum *total_data_2 = (Sum *)total_view.data;
-  Sum *squares_data_1 = (Sum *)squares_view.data;
-  T *Y_data = (T *)Y_view.data;
-  const ops_sweep<4> sweep_2 = ops_sweep_of(-1, 8, X_view, total_view, squares_view, Y_view);
-  if (!sweep_2.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_2.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_2 = sweep_2.elements.size;
-  const auto loop5 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<4> place = sweep_2.elements.locate(element);
-    const Sum X = ops_cast(Sum, T, X_data_2[place.of[0]]);
-    const Sum total_1 = total_data_2[place.of[1]];
-    const Sum squares_1 = squares_data_1[place.of[2]];
-    Y_data[place.of[3]] = ops_cast(
-        T, Sum, (X - total_1 / (Sum)n) / (ops_sqrt(Sum, squares_1 / (Sum)n) + (Sum)epsilon));
+  const auto formula3 = [=] __device__(ops_team &, T X_item, Sum total_item, Sum squares_item,
+                                       T &Y_item) {
+    const Sum X = ops_cast(Sum, T, X_item);
+    const Sum total_1 = total_item;
+    const Sum squares_1 = squares_item;
+    Y_item = ops_cast(T, Sum,
+                      (X - total_1 / (Sum)n) / (ops_sqrt(Sum, squares_1 / (Sum)n) + (Sum)epsilon));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_2, 1, 0), loop5));
+  OPS_TRY(ops_map(kernel, false, formula3, ops_read(T, X_view), ops_read(Sum, total_view),
+                  ops_read(Sum, squares_view), ops_write(T, Y_view)));
   return kernel->status;
 }
 

@@ -7,11 +7,13 @@
 #define VARIANT(name) name##_i32_f16_f16
 #include "cpu.inc"
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i32
 #define F f16
 #define output_datatype bf16
 #define VARIANT(name) name##_i32_f16_bf16
 #include "cpu.inc"
+#endif
 
 #define I_ i32
 #define F f16
@@ -19,35 +21,45 @@
 #define VARIANT(name) name##_i32_f16_f32
 #include "cpu.inc"
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i32
 #define F f16
 #define output_datatype f64
 #define VARIANT(name) name##_i32_f16_f64
 #include "cpu.inc"
+#endif
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i32
 #define F bf16
 #define output_datatype f16
 #define VARIANT(name) name##_i32_bf16_f16
 #include "cpu.inc"
+#endif
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i32
 #define F bf16
 #define output_datatype bf16
 #define VARIANT(name) name##_i32_bf16_bf16
 #include "cpu.inc"
+#endif
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i32
 #define F bf16
 #define output_datatype f32
 #define VARIANT(name) name##_i32_bf16_f32
 #include "cpu.inc"
+#endif
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i32
 #define F bf16
 #define output_datatype f64
 #define VARIANT(name) name##_i32_bf16_f64
 #include "cpu.inc"
+#endif
 
 #define I_ i32
 #define F f32
@@ -55,11 +67,13 @@
 #define VARIANT(name) name##_i32_f32_f16
 #include "cpu.inc"
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i32
 #define F f32
 #define output_datatype bf16
 #define VARIANT(name) name##_i32_f32_bf16
 #include "cpu.inc"
+#endif
 
 #define I_ i32
 #define F f32
@@ -73,17 +87,21 @@
 #define VARIANT(name) name##_i32_f32_f64
 #include "cpu.inc"
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i32
 #define F f64
 #define output_datatype f16
 #define VARIANT(name) name##_i32_f64_f16
 #include "cpu.inc"
+#endif
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i32
 #define F f64
 #define output_datatype bf16
 #define VARIANT(name) name##_i32_f64_bf16
 #include "cpu.inc"
+#endif
 
 #define I_ i32
 #define F f64
@@ -103,11 +121,13 @@
 #define VARIANT(name) name##_i64_f16_f16
 #include "cpu.inc"
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i64
 #define F f16
 #define output_datatype bf16
 #define VARIANT(name) name##_i64_f16_bf16
 #include "cpu.inc"
+#endif
 
 #define I_ i64
 #define F f16
@@ -121,11 +141,13 @@
 #define VARIANT(name) name##_i64_f16_f64
 #include "cpu.inc"
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i64
 #define F bf16
 #define output_datatype f16
 #define VARIANT(name) name##_i64_bf16_f16
 #include "cpu.inc"
+#endif
 
 #define I_ i64
 #define F bf16
@@ -139,11 +161,13 @@
 #define VARIANT(name) name##_i64_bf16_f32
 #include "cpu.inc"
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i64
 #define F bf16
 #define output_datatype f64
 #define VARIANT(name) name##_i64_bf16_f64
 #include "cpu.inc"
+#endif
 
 #define I_ i64
 #define F f32
@@ -175,11 +199,13 @@
 #define VARIANT(name) name##_i64_f64_f16
 #include "cpu.inc"
 
+#if OPS_HAS_RARE_DTYPES
 #define I_ i64
 #define F f64
 #define output_datatype bf16
 #define VARIANT(name) name##_i64_f64_bf16
 #include "cpu.inc"
+#endif
 
 #define I_ i64
 #define F f64
@@ -196,39 +222,67 @@
 /* clang-format off */
 static const ops_variant variants[] = {
     {{OPS_TYPE_i32, OPS_TYPE_f16, OPS_TYPE_f16}, run_i32_f16_f16},
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i32, OPS_TYPE_f16, OPS_TYPE_bf16}, run_i32_f16_bf16},
+#endif
     {{OPS_TYPE_i32, OPS_TYPE_f16, OPS_TYPE_f32}, run_i32_f16_f32},
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i32, OPS_TYPE_f16, OPS_TYPE_f64}, run_i32_f16_f64},
+#endif
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i32, OPS_TYPE_bf16, OPS_TYPE_f16}, run_i32_bf16_f16},
+#endif
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i32, OPS_TYPE_bf16, OPS_TYPE_bf16}, run_i32_bf16_bf16},
+#endif
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i32, OPS_TYPE_bf16, OPS_TYPE_f32}, run_i32_bf16_f32},
+#endif
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i32, OPS_TYPE_bf16, OPS_TYPE_f64}, run_i32_bf16_f64},
+#endif
     {{OPS_TYPE_i32, OPS_TYPE_f32, OPS_TYPE_f16}, run_i32_f32_f16},
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i32, OPS_TYPE_f32, OPS_TYPE_bf16}, run_i32_f32_bf16},
+#endif
     {{OPS_TYPE_i32, OPS_TYPE_f32, OPS_TYPE_f32}, run_i32_f32_f32},
     {{OPS_TYPE_i32, OPS_TYPE_f32, OPS_TYPE_f64}, run_i32_f32_f64},
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i32, OPS_TYPE_f64, OPS_TYPE_f16}, run_i32_f64_f16},
+#endif
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i32, OPS_TYPE_f64, OPS_TYPE_bf16}, run_i32_f64_bf16},
+#endif
     {{OPS_TYPE_i32, OPS_TYPE_f64, OPS_TYPE_f32}, run_i32_f64_f32},
     {{OPS_TYPE_i32, OPS_TYPE_f64, OPS_TYPE_f64}, run_i32_f64_f64},
     {{OPS_TYPE_i64, OPS_TYPE_f16, OPS_TYPE_f16}, run_i64_f16_f16},
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i64, OPS_TYPE_f16, OPS_TYPE_bf16}, run_i64_f16_bf16},
+#endif
     {{OPS_TYPE_i64, OPS_TYPE_f16, OPS_TYPE_f32}, run_i64_f16_f32},
     {{OPS_TYPE_i64, OPS_TYPE_f16, OPS_TYPE_f64}, run_i64_f16_f64},
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i64, OPS_TYPE_bf16, OPS_TYPE_f16}, run_i64_bf16_f16},
+#endif
     {{OPS_TYPE_i64, OPS_TYPE_bf16, OPS_TYPE_bf16}, run_i64_bf16_bf16},
     {{OPS_TYPE_i64, OPS_TYPE_bf16, OPS_TYPE_f32}, run_i64_bf16_f32},
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i64, OPS_TYPE_bf16, OPS_TYPE_f64}, run_i64_bf16_f64},
+#endif
     {{OPS_TYPE_i64, OPS_TYPE_f32, OPS_TYPE_f16}, run_i64_f32_f16},
     {{OPS_TYPE_i64, OPS_TYPE_f32, OPS_TYPE_bf16}, run_i64_f32_bf16},
     {{OPS_TYPE_i64, OPS_TYPE_f32, OPS_TYPE_f32}, run_i64_f32_f32},
     {{OPS_TYPE_i64, OPS_TYPE_f32, OPS_TYPE_f64}, run_i64_f32_f64},
     {{OPS_TYPE_i64, OPS_TYPE_f64, OPS_TYPE_f16}, run_i64_f64_f16},
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i64, OPS_TYPE_f64, OPS_TYPE_bf16}, run_i64_f64_bf16},
+#endif
     {{OPS_TYPE_i64, OPS_TYPE_f64, OPS_TYPE_f32}, run_i64_f64_f32},
     {{OPS_TYPE_i64, OPS_TYPE_f64, OPS_TYPE_f64}, run_i64_f64_f64},
 };
 /* clang-format on */
+
+OPS_DECLARE_FIRST(ops_variants, ops_onnx_mel_weight_matrix_variants);
 
 const ops_variants OPS_PER_ISA(ops_onnx_mel_weight_matrix_variants) = {
     .each = variants,
@@ -237,5 +291,5 @@ const ops_variants OPS_PER_ISA(ops_onnx_mel_weight_matrix_variants) = {
     .strided = 0x1, /* num_mel_bins */
     .widened = 0x0,
     .in_place = false,
-    .others = NULL,
+    .others = OPS_OF_FIRST_ISA(ops_onnx_mel_weight_matrix_variants),
 };

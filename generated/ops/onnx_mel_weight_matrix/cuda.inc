@@ -13,57 +13,66 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const I_ *dft_length = (I_ *)dft_length_view.data;
   ops_view sample_rate_view = *ops_tensor_at(kernel, 2, 0);
   const I_ *sample_rate = (I_ *)sample_rate_view.data;
-  ops_memory low_cell_memory(kernel);
-  f64 *low_cell = low_cell_memory.take<f64>(1);
-  ops_memory step_cell_memory(kernel);
-  f64 *step_cell = step_cell_memory.take<f64>(1);
-  const auto step1 = [=] __device__(ops_team &team, i64) {
-    /* low = mel(lower_edge_hertz) */
+  OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
+  const i64 iterations = ops_maximum(i64, filters, 0);
+  const auto loop1 = [=] __device__(ops_team &team, i64 m) {
     const f64 low = ops_log1p(f64, ops_cast(f64, F, lower_edge_hertz[0]) / 700.0);
-    /* step = (mel(upper_edge_hertz) - low) / (filters + 2) */
     const f64 step =
         (ops_log1p(f64, ops_cast(f64, F, upper_edge_hertz[0]) / 700.0) - low) / (f64)(filters + 2);
-    team.put(low_cell, low);
-    team.put(step_cell, step);
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
-  OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
-  const i64 iterations = ops_size_times(ops_maximum(i64, filters, 0), ops_maximum(i64, bins, 0));
-  const auto loop2 = [=] __device__(ops_team &, i64 m_k) {
-    const f64 low = low_cell[0];
-    const f64 step = step_cell[0];
-    const i64 m = m_k / ops_maximum(i64, bins, 0);
-    const i64 k = m_k % ops_maximum(i64, bins, 0);
     /* hertz = 700 * expm1(low + k * step) */
     const f64 hertz = 700.0 * ops_expm1(f64, low + (f64)m * step);
-    const i64 k_1 = m + 1;
+    const i64 k = m + 1;
     /* hertz = 700 * expm1(low + k * step) */
-    const f64 hertz_1 = 700.0 * ops_expm1(f64, low + (f64)k_1 * step);
-    const i64 k_2 = m + 2;
+    const f64 hertz_1 = 700.0 * ops_expm1(f64, low + (f64)k * step);
+    const i64 k_1 = m + 2;
     /* hertz = 700 * expm1(low + k * step) */
-    const f64 hertz_2 = 700.0 * ops_expm1(f64, low + (f64)k_2 * step);
+    const f64 hertz_2 = 700.0 * ops_expm1(f64, low + (f64)k_1 * step);
     const i64 left = ops_cast(
         i64, f64, ops_floor(f64, ((f64)dft_length[0] + 1.0) * hertz / (f64)sample_rate[0]));
     const i64 peak = ops_cast(
         i64, f64, ops_floor(f64, ((f64)dft_length[0] + 1.0) * hertz_1 / (f64)sample_rate[0]));
     const i64 right = ops_cast(
         i64, f64, ops_floor(f64, ((f64)dft_length[0] + 1.0) * hertz_2 / (f64)sample_rate[0]));
-    if (k == peak) {
-      /* output[k, m] = 1 */
-      output[k * filters + m] = ops_cast(output_datatype, i64, 1);
-    } else if (left < k && k < peak) {
-      /* output[k, m] = (k - left) / (peak - left) */
-      output[k * filters + m] =
-          ops_cast(output_datatype, f64,
-                   (f64)(i64)(ops_ring(i64, k) - left) / (f64)(i64)(ops_ring(i64, peak) - left));
-    } else if (peak < k && k < right) {
-      /* output[k, m] = (right - k) / (right - peak) */
-      output[k * filters + m] =
-          ops_cast(output_datatype, f64,
-                   (f64)(i64)(ops_ring(i64, right) - k) / (f64)(i64)(ops_ring(i64, right) - peak));
+    const i64 start = ops_maximum(i64, ops_minimum(i64, left, peak), 0);
+    for (i64 k_2 = (i64)(ops_ring(i64, start) + team.lane);
+         k_2 < (i64)(ops_ring(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1)) + 1);
+         k_2 += team.width) {
+      if (k_2 == peak) {
+        /* output[k, m] = 1 */
+        if (!ops_in_range(k_2, bins)) {
+          team.fail(OPS_INDEX_ERROR,
+                    "index {} is out of range for a dimension of `output` of size {}", k_2, bins);
+          break;
+        }
+        output[k_2 * filters + m] = ops_cast(output_datatype, i64, 1);
+      } else if (left < k_2 && k_2 < peak) {
+        /* output[k, m] = (k - left) / (peak - left) */
+        if (!ops_in_range(k_2, bins)) {
+          team.fail(OPS_INDEX_ERROR,
+                    "index {} is out of range for a dimension of `output` of size {}", k_2, bins);
+          break;
+        }
+        output[k_2 * filters + m] = ops_cast(output_datatype, f64,
+                                             (f64)(i64)(ops_ring(i64, k_2) - left) /
+                                                 (f64)(i64)(ops_ring(i64, peak) - left));
+      } else if (peak < k_2 && k_2 < right) {
+        /* output[k, m] = (right - k) / (right - peak) */
+        if (!ops_in_range(k_2, bins)) {
+          team.fail(OPS_INDEX_ERROR,
+                    "index {} is out of range for a dimension of `output` of size {}", k_2, bins);
+          break;
+        }
+        output[k_2 * filters + m] = ops_cast(output_datatype, f64,
+                                             (f64)(i64)(ops_ring(i64, right) - k_2) /
+                                                 (f64)(i64)(ops_ring(i64, right) - peak));
+      }
     }
+    if (team.has_failed())
+      return;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop2));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, 1 < filters)),
+                    loop1));
   return kernel->status;
 }
 

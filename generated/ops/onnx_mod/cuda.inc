@@ -9,56 +9,32 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const b8 fmod_ = ops_int_export(kernel, 0);
   if (fmod_) {
     /* C = fmod(A, B) if fmod else A % B */
-    const T *A_data = (T *)A_view.data;
-    const T *B_data = (T *)B_view.data;
-    T *C_data = (T *)C_view.data;
-    const ops_sweep<3> sweep = ops_sweep_of(-1, 4, A_view, B_view, C_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop1 = [=] __device__(ops_team &team, i64 element) {
-      const ops_offsets<3> place = sweep.elements.locate(element);
-      const T_calc A = ops_cast(T_calc, T, A_data[place.of[0]]);
-      const T_calc B = ops_cast(T_calc, T, B_data[place.of[1]]);
+    const auto formula1 = [=] __device__(ops_team &team, T A_item, T B_item, T &C_item) {
+      const T_calc A = ops_cast(T_calc, T, A_item);
+      const T_calc B = ops_cast(T_calc, T, B_item);
       if (!(!OPS_IS_WHOLE(T_calc) || B != (T_calc)0)) {
         team.fail(OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         return;
       }
       const T_calc checked = ops_fmod(T_calc, A, B);
-      C_data[place.of[2]] = ops_cast(T, T_calc, checked);
+      C_item = ops_cast(T, T_calc, checked);
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+    OPS_TRY(ops_map(kernel, OPS_IS_WHOLE(T_calc), formula1, ops_read(T, A_view),
+                    ops_read(T, B_view), ops_write(T, C_view)));
   } else {
     /* C = fmod(A, B) if fmod else A % B */
-    const T *A_data = (T *)A_view.data;
-    const T *B_data = (T *)B_view.data;
-    T *C_data = (T *)C_view.data;
-    const ops_sweep<3> sweep = ops_sweep_of(-1, 4, A_view, B_view, C_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-      const ops_offsets<3> place = sweep.elements.locate(element);
-      const T_calc A = ops_cast(T_calc, T, A_data[place.of[0]]);
-      const T_calc B = ops_cast(T_calc, T, B_data[place.of[1]]);
+    const auto formula2 = [=] __device__(ops_team &team, T A_item, T B_item, T &C_item) {
+      const T_calc A = ops_cast(T_calc, T, A_item);
+      const T_calc B = ops_cast(T_calc, T, B_item);
       if (!(!OPS_IS_WHOLE(T_calc) || B != (T_calc)0)) {
         team.fail(OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         return;
       }
       const T_calc checked = ops_mod(T_calc, A, B);
-      C_data[place.of[2]] = ops_cast(T, T_calc, checked);
+      C_item = ops_cast(T, T_calc, checked);
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
+    OPS_TRY(ops_map(kernel, OPS_IS_WHOLE(T_calc), formula2, ops_read(T, A_view),
+                    ops_read(T, B_view), ops_write(T, C_view)));
   }
   return kernel->status;
 }

@@ -11,264 +11,30 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view grad_C_view = *ops_tensor_at(kernel, 2, 0);
   if (fmod_) {
     /* grad_A += grad_C; grad_B += grad_C * -rint((A - fmod(A, B)) / B) */
-    const T *grad_C_data = (T *)grad_C_view.data;
-    T_calc *grad_A_data = (T_calc *)grad_A_view.data;
-    const T *A_data = (T *)A_view.data;
-    const T *B_data = (T *)B_view.data;
-    T_calc *grad_B_data = (T_calc *)grad_B_view.data;
-    const ops_sweep<5> sweep =
-        ops_sweep_of(1, 0, grad_C_view, grad_A_view, A_view, B_view, grad_B_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-    const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-    ops_memory total_parts_memory(kernel);
-    T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-    const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-      const i64 part = part_element / element_count;
-      const i64 element = part_element % element_count;
-      const ops_offsets<5> target = sweep.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-      const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-      for (i64 term = begin + team.lane; term < end; term += team.width) {
-        const ops_offsets<5> place = sweep.terms.locate(term, target);
-        const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-        total = ops_total_add(T_calc, total, grad_C);
-      }
-      total = ops_team_total(T_calc, total, team);
-      if (team.leads()) {
-        total_parts[part * element_count + element] = ops_total_value(T_calc, total);
-      }
+    const auto formula1 = [=] __device__(ops_team &, T grad_C_item, T_calc &grad_A_term, T A_item,
+                                         T B_item, T_calc &grad_B_term) {
+      const T_calc grad_C = ops_cast(T_calc, T, grad_C_item);
+      const T_calc A = ops_cast(T_calc, T, A_item);
+      const T_calc B = ops_cast(T_calc, T, B_item);
+      grad_A_term = grad_C;
+      grad_B_term = grad_C * -ops_rint(T_calc, (A - ops_fmod(T_calc, A, B)) / B);
     };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(all_parts,
-                     ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided), 0),
-        loop1));
-    const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-      const ops_offsets<5> target = sweep.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      if (parts == 1) {
-        for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-          const ops_offsets<5> place = sweep.terms.locate(term, target);
-          const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-          total = ops_total_add(T_calc, total, grad_C);
-        }
-        total = ops_team_total(T_calc, total, team);
-      } else {
-        for (i64 part = team.lane; part < parts; part += team.width) {
-          total = ops_total_add(T_calc, total, total_parts[part * element_count + element]);
-        }
-        total = ops_team_total(T_calc, total, team);
-      }
-      if (team.leads()) {
-        grad_A_data[target.of[1]] = ops_total_value(T_calc, total);
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(element_count,
-                     ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                    sweep.is_strided),
-                     0),
-        loop2));
-    const ops_sweep<5> sweep_1 =
-        ops_sweep_of(4, 0, grad_C_view, grad_A_view, A_view, B_view, grad_B_view);
-    const i64 element_count_1 = sweep_1.elements.size;
-    const i64 parts_1 =
-        ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-    const i64 all_parts_1 = parts_1 == 1 ? 0 : parts_1 * element_count_1;
-    ops_memory total_parts_memory_1(kernel);
-    T_calc *total_parts_1 = total_parts_memory_1.take<T_calc>(all_parts_1);
-    const auto loop3 = [=] __device__(ops_team &team, i64 part_element) {
-      const i64 part = part_element / element_count_1;
-      const i64 element = part_element % element_count_1;
-      const ops_offsets<5> target = sweep_1.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      const i64 begin = ops_part_edge(part, parts_1, sweep_1.terms.size);
-      const i64 end = ops_part_edge(part + 1, parts_1, sweep_1.terms.size);
-      for (i64 term = begin + team.lane; term < end; term += team.width) {
-        const ops_offsets<5> place = sweep_1.terms.locate(term, target);
-        const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-        const T_calc A = ops_cast(T_calc, T, A_data[place.of[2]]);
-        const T_calc B = ops_cast(T_calc, T, B_data[place.of[3]]);
-        total = ops_total_add(T_calc, total,
-                              grad_C * -ops_rint(T_calc, (A - ops_fmod(T_calc, A, B)) / B));
-      }
-      total = ops_team_total(T_calc, total, team);
-      if (team.leads()) {
-        total_parts_1[part * element_count_1 + element] = ops_total_value(T_calc, total);
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(all_parts_1,
-                     ops_team_width(all_parts_1, sweep_1.terms.size / parts_1, sweep_1.is_strided),
-                     0),
-        loop3));
-    const auto loop4 = [=] __device__(ops_team &team, i64 element) {
-      const ops_offsets<5> target = sweep_1.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      if (parts_1 == 1) {
-        for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-          const ops_offsets<5> place = sweep_1.terms.locate(term, target);
-          const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-          const T_calc A = ops_cast(T_calc, T, A_data[place.of[2]]);
-          const T_calc B = ops_cast(T_calc, T, B_data[place.of[3]]);
-          total = ops_total_add(T_calc, total,
-                                grad_C * -ops_rint(T_calc, (A - ops_fmod(T_calc, A, B)) / B));
-        }
-        total = ops_team_total(T_calc, total, team);
-      } else {
-        for (i64 part = team.lane; part < parts_1; part += team.width) {
-          total = ops_total_add(T_calc, total, total_parts_1[part * element_count_1 + element]);
-        }
-        total = ops_team_total(T_calc, total, team);
-      }
-      if (team.leads()) {
-        grad_B_data[target.of[4]] = ops_total_value(T_calc, total);
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(element_count_1,
-                     ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts_1),
-                                    sweep_1.is_strided),
-                     0),
-        loop4));
+    OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, grad_C_view),
+                    ops_add_new(T_calc, grad_A_view), ops_read(T, A_view), ops_read(T, B_view),
+                    ops_add_new(T_calc, grad_B_view)));
   } else {
     /* grad_A += grad_C; grad_B += grad_C * -rint((A - A % B) / B) */
-    const T *grad_C_data = (T *)grad_C_view.data;
-    T_calc *grad_A_data = (T_calc *)grad_A_view.data;
-    const T *A_data = (T *)A_view.data;
-    const T *B_data = (T *)B_view.data;
-    T_calc *grad_B_data = (T_calc *)grad_B_view.data;
-    const ops_sweep<5> sweep =
-        ops_sweep_of(1, 0, grad_C_view, grad_A_view, A_view, B_view, grad_B_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-    const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-    ops_memory total_parts_memory(kernel);
-    T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-    const auto loop5 = [=] __device__(ops_team &team, i64 part_element) {
-      const i64 part = part_element / element_count;
-      const i64 element = part_element % element_count;
-      const ops_offsets<5> target = sweep.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-      const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-      for (i64 term = begin + team.lane; term < end; term += team.width) {
-        const ops_offsets<5> place = sweep.terms.locate(term, target);
-        const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-        total = ops_total_add(T_calc, total, grad_C);
-      }
-      total = ops_team_total(T_calc, total, team);
-      if (team.leads()) {
-        total_parts[part * element_count + element] = ops_total_value(T_calc, total);
-      }
+    const auto formula2 = [=] __device__(ops_team &, T grad_C_item, T_calc &grad_A_term, T A_item,
+                                         T B_item, T_calc &grad_B_term) {
+      const T_calc grad_C = ops_cast(T_calc, T, grad_C_item);
+      const T_calc A = ops_cast(T_calc, T, A_item);
+      const T_calc B = ops_cast(T_calc, T, B_item);
+      grad_A_term = grad_C;
+      grad_B_term = grad_C * -ops_rint(T_calc, (A - ops_mod(T_calc, A, B)) / B);
     };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(all_parts,
-                     ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided), 0),
-        loop5));
-    const auto loop6 = [=] __device__(ops_team &team, i64 element) {
-      const ops_offsets<5> target = sweep.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      if (parts == 1) {
-        for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-          const ops_offsets<5> place = sweep.terms.locate(term, target);
-          const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-          total = ops_total_add(T_calc, total, grad_C);
-        }
-        total = ops_team_total(T_calc, total, team);
-      } else {
-        for (i64 part = team.lane; part < parts; part += team.width) {
-          total = ops_total_add(T_calc, total, total_parts[part * element_count + element]);
-        }
-        total = ops_team_total(T_calc, total, team);
-      }
-      if (team.leads()) {
-        grad_A_data[target.of[1]] = ops_total_value(T_calc, total);
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(element_count,
-                     ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                    sweep.is_strided),
-                     0),
-        loop6));
-    const ops_sweep<5> sweep_1 =
-        ops_sweep_of(4, 0, grad_C_view, grad_A_view, A_view, B_view, grad_B_view);
-    const i64 element_count_1 = sweep_1.elements.size;
-    const i64 parts_1 =
-        ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-    const i64 all_parts_1 = parts_1 == 1 ? 0 : parts_1 * element_count_1;
-    ops_memory total_parts_memory_1(kernel);
-    T_calc *total_parts_1 = total_parts_memory_1.take<T_calc>(all_parts_1);
-    const auto loop7 = [=] __device__(ops_team &team, i64 part_element) {
-      const i64 part = part_element / element_count_1;
-      const i64 element = part_element % element_count_1;
-      const ops_offsets<5> target = sweep_1.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      const i64 begin = ops_part_edge(part, parts_1, sweep_1.terms.size);
-      const i64 end = ops_part_edge(part + 1, parts_1, sweep_1.terms.size);
-      for (i64 term = begin + team.lane; term < end; term += team.width) {
-        const ops_offsets<5> place = sweep_1.terms.locate(term, target);
-        const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-        const T_calc A = ops_cast(T_calc, T, A_data[place.of[2]]);
-        const T_calc B = ops_cast(T_calc, T, B_data[place.of[3]]);
-        total = ops_total_add(T_calc, total,
-                              grad_C * -ops_rint(T_calc, (A - ops_mod(T_calc, A, B)) / B));
-      }
-      total = ops_team_total(T_calc, total, team);
-      if (team.leads()) {
-        total_parts_1[part * element_count_1 + element] = ops_total_value(T_calc, total);
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(all_parts_1,
-                     ops_team_width(all_parts_1, sweep_1.terms.size / parts_1, sweep_1.is_strided),
-                     0),
-        loop7));
-    const auto loop8 = [=] __device__(ops_team &team, i64 element) {
-      const ops_offsets<5> target = sweep_1.elements.locate(element);
-      ops_total(T_calc) total = OPS_EMPTY;
-      if (parts_1 == 1) {
-        for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-          const ops_offsets<5> place = sweep_1.terms.locate(term, target);
-          const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-          const T_calc A = ops_cast(T_calc, T, A_data[place.of[2]]);
-          const T_calc B = ops_cast(T_calc, T, B_data[place.of[3]]);
-          total = ops_total_add(T_calc, total,
-                                grad_C * -ops_rint(T_calc, (A - ops_mod(T_calc, A, B)) / B));
-        }
-        total = ops_team_total(T_calc, total, team);
-      } else {
-        for (i64 part = team.lane; part < parts_1; part += team.width) {
-          total = ops_total_add(T_calc, total, total_parts_1[part * element_count_1 + element]);
-        }
-        total = ops_team_total(T_calc, total, team);
-      }
-      if (team.leads()) {
-        grad_B_data[target.of[4]] = ops_total_value(T_calc, total);
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(element_count_1,
-                     ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts_1),
-                                    sweep_1.is_strided),
-                     0),
-        loop8));
+    OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, grad_C_view),
+                    ops_add_new(T_calc, grad_A_view), ops_read(T, A_view), ops_read(T, B_view),
+                    ops_add_new(T_calc, grad_B_view)));
   }
   return kernel->status;
 }

@@ -81,7 +81,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
       shares[s] = choice;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop1));
   } else {
     if (0 < batch_range_length) {
       if (!ops_in_range(0, batch * cells)) {
@@ -115,8 +115,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
       shares[s] = choice;
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop2));
+    OPS_TRY(ops_watch(kernel, true));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop2));
   }
   /* losses = [0 if ignored(label[s]) else -x[s // cells, label[s], s % cells] * shares[s] for s in
    * range(batch * cells)] */
@@ -168,8 +168,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
     losses[s] = choice;
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop3));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop3));
   i64 loss_shape_size = 1;
   for (i64 d = 0; d < loss_shape.count; d++) {
     loss_shape_size = ops_size_times(loss_shape_size, ops_maximum(i64, ops_item(loss_shape, d), 0));
@@ -193,22 +193,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `loss` into {}",
                       loss_shape_size, ops_maximum(i64, batch * cells, 0));
     }
-    T_calc *losses_data = (T_calc *)losses_view.data;
-    T *loss_data = (T *)loss_view_1.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, losses_view, loss_view_1);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop4 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T_calc losses_1 = losses_data[place.of[0]];
-      loss_data[place.of[1]] = ops_cast(T, T_calc, losses_1);
+    const auto formula4 = [=] __device__(ops_team &, T_calc losses_item, T &loss_item) {
+      const T_calc losses_1 = losses_item;
+      loss_item = ops_cast(T, T_calc, losses_1);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop4));
+    OPS_TRY(
+        ops_map(kernel, false, formula4, ops_read(T_calc, losses_view), ops_write(T, loss_view_1)));
   } else {
     ops_memory choice_cell_memory(kernel);
     T_calc *choice_cell = choice_cell_memory.take<T_calc>(1);
@@ -218,7 +208,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       T_calc choice = (T_calc)0;
       team.put(choice_cell, choice);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step5));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step5));
     if (reduction_is_mean) {
       const i64 parts = ops_parts_for(1, ops_maximum(i64, batch_range_length, 0), 2048);
       ops_memory total_parts_memory(kernel);
@@ -238,8 +228,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       OPS_TRY(ops_spawn(
           kernel,
           ops_grid_for(
-              parts, ops_team_width(parts, ops_maximum(i64, batch_range_length, 0) / parts, false),
-              0),
+              parts, ops_team_width(parts, ops_maximum(i64, batch_range_length, 0) / parts, false)),
           loop6));
       const i64 parts_1 = ops_parts_for(1, ops_maximum(i64, batch_range_length, 0), 2048);
       ops_memory total_parts_memory_1(kernel);
@@ -258,7 +247,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         team.put(total_cell, total);
         team.put(total_cell_1, total_1);
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts, false), 0), step7));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts, false)), step7));
       const auto loop8 = [=] __device__(ops_team &team, i64 part) {
         ops_total(T_calc) total = OPS_EMPTY;
         const i64 begin = ops_part_edge(part, parts_1, batch_range_length);
@@ -275,7 +264,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           kernel,
           ops_grid_for(
               parts_1,
-              ops_team_width(parts_1, ops_maximum(i64, batch_range_length, 0) / parts_1, false), 0),
+              ops_team_width(parts_1, ops_maximum(i64, batch_range_length, 0) / parts_1, false)),
           loop8));
       const auto step9 = [=] __device__(ops_team &team, i64) {
         ops_total(T_calc) total = total_cell_1[0];
@@ -292,7 +281,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         team.put(total_cell_1, total);
         team.put(choice_cell, choice);
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts_1, false), 0), step9));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts_1, false)), step9));
     } else {
       const i64 parts = ops_parts_for(1, ops_maximum(i64, batch_range_length, 0), 2048);
       ops_memory total_parts_memory(kernel);
@@ -312,8 +301,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       OPS_TRY(ops_spawn(
           kernel,
           ops_grid_for(
-              parts, ops_team_width(parts, ops_maximum(i64, batch_range_length, 0) / parts, false),
-              0),
+              parts, ops_team_width(parts, ops_maximum(i64, batch_range_length, 0) / parts, false)),
           loop10));
       const auto step11 = [=] __device__(ops_team &team, i64) {
         T_calc choice = choice_cell[0];
@@ -325,7 +313,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         choice = ops_total_value(T_calc, total);
         team.put(choice_cell, choice);
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts, false), 0), step11));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts, false)), step11));
     }
     if (loss_shape_size != 1) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `loss` into {}",
@@ -335,7 +323,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       T_calc choice = choice_cell[0];
       loss[0] = ops_cast(T, T_calc, choice);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step12));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step12));
   }
   return kernel->status;
 }

@@ -45,9 +45,18 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       f32 *keys = ops_reserve(kernel, 0, n, sizeof *keys);
       if (!keys)
         return OPS_MEMORY_ERROR;
+      for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+        const i64 first = tile * 1024;
+        const i64 width = ops_minimum(i64, 1024, n - first);
+        _Alignas(64) f32 scores_room[1024];
+        const f32 *scores_tile =
+            ops_read_tile(f32, &scores[(b * classes + c) * n + first], width, scores_room);
+        ops_prefetch_tile(f32, kernel, scores, (b * classes + c) * n + first + n, width);
 #pragma omp simd
-      for (i64 k = 0; k < n; k++) {
-        keys[k] = -scores[(b * classes + c) * n + k];
+        for (i64 lane = 0; lane < width; lane++) {
+          const i64 k = first + lane;
+          keys[k] = -scores_tile[lane];
+        }
       }
       i64 *order = ops_reserve(kernel, 1, n, sizeof *order);
       if (!order)
@@ -55,7 +64,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       i64 *spare = ops_reserve(kernel, 2, n, sizeof *spare);
       if (!spare)
         return OPS_MEMORY_ERROR;
-      ops_argsort(f32, keys, n, order, spare);
+      ops_sorted_order(f32, keys, n, order, spare);
       for (i64 rank = 0; rank < n; rank++) {
         /* k = order[rank] */
         const i64 k = order[rank];

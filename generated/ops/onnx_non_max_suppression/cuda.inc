@@ -52,8 +52,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         const i64 start = count_;
         /* order = argsort([-scores[b, c, k] for k in range(n)]) */
         team.sync();
-        for (i64 k = team.lane; k < n; k += team.width) {
-          keys[k] = -scores[(b * classes + c) * n + k];
+        for (auto chunk = ops_row_chunk<16, f32>::of_lane(team, 0, n); chunk.present;
+             chunk.advance(team, n)) {
+          const auto scores_items = chunk.load(&scores[(b * classes + c) * n + chunk.first], 1);
+          f32 new_keys[chunk.size] = {};
+          ops_for_each(item, chunk) { new_keys[item] = -scores_items[item]; }
+          chunk.store(&keys[chunk.first], 1, new_keys);
         }
         team.sync();
         if (team.leads()) {
@@ -144,15 +148,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                     center_point_box ? p_3 + q_3 / (f32)2 : ops_maximum(f32, p_3, q_3);
                 const f32 width_j = high_2 - low_2;
                 const f32 width_k = high_3 - low_3;
-                const f32 width_ =
-                    ops_minimum(f32, high_2, high_3) - ops_maximum(f32, low_2, low_3);
+                const f32 width = ops_minimum(f32, high_2, high_3) - ops_maximum(f32, low_2, low_3);
                 /* union = height_j * width_j + height_k * width_k - height * width */
-                const f32 union_ = height_j * width_j + height_k * width_k - height * width_;
+                const f32 union_ = height_j * width_j + height_k * width_k - height * width;
                 /* limit = 0 if iou_threshold is None else reshape(iou_threshold, (1,))[0] */
                 f32 choice = (f32)0;
                 choice = (f32)0;
                 const f32 limit = choice;
-                any |= (f32)0 < height && ((f32)0 < width_ && limit < height * width_ / union_);
+                any |= (f32)0 < height && ((f32)0 < width && limit < height * width / union_);
               }
             }
           } else {
@@ -215,10 +218,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                     center_point_box ? p_3 + q_3 / (f32)2 : ops_maximum(f32, p_3, q_3);
                 const f32 width_j = high_2 - low_2;
                 const f32 width_k = high_3 - low_3;
-                const f32 width_ =
-                    ops_minimum(f32, high_2, high_3) - ops_maximum(f32, low_2, low_3);
+                const f32 width = ops_minimum(f32, high_2, high_3) - ops_maximum(f32, low_2, low_3);
                 /* union = height_j * width_j + height_k * width_k - height * width */
-                const f32 union_ = height_j * width_j + height_k * width_k - height * width_;
+                const f32 union_ = height_j * width_j + height_k * width_k - height * width;
                 /* limit = 0 if iou_threshold is None else reshape(iou_threshold, (1,))[0] */
                 f32 choice = (f32)0;
                 if (iou_threshold_shape_size != 1) {
@@ -229,7 +231,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 }
                 choice = iou_threshold[0];
                 const f32 limit = choice;
-                any |= (f32)0 < height && ((f32)0 < width_ && limit < height * width_ / union_);
+                any |= (f32)0 < height && ((f32)0 < width && limit < height * width / union_);
               }
             }
           }
@@ -287,8 +289,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const i64 k = count_;
     team.put(k_cell, k);
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, n, false), 0), step1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_chunked_width<ops_row_chunk<16, f32>>(1, n, false)),
+                    step1));
   OPS_TRY(ops_zero(kernel, true_shapes, true_shapes_view.size, sizeof *true_shapes));
   const auto step2 = [=] __device__(ops_team &, i64) {
     const i64 k = k_cell[0];
@@ -297,7 +300,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     /* true_shapes[0, true_axis] = true_size */
     true_shapes[1] = 3;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step2));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step2));
   return kernel->status;
 }
 

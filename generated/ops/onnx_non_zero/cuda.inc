@@ -21,21 +21,28 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 true_size = dims.count;
   ops_memory k_cell_memory(kernel);
   i64 *k_cell = k_cell_memory.take<i64>(1);
+  const ops_radices dims_dims_radices = ops_radices_of(dims_dims);
   const auto step1 = [=] __device__(ops_team &team, i64) {
     i64 count_ = 0;
     for (i64 i = 0; i < dims_size; i++) {
-      const ops_dims i_at = ops_unravel(i, &dims_dims);
+      const ops_dims i_at = team.unravel(i, dims_dims_radices);
       if (ops_cast(Mixed1, T, X[i]) != (Mixed1)0) {
-        for (i64 d = team.lane; d < dims.count; d += team.width) {
-          /* Y[d, count] = i[d] */
+        for (auto chunk = ops_row_chunk<32, i64>::of_lane(team, 0, dims.count); chunk.present;
+             chunk.advance(team, dims.count)) {
           const i64 index = count_;
           if (!ops_in_range(index, most_count)) {
             team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `Y` of size {}",
                       index, most_count);
             break;
           }
-          const i64 i_item = ops_item(i_at, d);
-          Y[d * most_count + index] = i_item;
+          i64 new_Y[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            const i64 d = chunk.at(item);
+            /* Y[d, count] = i[d] */
+            const i64 i_item = ops_item(i_at, d);
+            new_Y[item] = i_item;
+          }
+          chunk.store(&Y[chunk.first * most_count + index], most_count, new_Y);
         }
         if (team.has_failed())
           return;
@@ -52,9 +59,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const i64 k = count_;
     team.put(k_cell, k);
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(
-      ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, dims.count, 1 < most_count), 0), step1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(
+      kernel,
+      ops_grid_for(1, ops_chunked_width<ops_row_chunk<32, i64>>(1, dims.count, 1 < most_count)),
+      step1, {dims_dims_radices.count}));
   OPS_TRY(ops_zero(kernel, true_shapes, true_shapes_view.size, sizeof *true_shapes));
   const auto step2 = [=] __device__(ops_team &, i64) {
     const i64 k = k_cell[0];
@@ -63,7 +72,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     /* true_shapes[0, true_axis] = true_size */
     true_shapes[1] = k;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step2));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step2));
   return kernel->status;
 }
 

@@ -49,20 +49,26 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 iterations = ops_size_times(
       ops_size_times(indices_shape_size_1, ops_maximum(i64, n, 0)), indices_shape_size_2);
-  const auto loop1 = [=] __device__(ops_team &, i64 o_k_i) {
-    const i64 o_k = o_k_i / indices_shape_size_2;
-    const i64 i = o_k_i % indices_shape_size_2;
-    const i64 o = o_k / ops_maximum(i64, n, 0);
-    const i64 k = o_k % ops_maximum(i64, n, 0);
-    /* position = cast(positions[*o, *i], int64) */
-    const i64 position = ops_cast(i64, I_, indices[o * indices_shape_size_2 + i]);
-    /* output[*o, k, *i] = where(position == k or position == k - n, values[1], values[0]) */
+  const ops_cut cut = ops_cut_of(iterations, indices_shape_size_2, ops_vector_chunk<I_, T>::size);
+  const ops_divisor n_divisor = ops_divisor_of(ops_maximum(i64, n, 0));
+  const auto loop1 = [=] __device__(ops_team &, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<I_, T>::size>(chunk_number);
+    const i64 o_k = cut.row(chunk_number);
+    const i64 o = n_divisor.quotient(o_k);
+    const i64 k = n_divisor.remainder(o_k);
     const T_calc value = ops_cast(T_calc, T, values[1]);
     const T_calc value_1 = ops_cast(T_calc, T, values[0]);
-    output[(o * n + k) * indices_shape_size_2 + i] =
-        ops_cast(T, T_calc, position == k || position == k - n ? value : value_1);
+    const auto indices_items = chunk.load(&indices[o * indices_shape_size_2 + chunk.first], 1);
+    T new_output[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      /* position = cast(positions[*o, *i], int64) */
+      const i64 position = ops_cast(i64, I_, indices_items[item]);
+      /* output[*o, k, *i] = where(position == k or position == k - n, values[1], values[0]) */
+      new_output[item] = ops_cast(T, T_calc, position == k || position == k - n ? value : value_1);
+    }
+    chunk.store(&output[(o * n + k) * indices_shape_size_2 + chunk.first], 1, new_output);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
   return kernel->status;
 }
 

@@ -7,7 +7,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_ints outer = ops_ints_export(kernel, 0);
   const i64 n = ops_int_export(kernel, 1);
   const i64 digits = ops_int_export(kernel, 2);
-  const i64 width_ = ops_int_export(kernel, 3);
+  const i64 width = ops_int_export(kernel, 3);
   const i64 word_bits = ops_int_export(kernel, 4);
   const ops_ints inner = ops_ints_export(kernel, 5);
   ops_view X_view = *ops_tensor_at(kernel, 0, 0);
@@ -31,11 +31,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   }
   const i64 iterations = ops_size_times(outer_size, inner_size);
+  const ops_divisor inner_size_divisor = ops_divisor_of(inner_size);
   const auto loop1 = [=] __device__(ops_team &team, i64 o_i) {
-    const i64 o = o_i / inner_size;
-    const i64 i = o_i % inner_size;
+    const i64 o = inner_size_divisor.quotient(o_i);
+    const i64 i = inner_size_divisor.remainder(o_i);
     for (i64 g = 0; g < n_ceil_div; g++) {
-      i64 number_ = 0;
+      i64 number = 0;
       if (0 < ops_minimum(i64, n, (g + 1) * digits) - g * digits) {
         if (base_failed) {
           team.fail(OPS_VALUE_ERROR, "`base` cannot be computed for these inputs", 0, 0);
@@ -55,16 +56,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           return;
         }
         /* number = number * base + cast(X[*o, k, *i], int64) */
-        number_ = (i64)(ops_ring(i64, (i64)(ops_ring(i64, number_) * base)) +
-                        (i64)X[(o * n + k) * inner_size + i]);
+        number = (i64)(ops_ring(i64, (i64)(ops_ring(i64, number) * base)) +
+                       (i64)X[(o * n + k) * inner_size + i]);
       }
       i64 done = 0;
       for (;;) {
-        if (!(done < width_)) {
+        if (!(done < width)) {
           break;
         }
         /* bit = g * width + done */
-        const i64 bit = g * width_ + done;
+        const i64 bit = g * width + done;
         /* Y[*o, bit // word_bits, *i] |= cast(number >> done << bit % word_bits, W) */
         if (word_bits == 0) {
           team.fail(OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
@@ -79,14 +80,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         const i64 bit_mod = ops_mod(i64, bit, word_bits);
         Y[(o * Y_shape_item + bit_quotient) * inner_size + i] =
             Y[(o * Y_shape_item + bit_quotient) * inner_size + i] |
-            (W)ops_shift_left(i64, ops_shift_right(i64, number_, done), bit_mod);
+            (W)ops_shift_left(i64, ops_shift_right(i64, number, done), bit_mod);
         /* done += word_bits - bit % word_bits */
         done = done + (word_bits - bit_mod);
       }
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop1));
   return kernel->status;
 }
 

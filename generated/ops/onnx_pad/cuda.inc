@@ -111,22 +111,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   if (mode_is_constant || rank == 0) {
     if (has_constant_value) {
       /* output = constant_value */
-      const T *constant_value_data = (T *)constant_value_view.data;
-      T *output_data = (T *)output_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, constant_value_view, output_view);
-      if (!sweep.broadcasts) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      }
-      if (!sweep.fits) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-      }
-      const i64 element_count = sweep.elements.size;
-      const auto loop1 = [=] __device__(ops_team &, i64 element) {
-        const ops_offsets<2> place = sweep.elements.locate(element);
-        const T constant_value = constant_value_data[place.of[0]];
-        output_data[place.of[1]] = constant_value;
+      const auto formula1 = [=] __device__(ops_team &, T constant_value_item, T &output_item) {
+        const T constant_value = constant_value_item;
+        output_item = constant_value;
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+      OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, constant_value_view),
+                      ops_write(T, output_view)));
     } else {
       OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
     }
@@ -155,13 +145,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (!(kept_size == 0 || first_all)) {
       return ops_fail(kernel, OPS_INDEX_ERROR, "the window reaches outside `data`", 0, 0);
     }
-    ops_memory data_part_cell_memory(kernel);
-    const T **data_part_cell = data_part_cell_memory.take<const T *>(1);
-    const auto step2 = [=] __device__(ops_team &team, i64) {
-      const T *data_part = &data_[kept_size == 0 ? 0 : first_sum];
-      team.put(data_part_cell, data_part);
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step2));
+    const T *data_part = &data_[kept_size == 0 ? 0 : first_sum];
     if (margin_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`margin` cannot be computed for these inputs", 0,
                       0);
@@ -177,51 +161,17 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (!(kept_size == 0 || margin_all)) {
       return ops_fail(kernel, OPS_INDEX_ERROR, "the window reaches outside `output`", 0, 0);
     }
-    ops_memory data_data_cell_memory(kernel);
-    const T **data_data_cell = data_data_cell_memory.take<const T *>(1);
-    ops_memory output_data_cell_memory(kernel);
-    T **output_data_cell = output_data_cell_memory.take<T *>(1);
-    ops_memory sweep_cell_memory(kernel);
-    ops_sweep<2> *sweep_cell = sweep_cell_memory.take<ops_sweep<2>>(1);
-    ops_memory element_count_cell_memory(kernel);
-    i64 *element_count_cell = element_count_cell_memory.take<i64>(1);
-    const auto step3 = [=] __device__(ops_team &team, i64) {
-      const T *data_part = data_part_cell[0];
-      T *output_part = &output[kept_size == 0 ? 0 : margin_sum];
-      const ops_view data_part_view =
-          ops_view_of(data_part, OPS_TYPE(T), &kept_dims, &data_shape_strides_dims);
-      const ops_view output_part_view =
-          ops_view_of(output_part, OPS_TYPE(T), &kept_dims, &padded_strides_dims);
-      const T *data_data = (T *)data_part_view.data;
-      T *output_data = (T *)output_part_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, data_part_view, output_part_view);
-      if (!sweep.broadcasts) {
-        team.fail(OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-        return;
-      }
-      if (!sweep.fits) {
-        team.fail(OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-        return;
-      }
-      const i64 element_count = sweep.elements.size;
-      team.put(data_data_cell, data_data);
-      team.put(output_data_cell, output_data);
-      team.put(sweep_cell, sweep);
-      team.put(element_count_cell, element_count);
+    T *output_part = &output[kept_size == 0 ? 0 : margin_sum];
+    const ops_view data_part_view =
+        ops_view_of(data_part, OPS_TYPE(T), &kept_dims, &data_shape_strides_dims);
+    const ops_view output_part_view =
+        ops_view_of(output_part, OPS_TYPE(T), &kept_dims, &padded_strides_dims);
+    const auto formula2 = [=] __device__(ops_team &, T data_item, T &output_item) {
+      const T data_2_ = data_item;
+      output_item = data_2_;
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step3));
-    i64 element_count;
-    OPS_TRY(ops_fetch(kernel, &element_count, element_count_cell, sizeof element_count));
-    const auto loop4 = [=] __device__(ops_team &, i64 element) {
-      const ops_sweep<2> sweep = sweep_cell[0];
-      const T *data_data = data_data_cell[0];
-      T *output_data = output_data_cell[0];
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T data_2_ = data_data[place.of[0]];
-      output_data[place.of[1]] = data_2_;
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop4));
+    OPS_TRY(ops_map(kernel, false, formula2, ops_read(T, data_part_view),
+                    ops_write(T, output_part_view)));
   } else {
     OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
     if (!padded_any) {
@@ -506,7 +456,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
       }
       const i64 iterations = ops_maximum(i64, padded_prod, 0);
-      const auto loop5 = [=] __device__(ops_team &team, i64 r) {
+      const auto loop3 = [=] __device__(ops_team &team, i64 r) {
         /* row = source_row(r, data.shape, padded) */
         i64 at_ = 0;
         i64 stride = 1;
@@ -616,9 +566,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           }
         }
         team.sync();
-        for (i64 k = team.lane; k < n; k += team.width) {
-          /* y[r, left + k] = x[row, start + k] */
-          output[r * padded_prod_1 + (left + k)] = data_[row_1 * data_shape_size_2 + (start + k)];
+        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, n); chunk.present;
+             chunk.advance(team, n)) {
+          const auto data_items =
+              chunk.load(&data_[row_1 * data_shape_size_2 + (start + chunk.first)], 1);
+          T new_output[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* y[r, left + k] = x[row, start + k] */
+            new_output[item] = data_items[item];
+          }
+          chunk.store(&output[r * padded_prod_1 + (left + chunk.first)], 1, new_output);
         }
         team.sync();
         {
@@ -733,11 +690,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           return;
         team.sync();
       };
-      OPS_TRY(ops_watch(kernel));
-      OPS_TRY(ops_spawn(
-          kernel,
-          ops_grid_for(iterations, ops_team_width(iterations, ops_maximum(i64, n, 0), false), 0),
-          loop5));
+      OPS_TRY(ops_watch_shapes(kernel, mode_is_edge || (!mode_is_edge && mode_is_wrap) ||
+                                           (!mode_is_edge && !mode_is_wrap) || 0 < n));
+      OPS_TRY(ops_spawn(kernel,
+                        ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, T>>(
+                                                     iterations, ops_maximum(i64, n, 0), false)),
+                        loop3));
     }
   }
   return kernel->status;

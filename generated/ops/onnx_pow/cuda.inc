@@ -3,85 +3,51 @@
 #define T1_calc OPS_CALC(T1)
 
 static ops_status VARIANT(run)(ops_kernel *kernel) {
-  if (OPS_IS_WHOLE(T)) {
-    if (OPS_IS_WHOLE(Mixed1)) {
+  if constexpr (OPS_IS_WHOLE(T)) {
+    if constexpr (OPS_IS_WHOLE(Mixed1)) {
       ops_view Z_view = *ops_tensor_at(kernel, 2, 0);
       ops_view X_view = *ops_tensor_at(kernel, 0, 0);
       ops_view Y_view = *ops_tensor_at(kernel, 1, 0);
       /* Z = cast(X, float64) ** Y */
-      const Mixed2 *X_data = (Mixed2 *)X_view.data;
-      const f32 *Y_data = (f32 *)Y_view.data;
-      Mixed2 *Z_data = (Mixed2 *)Z_view.data;
-      const ops_sweep<3> sweep = ops_sweep_of(-1, 4, X_view, Y_view, Z_view);
-      if (!sweep.broadcasts) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      }
-      if (!sweep.fits) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-      }
-      const i64 element_count = sweep.elements.size;
-      const auto loop1 = [=] __device__(ops_team &, i64 element) {
-        const ops_offsets<3> place = sweep.elements.locate(element);
-        const Mixed2 X = X_data[place.of[0]];
-        const f32 Y = Y_data[place.of[1]];
-        Z_data[place.of[2]] = ops_cast(Mixed2, f64, ops_power(f64, (f64)X, (f64)Y));
+      const auto formula1 = [=] __device__(ops_team &, Mixed2 X_item, f32 Y_item, Mixed2 &Z_item) {
+        const Mixed2 X = X_item;
+        const f32 Y = Y_item;
+        Z_item = ops_cast(Mixed2, f64, ops_power(f64, (f64)X, (f64)Y));
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+      OPS_TRY(ops_map(kernel, false, formula1, ops_read(Mixed2, X_view), ops_read(f32, Y_view),
+                      ops_write(Mixed2, Z_view)));
     } else {
       ops_view Z_view = *ops_tensor_at(kernel, 2, 0);
       ops_view X_view = *ops_tensor_at(kernel, 0, 0);
       ops_view Y_view = *ops_tensor_at(kernel, 1, 0);
       /* Z = X ** Y */
-      const Mixed2 *X_data = (Mixed2 *)X_view.data;
-      const Mixed3 *Y_data = (Mixed3 *)Y_view.data;
-      Mixed2 *Z_data = (Mixed2 *)Z_view.data;
-      const ops_sweep<3> sweep = ops_sweep_of(-1, 4, X_view, Y_view, Z_view);
-      if (!sweep.broadcasts) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      }
-      if (!sweep.fits) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-      }
-      const i64 element_count = sweep.elements.size;
-      const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-        const ops_offsets<3> place = sweep.elements.locate(element);
-        const Mixed2 X = X_data[place.of[0]];
-        const Mixed3 Y = Y_data[place.of[1]];
+      const auto formula2 = [=] __device__(ops_team &team, Mixed2 X_item, Mixed3 Y_item,
+                                           Mixed2 &Z_item) {
+        const Mixed2 X = X_item;
+        const Mixed3 Y = Y_item;
         const Mixed4 exponent = (Mixed4)Y;
         if (Y < (Mixed3)0) {
           team.fail(OPS_VALUE_ERROR, "an integer cannot be raised to a negative power", 0, 0);
           return;
         }
         const Mixed4 checked = ops_power(Mixed4, (Mixed4)X, exponent);
-        Z_data[place.of[2]] = (Mixed2)checked;
+        Z_item = (Mixed2)checked;
       };
-      OPS_TRY(ops_watch(kernel));
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
+      OPS_TRY(ops_map(kernel, true, formula2, ops_read(Mixed2, X_view), ops_read(Mixed3, Y_view),
+                      ops_write(Mixed2, Z_view)));
     }
   } else {
     ops_view Z_view = *ops_tensor_at(kernel, 2, 0);
     ops_view X_view = *ops_tensor_at(kernel, 0, 0);
     ops_view Y_view = *ops_tensor_at(kernel, 1, 0);
     /* Z = X ** Y */
-    const Mixed5 *X_data = (Mixed5 *)X_view.data;
-    const T1 *Y_data = (T1 *)Y_view.data;
-    Mixed5 *Z_data = (Mixed5 *)Z_view.data;
-    const ops_sweep<3> sweep = ops_sweep_of(-1, 4, X_view, Y_view, Z_view);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop3 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<3> place = sweep.elements.locate(element);
-      const Mixed6 X = ops_cast(Mixed6, Mixed5, X_data[place.of[0]]);
-      const T1_calc Y = ops_cast(T1_calc, T1, Y_data[place.of[1]]);
-      Z_data[place.of[2]] =
-          ops_cast(Mixed5, Mixed6, (Mixed6)ops_power(Mixed7, (Mixed7)X, (Mixed7)Y));
+    const auto formula3 = [=] __device__(ops_team &, Mixed5 X_item, T1 Y_item, Mixed5 &Z_item) {
+      const Mixed6 X = ops_cast(Mixed6, Mixed5, X_item);
+      const T1_calc Y = ops_cast(T1_calc, T1, Y_item);
+      Z_item = ops_cast(Mixed5, Mixed6, (Mixed6)ops_power(Mixed7, (Mixed7)X, (Mixed7)Y));
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop3));
+    OPS_TRY(ops_map(kernel, false, formula3, ops_read(Mixed5, X_view), ops_read(T1, Y_view),
+                    ops_write(Mixed5, Z_view)));
   }
   return kernel->status;
 }

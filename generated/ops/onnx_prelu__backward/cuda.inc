@@ -9,92 +9,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view slope_view = *ops_tensor_at(kernel, 1, 0);
   ops_view grad_Y_view = *ops_tensor_at(kernel, 2, 0);
   /* grad_X = grad_Y * where(t1, slope, 1); grad_slope += grad_Y * where(t1, X, 0) */
-  const T *X_data = (T *)X_view.data;
-  const T *slope_data = (T *)slope_view.data;
-  const T *grad_Y_data = (T *)grad_Y_view.data;
-  T *grad_X_data = (T *)grad_X_view.data;
-  T *grad_slope_data = (T *)grad_slope_view.data;
-  const ops_sweep<5> sweep =
-      ops_sweep_of(4, 8, X_view, slope_view, grad_Y_view, grad_X_view, grad_slope_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<5> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<5> place = sweep.terms.locate(term, target);
-      const T_calc X = ops_cast(T_calc, T, X_data[place.of[0]]);
-      const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_data[place.of[2]]);
-      /* t1 = X < 0 */
-      const b8 t1 = X < (T_calc)0;
-      total = ops_total_add(T_calc, total, grad_Y * (t1 ? X : (T_calc)0));
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<5> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<5> place = sweep.terms.locate(term, target);
-        const T_calc X = ops_cast(T_calc, T, X_data[place.of[0]]);
-        const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_data[place.of[2]]);
-        /* t1 = X < 0 */
-        const b8 t1 = X < (T_calc)0;
-        total = ops_total_add(T_calc, total, grad_Y * (t1 ? X : (T_calc)0));
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts[part * element_count + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    if (team.leads()) {
-      grad_slope_data[target.of[4]] = ops_cast(T, T_calc, ops_total_value(T_calc, total));
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop2));
-  const ops_sweep<5> sweep_1 =
-      ops_sweep_of(-1, 8, X_view, slope_view, grad_Y_view, grad_X_view, grad_slope_view);
-  const i64 element_count_1 = sweep_1.elements.size;
-  const auto loop3 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<5> place = sweep_1.elements.locate(element);
-    const T_calc X = ops_cast(T_calc, T, X_data[place.of[0]]);
-    const T_calc slope = ops_cast(T_calc, T, slope_data[place.of[1]]);
-    const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_data[place.of[2]]);
+  const auto formula1 = [=] __device__(ops_team &, T X_item, T slope_item, T grad_Y_item,
+                                       T &grad_X_item, T_calc &grad_slope_term) {
+    const T_calc X = ops_cast(T_calc, T, X_item);
+    const T_calc slope = ops_cast(T_calc, T, slope_item);
+    const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_item);
     /* t1 = X < 0 */
     const b8 t1 = X < (T_calc)0;
-    grad_X_data[place.of[3]] = ops_cast(T, T_calc, grad_Y * (t1 ? slope : (T_calc)1));
+    grad_X_item = ops_cast(T, T_calc, grad_Y * (t1 ? slope : (T_calc)1));
+    grad_slope_term = grad_Y * (t1 ? X : (T_calc)0);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop3));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, X_view), ops_read(T, slope_view),
+                  ops_read(T, grad_Y_view), ops_write(T, grad_X_view),
+                  ops_add_new(T, grad_slope_view)));
   return kernel->status;
 }
 

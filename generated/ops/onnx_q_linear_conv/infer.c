@@ -296,18 +296,19 @@ static void rules(ops_frame *f) {
   /* y: (batch, maps, *out) */
   opsi_output(f, 0, OPSI_JOIN(f, OPSI_PACK(f, s->batch, s->maps), let_out(f, s)));
 
-  if (!opsi_begin_exports(f, 10))
+  if (!opsi_begin_exports(f, 11))
     return;
-  opsi_export(f, 0, s->batch);           /* batch */
-  opsi_export(f, 1, s->maps);            /* maps */
-  opsi_export(f, 2, let_out(f, s));      /* out */
-  opsi_export(f, 3, s->space);           /* space */
-  opsi_export(f, 4, s->group);           /* group */
-  opsi_export(f, 5, s->cg);              /* cg */
-  opsi_export(f, 6, let_stride(f, s));   /* stride */
-  opsi_export(f, 7, let_before(f, s));   /* before */
-  opsi_export(f, 8, s->kernel);          /* kernel */
-  opsi_export(f, 9, let_dilation(f, s)); /* dilation */
+  opsi_export(f, 0, s->batch);            /* batch */
+  opsi_export(f, 1, s->maps);             /* maps */
+  opsi_export(f, 2, let_out(f, s));       /* out */
+  opsi_export(f, 3, s->space);            /* space */
+  opsi_export(f, 4, s->group);            /* group */
+  opsi_export(f, 5, s->cg);               /* cg */
+  opsi_export(f, 6, s->kernel);           /* kernel */
+  opsi_export(f, 7, let_ones(f, s));      /* ones */
+  opsi_export(f, 8, let_stride(f, s));    /* stride */
+  opsi_export(f, 9, let_before(f, s));    /* before */
+  opsi_export(f, 10, let_dilation(f, s)); /* dilation */
 }
 
 static const ops_tensor_spec inputs[] = {

@@ -57,87 +57,75 @@ static ops_status VARIANT(map4)(ops_kernel *kernel, const void *shared, i64 n, v
 }
 
 struct VARIANT(task1_shared) {
-  i64 m;
+  i64 n_pieces;
+  i64 m_pieces;
   ops_dims stack_dims_2;
   ops_dims a_lead_steps_dims;
   ops_dims b_stack_steps_dims;
-  i64 depth;
+  i64 m_tile;
+  i64 m;
+  i64 n_tile;
   i64 n;
-  i64 n_pieces;
+  i64 depth;
   i32 *result;
+  i64 a_lead_size_2;
   i64 a_lead_steps_item;
   i64 a_lead_steps_item_1;
   i32 *result_1;
-  i64 b_stack_steps_item;
+  i64 b_stack_size_2;
   i64 b_stack_steps_item_1;
+  i64 b_stack_steps_item;
   i32 *totals;
 };
 
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  (void)kernel;
   const struct VARIANT(task1_shared) *captured = shared;
-  const i64 m = captured->m;
+  const i64 n_pieces = captured->n_pieces;
+  const i64 m_pieces = captured->m_pieces;
   ops_dims stack_dims = captured->stack_dims_2;
   ops_dims a_lead_steps_dims = captured->a_lead_steps_dims;
   ops_dims b_stack_steps_dims = captured->b_stack_steps_dims;
-  const i64 depth = captured->depth;
+  const i64 m_tile = captured->m_tile;
+  const i64 m = captured->m;
+  const i64 n_tile = captured->n_tile;
   const i64 n = captured->n;
-  const i64 n_pieces = captured->n_pieces;
+  const i64 depth = captured->depth;
   i32 *result = captured->result;
+  const i64 a_lead_size = captured->a_lead_size_2;
   const i64 a_lead_steps_item = captured->a_lead_steps_item;
   const i64 a_lead_steps_item_1 = captured->a_lead_steps_item_1;
   i32 *result_1 = captured->result_1;
-  const i64 b_stack_steps_item = captured->b_stack_steps_item;
-  const i64 b_stack_steps_item_1 = captured->b_stack_steps_item_1;
+  const i64 b_stack_size = captured->b_stack_size_2;
+  const i64 b_stack_steps_item = captured->b_stack_steps_item_1;
+  const i64 b_stack_steps_item_1 = captured->b_stack_steps_item;
   i32 *totals = captured->totals;
   for (i64 flat = begin; flat < end; flat++) {
-    const i64 s = flat / ops_maximum(i64, m, 0);
+    const i64 flat_1 = flat / n_pieces;
+    const i64 s = flat_1 / m_pieces;
     const i64 s_offset = ops_spread(s, &stack_dims, &a_lead_steps_dims);
     const i64 s_offset_1 = ops_spread(s, &stack_dims, &b_stack_steps_dims);
-    const i64 i = flat % ops_maximum(i64, m, 0);
-    if (depth < 24 && 8 <= n) {
-      for (i64 strip = 0; strip < n_pieces; strip++) {
-        const i64 first = strip * 64;
-        const i64 width = ops_minimum(i64, 64, n - first);
-        _Alignas(64) ops_total(i64) total[64];
+    const i64 row_tile = flat_1 % m_pieces;
+    const i64 first_row = row_tile * m_tile;
+    const i64 rows = ops_minimum(i64, m_tile, m - first_row);
+    const i64 column_tile = flat % n_pieces;
+    const i64 first_column = column_tile * n_tile;
+    const i64 columns = ops_minimum(i64, n_tile, n - first_column);
+    const i64 rows_size = ops_size_times(rows, columns);
+    i64 *products = ops_reserve(kernel, 0, rows_size, sizeof *products);
+    if (!products)
+      return OPS_MEMORY_ERROR;
+    OPS_TRY(ops_multiply(kernel, OPS_TYPE(i64), products, rows, columns, ops_maximum(i64, depth, 0),
+                         (ops_matrix){result, OPS_TYPE(i32), a_lead_size,
+                                      s_offset + first_row * a_lead_steps_item, a_lead_steps_item,
+                                      a_lead_steps_item_1, NULL},
+                         (ops_matrix){result_1, OPS_TYPE(i32), b_stack_size,
+                                      s_offset_1 + first_column * b_stack_steps_item,
+                                      b_stack_steps_item_1, b_stack_steps_item, NULL}));
+    for (i64 i = first_row; i < first_row + rows; i++) {
 #pragma omp simd
-        for (i64 lane = 0; lane < width; lane++) {
-          /* result[*s, i, j] = sum((p[*s, i, k] * q[*s, k, j] for k in range(depth))) */
-          total[lane] = ops_no_total(i64);
-        }
-        for (i64 k = 0; k < depth; k++) {
-#pragma omp simd
-          for (i64 lane = 0; lane < width; lane++) {
-            total[lane] = ops_total_add(
-                i64, total[lane],
-                (i64)(result[s_offset + i * a_lead_steps_item + k * a_lead_steps_item_1] *
-                      result_1[s_offset_1 + k * b_stack_steps_item +
-                               (first + lane) * b_stack_steps_item_1]));
-          }
-        }
-#pragma omp simd
-        for (i64 lane = 0; lane < width; lane++) {
-          totals[(s * m + i) * n + (first + lane)] = (i32)ops_total_value(i64, total[lane]);
-        }
-      }
-    } else {
-      for (i64 j = 0; j < n; j++) {
+      for (i64 j = first_column; j < first_column + columns; j++) {
         /* result[*s, i, j] = sum((p[*s, i, k] * q[*s, k, j] for k in range(depth))) */
-        ops_total(i64) total = OPS_EMPTY;
-        for (i64 tile = 0; tile < ops_pieces(depth, 1024); tile++) {
-          const i64 first = tile * 1024;
-          const i64 width = ops_minimum(i64, 1024, depth - first);
-          _Alignas(64) i64 total_terms[1024];
-#pragma omp simd
-          for (i64 lane = 0; lane < width; lane++) {
-            const i64 k = first + lane;
-            total_terms[lane] =
-                (i64)(result[s_offset + i * a_lead_steps_item + k * a_lead_steps_item_1] *
-                      result_1[s_offset_1 + k * b_stack_steps_item + j * b_stack_steps_item_1]);
-          }
-          total = ops_total_add(i64, total, ops_sum_over(i64, total_terms, width));
-        }
-        totals[(s * m + i) * n + j] = (i32)ops_total_value(i64, total);
+        totals[(s * m + i) * n + j] = (i32)products[(i - first_row) * columns + (j - first_column)];
       }
     }
   }
@@ -414,14 +402,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 b_stack_steps_item = ops_item(b_stack_steps, stack.count);
   const i64 b_stack_steps_item_1 = ops_item(b_stack_steps, stack.count + 1);
-  const i64 stack_size_3 = ops_size_times(ops_maximum(i64, stack_size, 0), ops_maximum(i64, m, 0));
-  const i64 n_pieces = ops_pieces(n, 64);
-  OPS_TRY(ops_parallel(
-      kernel, stack_size_3, 48.0 + 569.0 * (f64)n_pieces + 176.0 * (f64)n_pieces * (f64)depth,
-      VARIANT(task1),
-      &(struct VARIANT(task1_shared)){m, stack_dims_2, a_lead_steps_dims, b_stack_steps_dims, depth,
-                                      n, n_pieces, result, a_lead_steps_item, a_lead_steps_item_1,
-                                      result_1, b_stack_steps_item, b_stack_steps_item_1, totals}));
+  const i64 m_tile = ops_tile_length(m, n, ops_maximum(i64, depth, 0));
+  const i64 m_pieces = ops_pieces(m, m_tile);
+  const i64 n_tile = ops_tile_length(n, m, ops_maximum(i64, depth, 0));
+  const i64 n_pieces = ops_pieces(n, n_tile);
+  const i64 stack_size_3 = ops_size_times(ops_maximum(i64, stack_size, 0), m_pieces);
+  const i64 stack_size_4 = ops_size_times(ops_maximum(i64, stack_size_3, 0), n_pieces);
+  OPS_TRY(ops_parallel(kernel, stack_size_4,
+                       2068.0 + 0.25 * (f64)m_tile * (f64)n_tile * (f64)ops_maximum(i64, depth, 0) +
+                           2.0 * (f64)n_tile * (f64)ops_maximum(i64, depth, 0) +
+                           17.0 * (f64)m_tile + 4.0 * (f64)m_tile * (f64)n_tile,
+                       VARIANT(task1),
+                       &(struct VARIANT(task1_shared)){
+                           n_pieces, m_pieces, stack_dims_2, a_lead_steps_dims, b_stack_steps_dims,
+                           m_tile, m, n_tile, n, depth, result, a_lead_size_2, a_lead_steps_item,
+                           a_lead_steps_item_1, result_1, b_stack_size_2, b_stack_steps_item_1,
+                           b_stack_steps_item, totals}));
   /* factor = by_row(a_scale) * b_scale / reshape(y_scale, (1,))[0] */
   if (!((a_scale_shape.count == 1 ? a_scale_shape.count + 1 : a_scale_shape.count) <= 8)) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
@@ -458,11 +454,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < a_lead_range_length; d++) {
     a_lead_size_5 = ops_size_times(a_lead_size_5, ops_item(a_lead, a_lead_edge + d));
   }
-  const i64 stack_size_4 = ops_size_times(stack_size, a_lead_size_5);
-  const i64 stack_size_5 = ops_size_times(stack_size_4, columns_size);
-  if (stack_size_5 != stack_size_2) {
+  const i64 stack_size_5 = ops_size_times(stack_size, a_lead_size_5);
+  const i64 stack_size_6 = ops_size_times(stack_size_5, columns_size);
+  if (stack_size_6 != stack_size_2) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `y` into {}",
-                    stack_size_5, stack_size_2);
+                    stack_size_6, stack_size_2);
   }
   /* result[...] = quantize(float(totals) * factor, reshape(y_zero_point, (1,))[0], T3) */
   i64 y_zero_point_shape_size = 1;

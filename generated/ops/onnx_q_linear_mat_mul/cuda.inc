@@ -62,22 +62,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_dims a_lead_strides = ops_strides(&a_lead_dims);
   const ops_view a_view_1 = ops_view_of(a, OPS_TYPE(T1), &a_lead_dims, &a_lead_strides);
   const ops_view result_view = ops_view_of(result, OPS_TYPE(i32), &a_lead_dims, &a_lead_strides);
-  const T1 *a_data = (T1 *)a_view_1.data;
-  i32 *result_data = (i32 *)result_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, a_view_1, result_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T1 a_1 = a_data[place.of[0]];
-    result_data[place.of[1]] = (i32)a_1;
+  const auto formula1 = [=] __device__(ops_team &, T1 a_item, i32 &result_item) {
+    const T1 a_1 = a_item;
+    result_item = (i32)a_1;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T1, a_view_1), ops_write(i32, result_view)));
   /* result = zeros(shape, int32) */
   if (!(b_stack.count + 2 <= 8)) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
@@ -113,22 +102,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view b_view_1 = ops_view_of(b, OPS_TYPE(T2), &b_stack_dims, &b_stack_strides);
   const ops_view result_view_1 =
       ops_view_of(result_1, OPS_TYPE(i32), &b_stack_dims, &b_stack_strides);
-  const T2 *b_data = (T2 *)b_view_1.data;
-  i32 *result_data_1 = (i32 *)result_view_1.data;
-  const ops_sweep<2> sweep_1 = ops_sweep_of(-1, 2, b_view_1, result_view_1);
-  if (!sweep_1.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_1.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_1 = sweep_1.elements.size;
-  const auto loop2 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep_1.elements.locate(element);
-    const T2 b_1 = b_data[place.of[0]];
-    result_data_1[place.of[1]] = (i32)b_1;
+  const auto formula2 = [=] __device__(ops_team &, T2 b_item, i32 &result_item) {
+    const T2 b_1 = b_item;
+    result_item = (i32)b_1;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop2));
+  OPS_TRY(ops_map(kernel, false, formula2, ops_read(T2, b_view_1), ops_write(i32, result_view_1)));
   /* left[...] = left - by_row(a_zero_point) */
   if (!((a_zero_point_shape.count == 1 ? a_zero_point_shape.count + 1 : a_zero_point_shape.count) <=
         8)) {
@@ -167,43 +145,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_dims a_zero_point_shape_strides = ops_strides(&a_zero_point_shape_dims);
   const ops_view a_zero_point_view_1 = ops_view_of(
       a_zero_point, OPS_TYPE(T1), &a_zero_point_shape_dims, &a_zero_point_shape_strides);
-  i32 *result_data_2 = (i32 *)result_view.data;
-  const T1 *a_zero_point_data = (T1 *)a_zero_point_view_1.data;
-  i32 *result_data_3 = (i32 *)result_view.data;
-  const ops_sweep<3> sweep_2 = ops_sweep_of(-1, 4, result_view, a_zero_point_view_1, result_view);
-  if (!sweep_2.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_2.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_2 = sweep_2.elements.size;
-  const auto loop3 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep_2.elements.locate(element);
-    const i32 result_2 = result_data_2[place.of[0]];
-    const T1 a_zero_point_1 = a_zero_point_data[place.of[1]];
-    result_data_3[place.of[2]] = (i32)(ops_ring(i32, result_2) - (i32)a_zero_point_1);
+  const auto formula3 = [=] __device__(ops_team &, i32 result_item, T1 a_zero_point_item,
+                                       i32 &result_item_1) {
+    const i32 result_2 = result_item;
+    const T1 a_zero_point_1 = a_zero_point_item;
+    result_item_1 = (i32)(ops_ring(i32, result_2) - (i32)a_zero_point_1);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_2, 1, 0), loop3));
+  OPS_TRY(ops_map(kernel, false, formula3, ops_read(i32, result_view),
+                  ops_read(T1, a_zero_point_view_1), ops_write(i32, result_view)));
   /* right[...] = right - b_zero_point */
-  i32 *result_data_4 = (i32 *)result_view_1.data;
-  const T2 *b_zero_point_data = (T2 *)b_zero_point_view.data;
-  i32 *result_data_5 = (i32 *)result_view_1.data;
-  const ops_sweep<3> sweep_3 = ops_sweep_of(-1, 4, result_view_1, b_zero_point_view, result_view_1);
-  if (!sweep_3.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_3.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_3 = sweep_3.elements.size;
-  const auto loop4 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep_3.elements.locate(element);
-    const i32 result_2 = result_data_4[place.of[0]];
-    const T2 b_zero_point = b_zero_point_data[place.of[1]];
-    result_data_5[place.of[2]] = (i32)(ops_ring(i32, result_2) - (i32)b_zero_point);
+  const auto formula4 = [=] __device__(ops_team &, i32 result_item, T2 b_zero_point_item,
+                                       i32 &result_item_1) {
+    const i32 result_2 = result_item;
+    const T2 b_zero_point = b_zero_point_item;
+    result_item_1 = (i32)(ops_ring(i32, result_2) - (i32)b_zero_point);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_3, 1, 0), loop4));
+  OPS_TRY(ops_map(kernel, false, formula4, ops_read(i32, result_view_1),
+                  ops_read(T2, b_zero_point_view), ops_write(i32, result_view_1)));
   /* totals = zeros((*stack, m, n), int32) */
   if (!(stack.count + 2 <= 8)) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
@@ -295,25 +253,36 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 all_parts = parts == 1 ? 0 : parts * rows;
   ops_memory total_parts_memory(kernel);
   i64 *total_parts = total_parts_memory.take<i64>(all_parts);
+  const ops_divisor rows_divisor = ops_divisor_of(rows);
+  const ops_divisor n_divisor = ops_divisor_of(ops_maximum(i64, n, 0));
+  const ops_divisor m_divisor = ops_divisor_of(ops_maximum(i64, m, 0));
+  const ops_radices stack_dims_radices = ops_radices_of(stack_dims_2);
   const auto loop5 = [=] __device__(ops_team &team, i64 part_s_i_j) {
-    const i64 part = part_s_i_j / rows;
-    const i64 s_i_j = part_s_i_j % rows;
-    const i64 s_i = s_i_j / ops_maximum(i64, n, 0);
-    const i64 j = s_i_j % ops_maximum(i64, n, 0);
-    const i64 s = s_i / ops_maximum(i64, m, 0);
-    const i64 i = s_i % ops_maximum(i64, m, 0);
-    const i64 s_offset = ops_spread(s, &stack_dims_2, &a_lead_steps_dims);
-    const i64 s_offset_1 = ops_spread(s, &stack_dims_2, &b_stack_steps_dims);
+    const i64 part = rows_divisor.quotient(part_s_i_j);
+    const i64 s_i_j = rows_divisor.remainder(part_s_i_j);
+    const i64 s_i = n_divisor.quotient(s_i_j);
+    const i64 j = n_divisor.remainder(s_i_j);
+    const i64 s = m_divisor.quotient(s_i);
+    const i64 i = m_divisor.remainder(s_i);
+    const i64 s_offset = stack_dims_radices.spread(s, a_lead_steps_dims);
+    const i64 s_offset_1 = stack_dims_radices.spread(s, b_stack_steps_dims);
     /* result[*s, i, j] = sum((p[*s, i, k] * q[*s, k, j] for k in range(depth))) */
     ops_total(i64) total = OPS_EMPTY;
     const i64 begin = ops_part_edge(part, parts, depth);
     const i64 end = ops_part_edge(part + 1, parts, depth);
-    for (i64 k = begin + team.lane; k < end; k += team.width) {
-      total = ops_total_add(
-          i64, total,
-          (i64)(i32)(ops_ring(i32,
-                              result[s_offset + i * a_lead_steps_item + k * a_lead_steps_item_1]) *
-                     result_1[s_offset_1 + k * b_stack_steps_item + j * b_stack_steps_item_1]));
+    for (auto chunk = ops_row_chunk<16, i32>::of_lane(team, begin, end); chunk.present;
+         chunk.advance(team, end)) {
+      const auto result_items =
+          chunk.load(&result[s_offset + i * a_lead_steps_item + chunk.first * a_lead_steps_item_1],
+                     a_lead_steps_item_1);
+      const auto result_items_1 = chunk.load(
+          &result_1[s_offset_1 + chunk.first * b_stack_steps_item + j * b_stack_steps_item_1],
+          b_stack_steps_item);
+      i64 total_of_chunk = 0;
+      ops_for_each(item, chunk) {
+        total_of_chunk += (i64)(i32)(ops_ring(i32, result_items[item]) * result_items_1[item]);
+      }
+      total = ops_total_add(i64, total, total_of_chunk);
     }
     total = ops_team_total(i64, total, team);
     if (team.leads()) {
@@ -321,36 +290,48 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   };
   OPS_TRY(ops_spawn(kernel,
-                    ops_grid_for(all_parts,
-                                 ops_team_width(all_parts, depth / parts,
-                                                1 < a_lead_steps_item_1 || 1 < b_stack_steps_item),
-                                 0),
+                    ops_grid_for(all_parts, ops_chunked_width<ops_row_chunk<16, i32>>(
+                                                all_parts, depth / parts,
+                                                1 < a_lead_steps_item_1 || 1 < b_stack_steps_item)),
                     loop5));
   const i64 iterations =
       ops_size_times(ops_size_times(ops_maximum(i64, stack_size, 0), ops_maximum(i64, m, 0)),
                      ops_maximum(i64, n, 0));
+  const ops_divisor n_divisor_1 = ops_divisor_of(ops_maximum(i64, n, 0));
+  const ops_divisor m_divisor_1 = ops_divisor_of(ops_maximum(i64, m, 0));
+  const ops_radices stack_dims_radices_1 = ops_radices_of(stack_dims_2);
   const auto loop6 = [=] __device__(ops_team &team, i64 s_i_j) {
-    const i64 s_i = s_i_j / ops_maximum(i64, n, 0);
-    const i64 j = s_i_j % ops_maximum(i64, n, 0);
-    const i64 s = s_i / ops_maximum(i64, m, 0);
-    const i64 i = s_i % ops_maximum(i64, m, 0);
-    const i64 s_offset = ops_spread(s, &stack_dims_2, &a_lead_steps_dims);
-    const i64 s_offset_1 = ops_spread(s, &stack_dims_2, &b_stack_steps_dims);
+    const i64 s_i = n_divisor_1.quotient(s_i_j);
+    const i64 j = n_divisor_1.remainder(s_i_j);
+    const i64 s = m_divisor_1.quotient(s_i);
+    const i64 i = m_divisor_1.remainder(s_i);
+    const i64 s_offset = stack_dims_radices_1.spread(s, a_lead_steps_dims);
+    const i64 s_offset_1 = stack_dims_radices_1.spread(s, b_stack_steps_dims);
     /* result[*s, i, j] = sum((p[*s, i, k] * q[*s, k, j] for k in range(depth))) */
     ops_total(i64) total = OPS_EMPTY;
     if (parts == 1) {
-      for (i64 k = team.lane; k < depth; k += team.width) {
-        total = ops_total_add(
-            i64, total,
-            (i64)(i32)(ops_ring(
-                           i32,
-                           result[s_offset + i * a_lead_steps_item + k * a_lead_steps_item_1]) *
-                       result_1[s_offset_1 + k * b_stack_steps_item + j * b_stack_steps_item_1]));
+      for (auto chunk = ops_row_chunk<16, i32>::of_lane(team, 0, depth); chunk.present;
+           chunk.advance(team, depth)) {
+        const auto result_items = chunk.load(
+            &result[s_offset + i * a_lead_steps_item + chunk.first * a_lead_steps_item_1],
+            a_lead_steps_item_1);
+        const auto result_items_1 = chunk.load(
+            &result_1[s_offset_1 + chunk.first * b_stack_steps_item + j * b_stack_steps_item_1],
+            b_stack_steps_item);
+        i64 total_of_chunk = 0;
+        ops_for_each(item, chunk) {
+          total_of_chunk += (i64)(i32)(ops_ring(i32, result_items[item]) * result_items_1[item]);
+        }
+        total = ops_total_add(i64, total, total_of_chunk);
       }
       total = ops_team_total(i64, total, team);
     } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(i64, total, total_parts[part * rows + s_i_j]);
+      for (auto chunk = ops_row_chunk<32, i64>::of_lane(team, 0, parts); chunk.present;
+           chunk.advance(team, parts)) {
+        const auto total_parts_items = chunk.load(&total_parts[chunk.first * rows + s_i_j], rows);
+        i64 total_of_chunk = 0;
+        ops_for_each(item, chunk) { total_of_chunk += total_parts_items[item]; }
+        total = ops_total_add(i64, total, total_of_chunk);
       }
       total = ops_team_total(i64, total, team);
     }
@@ -358,12 +339,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       totals[(s * m + i) * n + j] = (i32)ops_total_value(i64, total);
     }
   };
-  OPS_TRY(ops_spawn(kernel,
-                    ops_grid_for(iterations,
-                                 ops_team_width(iterations, ops_maximum(i64, depth, parts),
-                                                1 < a_lead_steps_item_1 || 1 < b_stack_steps_item),
-                                 0),
-                    loop6));
+  OPS_TRY(
+      ops_spawn(kernel,
+                ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, i32>>(
+                                             iterations, ops_maximum(i64, depth, parts),
+                                             1 < a_lead_steps_item_1 || 1 < b_stack_steps_item)),
+                loop6));
   /* factor = by_row(a_scale) * b_scale / reshape(y_scale, (1,))[0] */
   if (!((a_scale_shape.count == 1 ? a_scale_shape.count + 1 : a_scale_shape.count) <= 8)) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
@@ -401,13 +382,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 stack_size_3 = ops_size_times(stack_size, a_lead_size_5);
   const i64 stack_size_4 = ops_size_times(stack_size_3, columns_size);
-  ops_memory factor_cell_memory(kernel);
-  f32 *factor_cell = factor_cell_memory.take<f32>(1);
-  const auto step7 = [=] __device__(ops_team &team, i64) {
-    const f32 factor = ops_cast(f32, S, y_scale[0]);
-    team.put(factor_cell, factor);
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step7));
   if (stack_size_4 != stack_size_2) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `y` into {}",
                     stack_size_4, stack_size_2);
@@ -440,38 +414,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_dims stack_strides = ops_strides(&stack_dims_3);
   const ops_view totals_view = ops_view_of(totals, OPS_TYPE(i32), &stack_dims_3, &stack_strides);
   const ops_view y_view_1 = ops_view_of(y, OPS_TYPE(T1), &stack_dims_3, &stack_strides);
-  const S *a_scale_data = (S *)a_scale_view_1.data;
-  const S *b_scale_data = (S *)b_scale_view.data;
-  i32 *totals_data = (i32 *)totals_view.data;
-  T1 *y_data = (T1 *)y_view_1.data;
-  const ops_sweep<4> sweep_4 =
-      ops_sweep_of(-1, 8, a_scale_view_1, b_scale_view, totals_view, y_view_1);
-  ops_memory zero_point_cell_memory(kernel);
-  T1 *zero_point_cell = zero_point_cell_memory.take<T1>(1);
-  const auto step8 = [=] __device__(ops_team &team, i64) {
+  const auto formula7 = [=] __device__(ops_team &, S a_scale_item, S b_scale_item, i32 totals_item,
+                                       T1 &y_item) {
+    const f32 factor = ops_cast(f32, S, y_scale[0]);
     const T1 zero_point = y_zero_point[0];
-    team.put(zero_point_cell, zero_point);
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step8));
-  if (!sweep_4.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_4.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_4 = sweep_4.elements.size;
-  const auto loop9 = [=] __device__(ops_team &, i64 element) {
-    const f32 factor = factor_cell[0];
-    const T1 zero_point = zero_point_cell[0];
-    const ops_offsets<4> place = sweep_4.elements.locate(element);
-    const f32 a_scale_1 = ops_cast(f32, S, a_scale_data[place.of[0]]);
-    const f32 b_scale = ops_cast(f32, S, b_scale_data[place.of[1]]);
-    const i32 totals_1 = totals_data[place.of[2]];
+    const f32 a_scale_1 = ops_cast(f32, S, a_scale_item);
+    const f32 b_scale = ops_cast(f32, S, b_scale_item);
+    const i32 totals_1 = totals_item;
     const f32 factor_1 = a_scale_1 * b_scale / factor;
     const f64 steps = (f64)totals_1 * (f64)factor_1;
-    y_data[place.of[3]] = ops_cast(T1, f64, ops_rint(f64, steps) + (f64)zero_point);
+    y_item = ops_cast(T1, f64, ops_rint(f64, steps) + (f64)zero_point);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_4, 1, 0), loop9));
+  OPS_TRY(ops_map(kernel, false, formula7, ops_read(S, a_scale_view_1), ops_read(S, b_scale_view),
+                  ops_read(i32, totals_view), ops_write(T1, y_view_1)));
   return kernel->status;
 }
 

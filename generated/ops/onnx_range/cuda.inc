@@ -11,14 +11,21 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view delta_view = *ops_tensor_at(kernel, 2, 0);
   const T *delta = (T *)delta_view.data;
   const i64 iterations = ops_maximum(i64, n, 0);
-  const auto loop1 = [=] __device__(ops_team &, i64 k) {
-    /* output[k] = start[()] + k * delta[()] */
-    output[k] =
-        ops_cast(T, T_sum,
-                 (T_sum)(ops_ring(T_sum, ops_cast(T_sum, T, start[0])) +
-                         (T_sum)(ops_ring(T_sum, (T_sum)k) * ops_cast(T_sum, T, delta[0]))));
+  const ops_cut cut = ops_cut_of(iterations, iterations, ops_vector_chunk<T>::size);
+  const auto loop1 = [=] __device__(ops_team &, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<T>::size>(chunk_number);
+    T new_output[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      const i64 k = chunk.at(item);
+      /* output[k] = start[()] + k * delta[()] */
+      new_output[item] =
+          ops_cast(T, T_sum,
+                   (T_sum)(ops_ring(T_sum, ops_cast(T_sum, T, start[0])) +
+                           (T_sum)(ops_ring(T_sum, (T_sum)k) * ops_cast(T_sum, T, delta[0]))));
+    }
+    chunk.store(&output[chunk.first], 1, new_output);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
   return kernel->status;
 }
 

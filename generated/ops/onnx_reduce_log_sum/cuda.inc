@@ -36,66 +36,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const ops_dims kept_strides = ops_strides(&kept_dims);
   const ops_view totals_view = ops_view_of(totals, OPS_TYPE(T_calc), &kept_dims, &kept_strides);
-  const T *data_data = (T *)data_view.data;
-  T_calc *totals_data = (T_calc *)totals_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(1, 0, data_view, totals_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<2> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<2> place = sweep.terms.locate(term, target);
-      const T_calc data_ = ops_cast(T_calc, T, data_data[place.of[0]]);
-      total = ops_total_add(T_calc, total, data_);
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(T_calc, total);
-    }
+  const auto formula1 = [=] __device__(ops_team &, T data_item, T_calc &totals_term) {
+    const T_calc data_ = ops_cast(T_calc, T, data_item);
+    totals_term = data_;
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<2> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<2> place = sweep.terms.locate(term, target);
-        const T_calc data_ = ops_cast(T_calc, T, data_data[place.of[0]]);
-        total = ops_total_add(T_calc, total, data_);
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts[part * element_count + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    if (team.leads()) {
-      totals_data[target.of[1]] = ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop2));
+  OPS_TRY(
+      ops_map(kernel, false, formula1, ops_read(T, data_view), ops_add_new(T_calc, totals_view)));
   /* reduced = log(reshape(totals, reduced.shape)) */
   i64 reduced_shape_size = 1;
   for (i64 d = 0; d < reduced_shape.count; d++) {
@@ -112,22 +58,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_dims reduced_shape_strides = ops_strides(&reduced_shape_dims);
   const ops_view totals_view_1 =
       ops_view_of(totals, OPS_TYPE(T_calc), &reduced_shape_dims, &reduced_shape_strides);
-  T_calc *totals_data_1 = (T_calc *)totals_view_1.data;
-  T *reduced_data = (T *)reduced_view.data;
-  const ops_sweep<2> sweep_1 = ops_sweep_of(-1, 2, totals_view_1, reduced_view);
-  if (!sweep_1.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_1.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_1 = sweep_1.elements.size;
-  const auto loop3 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep_1.elements.locate(element);
-    const T_calc totals_1 = totals_data_1[place.of[0]];
-    reduced_data[place.of[1]] = ops_cast(T, T_calc, ops_log(T_calc, totals_1));
+  const auto formula2 = [=] __device__(ops_team &, T_calc totals_item, T &reduced_item) {
+    const T_calc totals_1 = totals_item;
+    reduced_item = ops_cast(T, T_calc, ops_log(T_calc, totals_1));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop3));
+  OPS_TRY(ops_map(kernel, false, formula2, ops_read(T_calc, totals_view_1),
+                  ops_write(T, reduced_view)));
   return kernel->status;
 }
 

@@ -68,22 +68,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view data_view_2 =
       ops_view_of(data_2_, OPS_TYPE(T), &data_shape_dims_1, &data_shape_strides_1);
   if (!is_dense) {
-    const T *data_data = (T *)data_view_1.data;
-    T *data_data_1 = (T *)data_view_2.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, data_view_1, data_view_2);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop1 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T data_3_ = data_data[place.of[0]];
-      data_data_1[place.of[1]] = data_3_;
+    const auto formula1 = [=] __device__(ops_team &, T data_item, T &data_item_1) {
+      const T data_3_ = data_item;
+      data_item_1 = data_3_;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+    OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, data_view_1), ops_write(T, data_view_2)));
   }
   const T *data_3_ = is_dense ? data_ : data_2_;
   if (outer_failed) {
@@ -150,14 +139,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 iterations =
       ops_size_times(ops_maximum(i64, outer_size, 0), ops_maximum(i64, inner_size, 0));
+  const ops_divisor inner_size_divisor = ops_divisor_of(ops_maximum(i64, inner_size, 0));
   const auto loop2 = [=] __device__(ops_team &team, i64 o_i) {
-    const i64 o = o_i / ops_maximum(i64, inner_size, 0);
-    const i64 i = o_i % ops_maximum(i64, inner_size, 0);
+    const i64 o = inner_size_divisor.quotient(o_i);
+    const i64 i = inner_size_divisor.remainder(o_i);
     /* peak = max((x[*o, k, *i] for k in range(n))) */
     T_calc largest = ops_lowest(T_calc);
-    for (i64 k = team.lane; k < n; k += team.width) {
-      largest =
-          ops_maximum(T_calc, largest, ops_cast(T_calc, T, data_3_[(o * n + k) * inner_size + i]));
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto data_items =
+          chunk.load(&data_3_[(o * n + chunk.first) * inner_size + i], inner_size);
+      ops_for_each(item, chunk) {
+        largest = ops_maximum(T_calc, largest, ops_cast(T_calc, T, data_items[item]));
+      }
     }
     largest = ops_team_max(T_calc, largest, team);
     const T_calc peak = largest;
@@ -165,10 +159,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const T_calc shift = ops_isfinite(T_calc, peak) ? peak : (T_calc)0;
     /* y[*o, *i] = shift + log(sum((exp(x[*o, k, *i] - shift) for k in range(n)))) */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 k = team.lane; k < n; k += team.width) {
-      total = ops_total_add(
-          T_calc, total,
-          ops_exp(T_calc, ops_cast(T_calc, T, data_3_[(o * n + k) * inner_size + i]) - shift));
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto data_items =
+          chunk.load(&data_3_[(o * n + chunk.first) * inner_size + i], inner_size);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) {
+        total_of_chunk += ops_exp(T_calc, ops_cast(T_calc, T, data_items[item]) - shift);
+      }
+      total = ops_total_add(T_calc, total, total_of_chunk);
     }
     total = ops_team_total(T_calc, total, team);
     if (team.leads()) {
@@ -178,8 +177,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   };
   OPS_TRY(
       ops_spawn(kernel,
-                ops_grid_for(iterations,
-                             ops_team_width(iterations, ops_maximum(i64, n, 0), 1 < inner_size), 0),
+                ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<32, T>>(
+                                             iterations, ops_maximum(i64, n, 0), 1 < inner_size)),
                 loop2));
   return kernel->status;
 }

@@ -68,22 +68,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view data_view_2 =
       ops_view_of(data_2_, OPS_TYPE(T), &data_shape_dims_1, &data_shape_strides_1);
   if (!is_dense) {
-    const T *data_data = (T *)data_view_1.data;
-    T *data_data_1 = (T *)data_view_2.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, data_view_1, data_view_2);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop1 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T data_3_ = data_data[place.of[0]];
-      data_data_1[place.of[1]] = data_3_;
+    const auto formula1 = [=] __device__(ops_team &, T data_item, T &data_item_1) {
+      const T data_3_ = data_item;
+      data_item_1 = data_3_;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+    OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, data_view_1), ops_write(T, data_view_2)));
   }
   const T *data_3_ = is_dense ? data_ : data_2_;
   if (outer_failed) {
@@ -153,18 +142,24 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 all_parts = parts == 1 ? 0 : parts * rows;
   ops_memory smallest_parts_memory(kernel);
   T_calc *smallest_parts = smallest_parts_memory.take<T_calc>(all_parts);
+  const ops_divisor rows_divisor = ops_divisor_of(rows);
+  const ops_divisor inner_size_divisor = ops_divisor_of(ops_maximum(i64, inner_size, 0));
   const auto loop2 = [=] __device__(ops_team &team, i64 part_o_i) {
-    const i64 part = part_o_i / rows;
-    const i64 o_i = part_o_i % rows;
-    const i64 o = o_i / ops_maximum(i64, inner_size, 0);
-    const i64 i = o_i % ops_maximum(i64, inner_size, 0);
+    const i64 part = rows_divisor.quotient(part_o_i);
+    const i64 o_i = rows_divisor.remainder(part_o_i);
+    const i64 o = inner_size_divisor.quotient(o_i);
+    const i64 i = inner_size_divisor.remainder(o_i);
     /* y[*o, *i] = min((x[*o, k, *i] for k in range(n))) */
     T_calc smallest = ops_highest(T_calc);
     const i64 begin = ops_part_edge(part, parts, n);
     const i64 end = ops_part_edge(part + 1, parts, n);
-    for (i64 k = begin + team.lane; k < end; k += team.width) {
-      smallest =
-          ops_minimum(T_calc, smallest, ops_cast(T_calc, T, data_3_[(o * n + k) * inner_size + i]));
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, begin, end); chunk.present;
+         chunk.advance(team, end)) {
+      const auto data_items =
+          chunk.load(&data_3_[(o * n + chunk.first) * inner_size + i], inner_size);
+      ops_for_each(item, chunk) {
+        smallest = ops_minimum(T_calc, smallest, ops_cast(T_calc, T, data_items[item]));
+      }
     }
     smallest = ops_team_min(T_calc, smallest, team);
     if (team.leads()) {
@@ -173,25 +168,35 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   };
   OPS_TRY(ops_spawn(
       kernel,
-      ops_grid_for(all_parts,
-                   ops_team_width(all_parts, ops_maximum(i64, n, 0) / parts, 1 < inner_size), 0),
+      ops_grid_for(all_parts, ops_chunked_width<ops_row_chunk<32, T>>(
+                                  all_parts, ops_maximum(i64, n, 0) / parts, 1 < inner_size)),
       loop2));
   const i64 iterations =
       ops_size_times(ops_maximum(i64, outer_size, 0), ops_maximum(i64, inner_size, 0));
+  const ops_divisor inner_size_divisor_1 = ops_divisor_of(ops_maximum(i64, inner_size, 0));
   const auto loop3 = [=] __device__(ops_team &team, i64 o_i) {
-    const i64 o = o_i / ops_maximum(i64, inner_size, 0);
-    const i64 i = o_i % ops_maximum(i64, inner_size, 0);
+    const i64 o = inner_size_divisor_1.quotient(o_i);
+    const i64 i = inner_size_divisor_1.remainder(o_i);
     /* y[*o, *i] = min((x[*o, k, *i] for k in range(n))) */
     T_calc smallest = ops_highest(T_calc);
     if (parts == 1) {
-      for (i64 k = team.lane; k < n; k += team.width) {
-        smallest = ops_minimum(T_calc, smallest,
-                               ops_cast(T_calc, T, data_3_[(o * n + k) * inner_size + i]));
+      for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+           chunk.advance(team, n)) {
+        const auto data_items =
+            chunk.load(&data_3_[(o * n + chunk.first) * inner_size + i], inner_size);
+        ops_for_each(item, chunk) {
+          smallest = ops_minimum(T_calc, smallest, ops_cast(T_calc, T, data_items[item]));
+        }
       }
       smallest = ops_team_min(T_calc, smallest, team);
     } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        smallest = ops_minimum(T_calc, smallest, smallest_parts[part * rows + o_i]);
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, parts); chunk.present;
+           chunk.advance(team, parts)) {
+        const auto smallest_parts_items =
+            chunk.load(&smallest_parts[chunk.first * rows + o_i], rows);
+        ops_for_each(item, chunk) {
+          smallest = ops_minimum(T_calc, smallest, smallest_parts_items[item]);
+        }
       }
       smallest = ops_team_min(T_calc, smallest, team);
     }
@@ -201,10 +206,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   };
   OPS_TRY(ops_spawn(
       kernel,
-      ops_grid_for(iterations,
-                   ops_team_width(iterations, ops_maximum(i64, ops_maximum(i64, n, 0), parts),
-                                  1 < inner_size),
-                   0),
+      ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<32, T>>(
+                                   iterations, ops_maximum(i64, ops_maximum(i64, n, 0), parts),
+                                   1 < inner_size)),
       loop3));
   return kernel->status;
 }

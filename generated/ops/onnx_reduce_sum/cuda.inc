@@ -44,66 +44,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const ops_dims kept_strides = ops_strides(&kept_dims);
   const ops_view reduced_view_1 = ops_view_of(reduced, OPS_TYPE(T), &kept_dims, &kept_strides);
-  const T *data_data = (T *)data_view.data;
-  T *reduced_data = (T *)reduced_view_1.data;
-  const ops_sweep<2> sweep = ops_sweep_of(1, 0, data_view, reduced_view_1);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  T_sum *total_parts = total_parts_memory.take<T_sum>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<2> target = sweep.elements.locate(element);
-    ops_total(T_sum) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<2> place = sweep.terms.locate(term, target);
-      const T_calc data_ = ops_cast(T_calc, T, data_data[place.of[0]]);
-      total = ops_total_add(T_sum, total, (T_sum)data_);
-    }
-    total = ops_team_total(T_sum, total, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(T_sum, total);
-    }
+  const auto formula1 = [=] __device__(ops_team &, T data_item, T_sum &reduced_term) {
+    const T_calc data_ = ops_cast(T_calc, T, data_item);
+    reduced_term = (T_sum)data_;
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<2> target = sweep.elements.locate(element);
-    ops_total(T_sum) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<2> place = sweep.terms.locate(term, target);
-        const T_calc data_ = ops_cast(T_calc, T, data_data[place.of[0]]);
-        total = ops_total_add(T_sum, total, (T_sum)data_);
-      }
-      total = ops_team_total(T_sum, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_sum, total, total_parts[part * element_count + element]);
-      }
-      total = ops_team_total(T_sum, total, team);
-    }
-    if (team.leads()) {
-      reduced_data[target.of[1]] = ops_cast(T, T_sum, ops_total_value(T_sum, total));
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop2));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, data_view), ops_add_new(T, reduced_view_1)));
   return kernel->status;
 }
 

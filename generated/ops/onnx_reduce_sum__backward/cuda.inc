@@ -80,66 +80,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const ops_view grad_reduced_view_1 =
       ops_view_of(grad_reduced, OPS_TYPE(T), &shape_, &kept_steps_dims);
-  const T *grad_reduced_data = (T *)grad_reduced_view_1.data;
-  T *grad_data_data = (T *)grad_data_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(1, 0, grad_reduced_view_1, grad_data_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<2> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<2> place = sweep.terms.locate(term, target);
-      const T_calc grad_reduced_1 = ops_cast(T_calc, T, grad_reduced_data[place.of[0]]);
-      total = ops_total_add(T_calc, total, grad_reduced_1);
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(T_calc, total);
-    }
+  const auto formula1 = [=] __device__(ops_team &, T grad_reduced_item, T_calc &grad_data_term) {
+    const T_calc grad_reduced_1 = ops_cast(T_calc, T, grad_reduced_item);
+    grad_data_term = grad_reduced_1;
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<2> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<2> place = sweep.terms.locate(term, target);
-        const T_calc grad_reduced_1 = ops_cast(T_calc, T, grad_reduced_data[place.of[0]]);
-        total = ops_total_add(T_calc, total, grad_reduced_1);
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts[part * element_count + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    if (team.leads()) {
-      grad_data_data[target.of[1]] = ops_cast(T, T_calc, ops_total_value(T_calc, total));
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop2));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, grad_reduced_view_1),
+                  ops_add_new(T, grad_data_view)));
   return kernel->status;
 }
 

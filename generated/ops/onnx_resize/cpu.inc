@@ -1061,16 +1061,45 @@ static ops_status VARIANT(task8)(ops_kernel *kernel, const void *shared, i64 beg
                             "index {} is out of range for a dimension of `X` of size {}",
                             dims_item - 1, dims_item_1);
           }
+          for (i64 tile = 0; tile < ops_pieces(dims_item, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, dims_item - first);
+            _Alignas(64) T_calc X_room[1024];
+            const T_calc *X_tile = ops_read_tile(T, &X[sum * dims_item_1 + first], width, X_room);
 #pragma omp simd
-          for (i64 k = 0; k < dims_item; k++) {
-            /* line[k] += share * X[*at, k] */
-            line[k] += share * ops_cast(Weight, T, X[sum * dims_item_1 + k]);
+            for (i64 lane = 0; lane < width; lane++) {
+              const i64 k = first + lane;
+              /* line[k] += share * X[*at, k] */
+              line[k] += share * (Weight)X_tile[lane];
+            }
           }
         }
       }
     }
     if (0 < out_item) {
       const i64 bound = taps[rank_range_length - 1];
+      if (0 < bound) {
+        if (!ops_in_range(last, rank)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weight` of size {}", last,
+                          rank);
+        }
+        if (!ops_in_range(last, rank)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weight` of size {}", last,
+                          rank);
+        }
+        if (!ops_in_range(0, out_max)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weight` of size {}", 0,
+                          out_max);
+        }
+        if (!ops_in_range(out_item - 1, out_max)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weight` of size {}",
+                          out_item - 1, out_max);
+        }
+      }
       if (0 < bound) {
         if (!ops_in_range(0, max_1)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -1106,18 +1135,6 @@ static ops_status VARIANT(task8)(ops_kernel *kernel, const void *shared, i64 beg
       for (i64 k = 0; k < out_item; k++) {
         /* v = sum((weight[last, k, t] * line[source[last, k, t]] for t in range(taps[-1]))) */
         ops_total(Weight) total = OPS_EMPTY;
-        if (0 < bound) {
-          if (!ops_in_range(last, rank)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `weight` of size {}", last,
-                            rank);
-          }
-          if (!ops_in_range(k, out_max)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `weight` of size {}", k,
-                            out_max);
-          }
-        }
         for (i64 t = 0; t < bound; t++) {
           const i64 index = source[(last * out_max + k) * max + t];
           if (!ops_in_range(index, dims_item)) {

@@ -108,8 +108,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           }
           items[d] = tap_count;
         };
-        OPS_TRY(ops_watch(kernel));
-        OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+        OPS_TRY(ops_watch_shapes(kernel, true));
+        OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop1));
       } else {
         const i64 iterations = ops_maximum(i64, rank_range_length, 0);
         const auto loop2 = [=] __device__(ops_team &, i64 d) {
@@ -126,7 +126,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           }
           items[d] = tap_count;
         };
-        OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop2));
+        OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop2));
       }
     } else if (antialias) {
       const i64 iterations = ops_maximum(i64, rank_range_length, 0);
@@ -191,8 +191,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
         items[d] = tap_count;
       };
-      OPS_TRY(ops_watch(kernel));
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop3));
+      OPS_TRY(ops_watch_shapes(kernel, true));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop3));
     } else {
       const i64 iterations = ops_maximum(i64, rank_range_length, 0);
       const auto loop4 = [=] __device__(ops_team &team, i64 d) {
@@ -235,14 +235,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
         items[d] = tap_count;
       };
-      OPS_TRY(ops_watch(kernel));
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop4));
+      OPS_TRY(ops_watch_shapes(kernel, true));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop4));
     }
     ops_memory taps_memory(kernel);
     i64 *taps = taps_memory.take<i64>(ops_maximum(i64, rank_range_length, 0));
     const i64 iterations = ops_maximum(i64, rank_range_length, 0);
     const auto loop5 = [=] __device__(ops_team &, i64 d) { taps[d] = items[d]; };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop5));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop5));
     ops_memory max_cell_memory(kernel);
     i64 *max_cell = max_cell_memory.take<i64>(1);
     ops_memory rank_size_cell_memory(kernel);
@@ -261,8 +261,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       team.put(max_cell, max);
       team.put(rank_size_cell, rank_size_1);
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step6));
+    OPS_TRY(ops_watch(kernel, true));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step6));
     i64 rank_size_1;
     OPS_TRY(ops_fetch(kernel, &rank_size_1, rank_size_cell, sizeof rank_size_1));
     ops_memory source_memory(kernel);
@@ -285,8 +285,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       team.put(max_cell_1, max);
       team.put(rank_size_cell_1, rank_size_2);
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step7));
+    OPS_TRY(ops_watch(kernel, true));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step7));
     i64 rank_size_2;
     OPS_TRY(ops_fetch(kernel, &rank_size_2, rank_size_cell_1, sizeof rank_size_2));
     ops_memory weight_memory(kernel);
@@ -349,14 +349,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           f64 position = (f64)0;
           team.put(position_cell, position);
         };
-        OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step8));
+        OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step8));
         if (!d_any) {
           const auto step9 = [=] __device__(ops_team &team, i64) {
             f64 position = position_cell[0];
             position = (f64)o;
             team.put(position_cell, position);
           };
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step9));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step9));
         } else if (crops && has_roi) {
           /* start, end = (float(roi[slot[d]]), float(roi[count + slot[d]])) */
           if (slot_failed) {
@@ -389,42 +389,42 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             position = start * (f64)(n - 1) + along;
             team.put(position_cell, position);
           };
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step10));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step10));
         } else if (coordinate_transformation_mode_is_align_corners) {
           const auto step11 = [=] __device__(ops_team &team, i64) {
             f64 position = position_cell[0];
             position = (f64)(o * (n - 1)) / (f64)ops_maximum(i64, out_item_2 - 1, 1);
             team.put(position_cell, position);
           };
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step11));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step11));
         } else if (coordinate_transformation_mode_is_asymmetric) {
           const auto step12 = [=] __device__(ops_team &team, i64) {
             f64 position = position_cell[0];
             position = (f64)o / s;
             team.put(position_cell, position);
           };
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step12));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step12));
         } else if (coordinate_transformation_mode_is_pytorch_half_pixel && out_item_2 == 1) {
           const auto step13 = [=] __device__(ops_team &team, i64) {
             f64 position = position_cell[0];
             position = 0.0;
             team.put(position_cell, position);
           };
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step13));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step13));
         } else if (coordinate_transformation_mode_is_half_pixel_symmetric) {
           const auto step14 = [=] __device__(ops_team &team, i64) {
             f64 position = position_cell[0];
             position = ((f64)o + 0.5 - (f64)out_item_2 / 2.0) / s + (f64)(n - 1) / 2.0;
             team.put(position_cell, position);
           };
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step14));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step14));
         } else {
           const auto step15 = [=] __device__(ops_team &team, i64) {
             f64 position = position_cell[0];
             position = ((f64)o + 0.5) / s - 0.5;
             team.put(position_cell, position);
           };
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step15));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step15));
         }
         ops_memory x_cell_memory(kernel);
         f64 *x_cell = x_cell_memory.take<f64>(1);
@@ -433,7 +433,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           const f64 x = position;
           team.put(x_cell, x);
         };
-        OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step16));
+        OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step16));
         /* outside[d, o] = crops and (not 0 <= x <= dims[d] - 1) */
         if (!ops_in_range(o, out_max)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -448,7 +448,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           const b8 value = taps[d] == 1 || outside[d * out_max + o];
           team.put(value_cell, value);
         };
-        OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step17));
+        OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step17));
         b8 value;
         OPS_TRY(ops_fetch(kernel, &value, value_cell, sizeof value));
         if (value) {
@@ -459,7 +459,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             f64 choice_1 = (f64)0;
             team.put(choice_cell, choice_1);
           };
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step18));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step18));
           if (mode_is_nearest) {
             ops_memory nearest_cell_memory(kernel);
             f64 *nearest_cell = nearest_cell_memory.take<f64>(1);
@@ -467,7 +467,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               f64 nearest = (f64)0;
               team.put(nearest_cell, nearest);
             };
-            OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step19));
+            OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step19));
             if (nearest_mode_is_floor) {
               const auto step20 = [=] __device__(ops_team &team, i64) {
                 f64 nearest = nearest_cell[0];
@@ -475,7 +475,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 nearest = ops_floor(f64, x);
                 team.put(nearest_cell, nearest);
               };
-              OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step20));
+              OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step20));
             } else if (nearest_mode_is_ceil) {
               const auto step21 = [=] __device__(ops_team &team, i64) {
                 f64 nearest = nearest_cell[0];
@@ -483,7 +483,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 nearest = ops_ceil(f64, x);
                 team.put(nearest_cell, nearest);
               };
-              OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step21));
+              OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step21));
             } else {
               const auto step22 = [=] __device__(ops_team &team, i64) {
                 f64 nearest = nearest_cell[0];
@@ -492,7 +492,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                                              : ops_floor(f64, x + 0.5);
                 team.put(nearest_cell, nearest);
               };
-              OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step22));
+              OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step22));
             }
             const auto step23 = [=] __device__(ops_team &team, i64) {
               f64 choice_1 = choice_cell[0];
@@ -500,7 +500,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               choice_1 = nearest;
               team.put(choice_cell, choice_1);
             };
-            OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step23));
+            OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step23));
           } else {
             const auto step24 = [=] __device__(ops_team &team, i64) {
               f64 choice_1 = choice_cell[0];
@@ -508,7 +508,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               choice_1 = ops_rint(f64, x);
               team.put(choice_cell, choice_1);
             };
-            OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step24));
+            OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step24));
           }
           const auto step25 = [=] __device__(ops_team &team, i64) {
             f64 choice_1 = choice_cell[0];
@@ -532,8 +532,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             }
             weight[(d * out_max + o) * max_1] = (Weight)1;
           };
-          OPS_TRY(ops_watch(kernel));
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step25));
+          OPS_TRY(ops_watch(kernel, true));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step25));
         } else {
           ops_memory first_cell_memory(kernel);
           i64 *first_cell = first_cell_memory.take<i64>(1);
@@ -557,7 +557,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             team.put(bound_range_length_cell, bound_range_length);
             team.put(value_cell_1, value_1);
           };
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step26));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step26));
           i64 value_1;
           OPS_TRY(ops_fetch(kernel, &value_1, value_cell_1, sizeof value_1));
           ops_memory shares_memory(kernel);
@@ -619,8 +619,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 }
                 shares[t] = choice_1;
               };
-              OPS_TRY(ops_watch(kernel));
-              OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1, 1, 0), loop27));
+              OPS_TRY(ops_watch(
+                  kernel, ratios_failed || slot_failed || !ops_in_range(d, slot.count) ||
+                              !ops_in_range(ops_wrap(slot_item, ratios.count), ratios.count)));
+              OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1), loop27));
             } else {
               i64 bound_range_length;
               OPS_TRY(ops_fetch(kernel, &bound_range_length, bound_range_length_cell,
@@ -658,7 +660,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 }
                 shares[t] = choice_1;
               };
-              OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1, 1, 0), loop28));
+              OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1), loop28));
             }
           } else if (mode_is_linear) {
             i64 bound_range_length;
@@ -682,7 +684,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               }
               shares[t] = choice_1;
             };
-            OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1, 1, 0), loop29));
+            OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1), loop29));
           } else {
             i64 bound_range_length;
             OPS_TRY(ops_fetch(kernel, &bound_range_length, bound_range_length_cell,
@@ -715,7 +717,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               }
               shares[t] = choice_1;
             };
-            OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1, 1, 0), loop30));
+            OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1), loop30));
           }
           i64 bound_range_length;
           OPS_TRY(ops_fetch(kernel, &bound_range_length, bound_range_length_cell,
@@ -739,7 +741,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               kernel,
               ops_grid_for(
                   parts,
-                  ops_team_width(parts, ops_maximum(i64, bound_range_length, 0) / parts, false), 0),
+                  ops_team_width(parts, ops_maximum(i64, bound_range_length, 0) / parts, false)),
               loop31));
           ops_memory whole_cell_memory(kernel);
           f64 *whole_cell = whole_cell_memory.take<f64>(1);
@@ -757,7 +759,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             team.put(whole_cell, whole);
             team.put(bound_cell, bound);
           };
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts, false), 0), step32));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts, false)), step32));
           i64 bound;
           OPS_TRY(ops_fetch(kernel, &bound, bound_cell, sizeof bound));
           const i64 iterations_1 = ops_maximum(i64, bound, 0);
@@ -790,8 +792,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             }
             weight[(d * out_max + o) * max_1 + t] = (Weight)(shares[t] / whole);
           };
-          OPS_TRY(ops_watch(kernel));
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1, 1, 0), loop33));
+          OPS_TRY(ops_watch(kernel, true));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1), loop33));
         }
       }
     }
@@ -821,8 +823,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               return;
             }
           };
-          OPS_TRY(ops_watch(kernel));
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step34));
+          OPS_TRY(ops_watch(kernel, true));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step34));
         }
         if (!ops_in_range(dims.count - 1, dims.count)) {
           return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
@@ -842,8 +844,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               return;
             }
           };
-          OPS_TRY(ops_watch(kernel));
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step35));
+          OPS_TRY(ops_watch(kernel, true));
+          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step35));
           if (last_range_length + 1 != dims.count) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "`X` has {} dimensions, but was given {} subscripts", dims.count,
@@ -857,19 +859,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
       }
       const i64 iterations_1 = ops_maximum(i64, out_size, 0);
-      const ops_grid grid =
-          ops_grid_for(iterations_1,
-                       ops_team_width(iterations_1,
-                                      ops_maximum(i64, ops_maximum(i64, last_range_length, 0),
-                                                  ops_maximum(i64, out_item, 0)),
-                                      false),
-                       ops_maximum(i64, last_range_length, 0));
-      ops_memory at_of_teams_memory(kernel);
-      i64 *at_of_teams = at_of_teams_memory.take<i64>(
-          ops_size_times(grid.teams, ops_maximum(i64, last_range_length, 0)));
+      const ops_radices out_dims_radices = ops_radices_of(out_dims);
       const auto loop36 = [=] __device__(ops_team &team, i64 o) {
         i64 max = max_cell[0];
-        const ops_dims o_at = ops_unravel(o, &out_dims);
+        i64 *at_ = team.take<i64>(ops_maximum(i64, last_range_length, 0));
+        const ops_dims o_at = team.unravel(o, out_dims_radices);
         /* at = tuple((source[d, o[d], 0] for d in range(last))) */
         for (i64 d = 0; d < last_range_length; d++) {
           if (!ops_in_range(d, dims_edge)) {
@@ -889,7 +883,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             return;
           }
         }
-        i64 *at_ = &at_of_teams[team.number * ops_maximum(i64, last_range_length, 0)];
         team.sync();
         for (i64 d = team.lane; d < last_range_length; d += team.width) {
           const i64 o_item = ops_item(o_at, d);
@@ -1024,8 +1017,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           }
         }
       };
-      OPS_TRY(ops_watch(kernel));
-      OPS_TRY(ops_spawn(kernel, grid, loop36));
+      OPS_TRY(ops_watch(kernel, true));
+      OPS_TRY(ops_spawn(
+          kernel,
+          ops_grid_for(iterations_1,
+                       ops_team_width(iterations_1,
+                                      ops_maximum(i64, ops_maximum(i64, last_range_length, 0),
+                                                  ops_maximum(i64, out_item, 0)),
+                                      false),
+                       ops_room_for<i64>(ops_maximum(i64, last_range_length, 0))),
+          loop36, {out_dims_radices.count}));
     } else {
       if (0 < out_size) {
         if (!ops_in_range(dims.count - 1, dims.count)) {
@@ -1049,39 +1050,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
       }
       const i64 iterations_1 = ops_maximum(i64, out_size, 0);
-      const ops_grid grid = ops_grid_for(
-          iterations_1,
-          ops_team_width(
-              iterations_1,
-              ops_maximum(
-                  i64,
-                  ops_maximum(
-                      i64,
-                      ops_maximum(i64,
-                                  ops_maximum(i64,
-                                              ops_maximum(i64, rank_range_length_edge, dims_item),
-                                              ops_maximum(i64, last_range_length, 0)),
-                                  ops_maximum(i64, last, 0)),
-                      64),
-                  ops_maximum(i64, out_item, 0)),
-              false),
-          dims_item + rank_range_length_edge + ops_maximum(i64, last_range_length, 0));
-      ops_memory line_of_teams_memory(kernel);
-      Weight *line_of_teams =
-          line_of_teams_memory.take<Weight>(ops_size_times(grid.teams, dims_item));
-      ops_memory shape_of_teams_memory(kernel);
-      i64 *shape_of_teams =
-          shape_of_teams_memory.take<i64>(ops_size_times(grid.teams, rank_range_length_edge));
-      ops_memory at_of_teams_memory(kernel);
-      i64 *at_of_teams = at_of_teams_memory.take<i64>(
-          ops_size_times(grid.teams, ops_maximum(i64, last_range_length, 0)));
+      const ops_radices out_dims_radices = ops_radices_of(out_dims);
       const auto loop37 = [=] __device__(ops_team &team, i64 o) {
         i64 max = max_cell[0];
         i64 max_1 = max_cell_1[0];
-        const ops_dims o_at = ops_unravel(o, &out_dims);
+        Weight *line = team.take<Weight>(dims_item);
+        i64 *shape_ = team.take<i64>(rank_range_length_edge);
+        i64 *at_ = team.take<i64>(ops_maximum(i64, last_range_length, 0));
+        const ops_dims o_at = team.unravel(o, out_dims_radices);
         /* line = zeros((dims[-1],), Weight) */
-        Weight *line = &line_of_teams[team.number * dims_item];
-        i64 *shape_ = &shape_of_teams[team.number * rank_range_length_edge];
         team.sync();
         for (i64 d = team.lane; d < rank_range_length_edge; d += team.width) {
           shape_[d] = taps[d];
@@ -1141,7 +1118,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               return;
             }
           }
-          i64 *at_ = &at_of_teams[team.number * ops_maximum(i64, last_range_length, 0)];
           team.sync();
           for (i64 d = team.lane; d < last_range_length; d += team.width) {
             const i64 o_item = ops_item(o_at, d);
@@ -1357,8 +1333,28 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           }
         }
       };
-      OPS_TRY(ops_watch(kernel));
-      OPS_TRY(ops_spawn(kernel, grid, loop37));
+      OPS_TRY(ops_watch(kernel, true));
+      OPS_TRY(ops_spawn(
+          kernel,
+          ops_grid_for(
+              iterations_1,
+              ops_team_width(
+                  iterations_1,
+                  ops_maximum(
+                      i64,
+                      ops_maximum(
+                          i64,
+                          ops_maximum(
+                              i64,
+                              ops_maximum(i64, ops_maximum(i64, rank_range_length_edge, dims_item),
+                                          ops_maximum(i64, last_range_length, 0)),
+                              ops_maximum(i64, last, 0)),
+                          64),
+                      ops_maximum(i64, out_item, 0)),
+                  false),
+              ops_room_for<Weight>(dims_item) + ops_room_for<i64>(rank_range_length_edge) +
+                  ops_room_for<i64>(ops_maximum(i64, last_range_length, 0))),
+          loop37, {out_dims_radices.count}));
     }
   }
   return kernel->status;

@@ -22,32 +22,44 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return;
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(batch, 1, 0), loop1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(batch), loop1));
   i64 inner_size = 1;
   for (i64 d = 0; d < inner.count; d++) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
   if (time_axis == 0) {
     if (time_axis != 0) {
-      for (i64 r = 0; r < rows; r++) {
-        if (0 < columns) {
-          if (!ops_in_range(0, batch)) {
-            return ops_fail(
-                kernel, OPS_INDEX_ERROR,
-                "index {} is out of range for a dimension of `sequence_lens` of size {}", 0, batch);
-          }
-          if (!ops_in_range(columns - 1, batch)) {
-            return ops_fail(
-                kernel, OPS_INDEX_ERROR,
-                "index {} is out of range for a dimension of `sequence_lens` of size {}",
-                columns - 1, batch);
-          }
-          if (!ops_in_range(r, batch)) {
-            return ops_fail(
-                kernel, OPS_INDEX_ERROR,
-                "index {} is out of range for a dimension of `sequence_lens` of size {}", r, batch);
-          }
+      if (0 < rows && 0 < columns) {
+        if (!ops_in_range(0, batch)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `sequence_lens` of size {}",
+                          0, batch);
+        }
+        if (!ops_in_range(0, batch)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `sequence_lens` of size {}",
+                          0, batch);
+        }
+        if (!ops_in_range(columns - 1, batch)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `sequence_lens` of size {}",
+                          columns - 1, batch);
+        }
+        if (!ops_in_range(columns - 1, batch)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `sequence_lens` of size {}",
+                          columns - 1, batch);
+        }
+        if (!ops_in_range(0, batch)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `sequence_lens` of size {}",
+                          0, batch);
+        }
+        if (!ops_in_range(rows - 1, batch)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `sequence_lens` of size {}",
+                          rows - 1, batch);
         }
       }
     } else if (0 < rows && 0 < columns) {
@@ -63,62 +75,93 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
     }
   } else if (time_axis != 0) {
-    for (i64 r = 0; r < rows; r++) {
-      if (0 < columns) {
-        if (!ops_in_range(r, batch)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `sequence_lens` of size {}",
-                          r, batch);
-        }
+    if (0 < rows && 0 < columns) {
+      if (!ops_in_range(0, batch)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `sequence_lens` of size {}", 0,
+                        batch);
+      }
+      if (!ops_in_range(rows - 1, batch)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `sequence_lens` of size {}",
+                        rows - 1, batch);
       }
     }
   }
   const i64 iterations =
       ops_size_times(ops_size_times(rows, columns), ops_maximum(i64, inner_size, 1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 r_c_i) {
-    const i64 r_c = r_c_i / ops_maximum(i64, inner_size, 1);
-    const i64 i = r_c_i % ops_maximum(i64, inner_size, 1);
-    const i64 r = r_c / columns;
-    const i64 c = r_c % columns;
-    /* row = source(r, c) if time_axis == 0 else r */
-    i64 choice = (i64)0;
+  const ops_cut cut =
+      ops_cut_of(iterations, ops_maximum(i64, inner_size, 1), ops_vector_chunk<T>::size);
+  const ops_divisor columns_divisor = ops_divisor_of(columns);
+  const auto loop2 = [=] __device__(ops_team &team, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<T>::size>(chunk_number);
+    const i64 r_c = cut.row(chunk_number);
+    const i64 r = columns_divisor.quotient(r_c);
+    const i64 c = columns_divisor.remainder(r_c);
+    i64 i[chunk.size] = {};
+    i64 choice[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      const i64 column = chunk.at(item);
+      i[item] = column;
+      /* row = source(r, c) if time_axis == 0 else r */
+      choice[item] = (i64)0;
+    }
     if (time_axis == 0) {
-      choice = r < sequence_lens[c]
-                   ? (i64)(ops_ring(i64, (i64)(ops_ring(i64, sequence_lens[c]) - 1)) - r)
-                   : r;
+      ops_for_each(item, chunk) {
+        choice[item] = r < sequence_lens[c]
+                           ? (i64)(ops_ring(i64, (i64)(ops_ring(i64, sequence_lens[c]) - 1)) - r)
+                           : r;
+      }
     } else {
-      choice = r;
+      ops_for_each(item, chunk) { choice[item] = r; }
     }
-    const i64 row = choice;
-    /* column = c if time_axis == 0 else source(c, r) */
-    i64 choice_1 = (i64)0;
+    i64 row[chunk.size] = {};
+    i64 choice_1[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      row[item] = choice[item];
+      /* column = c if time_axis == 0 else source(c, r) */
+      choice_1[item] = (i64)0;
+    }
     if (time_axis == 0) {
-      choice_1 = c;
+      ops_for_each(item, chunk) { choice_1[item] = c; }
     } else {
-      choice_1 = c < sequence_lens[r]
-                     ? (i64)(ops_ring(i64, (i64)(ops_ring(i64, sequence_lens[r]) - 1)) - c)
-                     : c;
-    }
-    const i64 column = choice_1;
-    if (0 < inner_size) {
-      if (!ops_in_range(row, rows)) {
-        team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `input` of size {}",
-                  row, rows);
-        return;
-      }
-      if (!ops_in_range(column, columns)) {
-        team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `input` of size {}",
-                  column, columns);
-        return;
+      ops_for_each(item, chunk) {
+        choice_1[item] = c < sequence_lens[r]
+                             ? (i64)(ops_ring(i64, (i64)(ops_ring(i64, sequence_lens[r]) - 1)) - c)
+                             : c;
       }
     }
+    i64 column[chunk.size] = {};
+    ops_for_each(item, chunk) { column[item] = choice_1[item]; }
     if (0 < inner_size) {
-      /* Y[r, c, *i] = input[row, column, *i] */
-      Y[(r * columns + c) * inner_size + i] = input[(row * columns + column) * inner_size + i];
+      ops_for_each(item, chunk) {
+        if (!ops_in_range(row[item], rows)) {
+          team.fail(OPS_INDEX_ERROR,
+                    "index {} is out of range for a dimension of `input` of size {}", row[item],
+                    rows);
+          return;
+        }
+      }
+      ops_for_each(item, chunk) {
+        if (!ops_in_range(column[item], columns)) {
+          team.fail(OPS_INDEX_ERROR,
+                    "index {} is out of range for a dimension of `input` of size {}", column[item],
+                    columns);
+          return;
+        }
+      }
+    }
+    if (0 < inner_size) {
+      T new_Y[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* Y[r, c, *i] = input[row, column, *i] */
+        new_Y[item] = input[(row[item] * columns + column[item]) * inner_size + i[item]];
+      }
+      chunk.store(&Y[(r * columns + c) * inner_size + chunk.first], 1, new_Y);
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop2));
+  OPS_TRY(ops_watch(kernel, 0 < inner_size));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop2));
   return kernel->status;
 }
 

@@ -13,8 +13,8 @@ struct VARIANT(task1_shared) {
   ops_dims inner_dims;
   ops_dims scale_shape_steps_dims_1;
   i64 scale_shape_steps_last;
-  V *Y;
   const V *scale;
+  V *Y;
 };
 
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
@@ -30,8 +30,8 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   ops_dims inner_dims = captured->inner_dims;
   ops_dims scale_shape_steps_dims_1 = captured->scale_shape_steps_dims_1;
   const i64 scale_shape_steps_last = captured->scale_shape_steps_last;
-  V *Y = captured->Y;
   const V *scale = captured->scale;
+  V *Y = captured->Y;
   for (i64 o = begin; o < end; o++) {
     /* inv = 1 / sqrt(sum((X[*o, *i] ** 2 for i in ndindex(inner))) / prod(inner) + epsilon) */
     ops_total(T_calc) total = OPS_EMPTY;
@@ -39,10 +39,12 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, inner_size - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc X_room[1024];
+      const T_calc *X_tile = ops_read_tile(T, &X[o * inner_size + first], width, X_room);
+      ops_prefetch_tile(T, kernel, X, o * inner_size + first + inner_size, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 i = first + lane;
-        const T_calc base = ops_cast(T_calc, T, X[o * inner_size + i]);
+        const T_calc base = X_tile[lane];
         total_terms[lane] = base * base;
       }
       total = ops_total_add(T_calc, total, ops_sum_over(T_calc, total_terms, width));
@@ -55,23 +57,43 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 i_first = i_row * i_length;
       const i64 i_first_offset = ops_spread(i_first, &inner_dims, &scale_shape_steps_dims_1);
       if (scale_shape_steps_last == 1) {
+        for (i64 tile = 0; tile < ops_pieces(i_length, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, i_length - first);
+          _Alignas(64) T_calc X_room[1024];
+          const T_calc *X_tile =
+              ops_read_tile(T, &X[o * inner_size + (i_first + first)], width, X_room);
+          _Alignas(64) T_calc scale_room[1024];
+          const T_calc *scale_tile =
+              ops_read_tile(V, &scale[o_offset + i_first_offset + first], width, scale_room);
+          _Alignas(64) T_calc Y_room[1024];
+          T_calc *Y_tile =
+              ops_open_tile(V, kernel, &Y[o * inner_size + (i_first + first)], width, Y_room);
 #pragma omp simd
-        for (i64 i_last = 0; i_last < i_length; i_last++) {
-          /* Y[*o, *i] = X[*o, *i] * inv * gain[*o, *i] */
-          Y[o * inner_size + (i_first + i_last)] =
-              ops_cast(V, T_calc,
-                       ops_cast(T_calc, T, X[o * inner_size + (i_first + i_last)]) * inv *
-                           ops_cast(T_calc, V, scale[o_offset + i_first_offset + i_last]));
+          for (i64 lane = 0; lane < width; lane++) {
+            /* Y[*o, *i] = X[*o, *i] * inv * gain[*o, *i] */
+            Y_tile[lane] = X_tile[lane] * inv * scale_tile[lane];
+          }
+          ops_write_tile(V, &Y[o * inner_size + (i_first + first)], width, Y_tile);
         }
       } else {
+        for (i64 tile = 0; tile < ops_pieces(i_length, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, i_length - first);
+          _Alignas(64) T_calc X_room[1024];
+          const T_calc *X_tile =
+              ops_read_tile(T, &X[o * inner_size + (i_first + first)], width, X_room);
+          _Alignas(64) T_calc Y_room[1024];
+          T_calc *Y_tile =
+              ops_open_tile(V, kernel, &Y[o * inner_size + (i_first + first)], width, Y_room);
 #pragma omp simd
-        for (i64 i_last = 0; i_last < i_length; i_last++) {
-          /* Y[*o, *i] = X[*o, *i] * inv * gain[*o, *i] */
-          const i64 i_offset = i_first_offset + i_last * scale_shape_steps_last;
-          Y[o * inner_size + (i_first + i_last)] =
-              ops_cast(V, T_calc,
-                       ops_cast(T_calc, T, X[o * inner_size + (i_first + i_last)]) * inv *
-                           ops_cast(T_calc, V, scale[o_offset + i_offset]));
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 i_last = first + lane;
+            /* Y[*o, *i] = X[*o, *i] * inv * gain[*o, *i] */
+            const i64 i_offset = i_first_offset + i_last * scale_shape_steps_last;
+            Y_tile[lane] = X_tile[lane] * inv * ops_cast(T_calc, V, scale[o_offset + i_offset]);
+          }
+          ops_write_tile(V, &Y[o * inner_size + (i_first + first)], width, Y_tile);
         }
       }
     }
@@ -150,7 +172,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       VARIANT(task1),
       &(struct VARIANT(task1_shared)){inner_size, X, epsilon, outer_dims_1, scale_shape_steps_dims,
                                       inner_pieces, i_length, inner_dims, scale_shape_steps_dims_1,
-                                      scale_shape_steps_last, Y, scale}));
+                                      scale_shape_steps_last, scale, Y}));
   return OPS_OK;
 }
 

@@ -61,28 +61,58 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < scale_shape_steps_dims_1.count; d++) {
     scale_shape_steps_dims_1.at[d] = ops_item(scale_shape_steps, outer.count + d);
   }
+  const ops_radices outer_dims_radices = ops_radices_of(outer_dims_1);
+  const b8 scale_shape_steps_dims_is_even = ops_is_even(inner_dims, scale_shape_steps_dims_1);
+  const i64 scale_shape_steps_dims_even_step = ops_even_step(inner_dims, scale_shape_steps_dims_1);
+  const ops_radices inner_dims_radices = ops_radices_of(inner_dims);
   const auto loop1 = [=] __device__(ops_team &team, i64 o) {
     /* inv = 1 / sqrt(sum((X[*o, *i] ** 2 for i in ndindex(inner))) / prod(inner) + epsilon) */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 i = team.lane; i < inner_size; i += team.width) {
-      const T_calc base = ops_cast(T_calc, T, X[o * inner_size + i]);
-      total = ops_total_add(T_calc, total, base * base);
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, inner_size); chunk.present;
+         chunk.advance(team, inner_size)) {
+      const auto X_items = chunk.load(&X[o * inner_size + chunk.first], 1);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) {
+        const T_calc base = ops_cast(T_calc, T, X_items[item]);
+        total_of_chunk += base * base;
+      }
+      total = ops_total_add(T_calc, total, total_of_chunk);
     }
     total = ops_team_total(T_calc, total, team);
     const T_calc inv =
         (T_calc)1 /
         ops_sqrt(T_calc, ops_total_value(T_calc, total) / (T_calc)inner_size + (T_calc)epsilon);
-    const i64 o_offset = ops_spread(o, &outer_dims_1, &scale_shape_steps_dims);
-    for (i64 i = team.lane; i < inner_size; i += team.width) {
-      /* Y[*o, *i] = X[*o, *i] * inv * gain[*o, *i] */
-      const i64 i_offset = ops_spread(i, &inner_dims, &scale_shape_steps_dims_1);
-      Y[o * inner_size + i] = ops_cast(V, T_calc,
-                                       ops_cast(T_calc, T, X[o * inner_size + i]) * inv *
-                                           ops_cast(T_calc, V, scale[o_offset + i_offset]));
+    const i64 o_offset = outer_dims_radices.spread(o, scale_shape_steps_dims);
+    if (scale_shape_steps_dims_is_even) {
+      for (auto chunk = ops_row_chunk<8, T, V>::of_lane(team, 0, inner_size); chunk.present;
+           chunk.advance(team, inner_size)) {
+        const auto X_items = chunk.load(&X[o * inner_size + chunk.first], 1);
+        const auto scale_items =
+            chunk.load(&scale[o_offset + chunk.first * scale_shape_steps_dims_even_step],
+                       scale_shape_steps_dims_even_step);
+        V new_Y[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          /* Y[*o, *i] = X[*o, *i] * inv * gain[*o, *i] */
+          new_Y[item] = ops_cast(V, T_calc,
+                                 ops_cast(T_calc, T, X_items[item]) * inv *
+                                     ops_cast(T_calc, V, scale_items[item]));
+        }
+        chunk.store(&Y[o * inner_size + chunk.first], 1, new_Y);
+      }
+    } else {
+      for (i64 i = team.lane; i < inner_size; i += team.width) {
+        /* Y[*o, *i] = X[*o, *i] * inv * gain[*o, *i] */
+        const i64 i_offset = inner_dims_radices.spread(i, scale_shape_steps_dims_1);
+        Y[o * inner_size + i] = ops_cast(V, T_calc,
+                                         ops_cast(T_calc, T, X[o * inner_size + i]) * inv *
+                                             ops_cast(T_calc, V, scale[o_offset + i_offset]));
+      }
     }
   };
-  OPS_TRY(ops_spawn(
-      kernel, ops_grid_for(outer_size, ops_team_width(outer_size, inner_size, false), 0), loop1));
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(outer_size, ops_chunked_width<ops_row_chunk<32, T>>(
+                                                 outer_size, inner_size, false)),
+                    loop1));
   return kernel->status;
 }
 

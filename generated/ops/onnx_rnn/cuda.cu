@@ -5,27 +5,31 @@
 namespace ops_onnx_rnn_on_gpu {
 
 #define T f16
-#define VARIANT(name) name##_f16
+#define Wide f32
+#define VARIANT(name) name##_f16_f32
 #include "cuda.inc"
 
 #define T bf16
-#define VARIANT(name) name##_bf16
+#define Wide f32
+#define VARIANT(name) name##_bf16_f32
 #include "cuda.inc"
 
 #define T f32
-#define VARIANT(name) name##_f32
+#define Wide f32
+#define VARIANT(name) name##_f32_f32
 #include "cuda.inc"
 
 #define T f64
-#define VARIANT(name) name##_f64
+#define Wide f64
+#define VARIANT(name) name##_f64_f64
 #include "cuda.inc"
 
 /* clang-format off */
 static const ops_variant variants[] = {
-    {{OPS_TYPE_f16}, run_f16},
-    {{OPS_TYPE_bf16}, run_bf16},
-    {{OPS_TYPE_f32}, run_f32},
-    {{OPS_TYPE_f64}, run_f64},
+    {{OPS_TYPE_f16, OPS_TYPE_f32}, run_f16_f32},
+    {{OPS_TYPE_bf16, OPS_TYPE_f32}, run_bf16_f32},
+    {{OPS_TYPE_f32, OPS_TYPE_f32}, run_f32_f32},
+    {{OPS_TYPE_f64, OPS_TYPE_f64}, run_f64_f64},
 };
 /* clang-format on */
 

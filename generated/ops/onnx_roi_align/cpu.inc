@@ -14,7 +14,7 @@ struct VARIANT(task1_shared) {
   i64 height;
   const i64 *batch_indices;
   i64 width;
-  const T *X;
+  T *image;
   T *Y;
 };
 
@@ -32,7 +32,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 height = captured->height;
   const i64 *batch_indices = captured->batch_indices;
   const i64 width = captured->width;
-  const T *X = captured->X;
+  T *image = captured->image;
   T *Y = captured->Y;
   for (i64 k = begin; k < end; k++) {
     /* left, bin_width, across = side(rois[k, 0], rois[k, 2], output_width) */
@@ -119,92 +119,106 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     const T_calc top = side_3;
     const T_calc bin_height = side_4;
     const i64 down = side_5;
-    const T_calc pooled =
-        (T_calc)(mode_is_avg || (down == 0 || across == 0) ? 0.0 : (f64)-INFINITY);
-    for (i64 c = 0; c < channels; c++) {
-      for (i64 i = 0; i < output_height; i++) {
-        for (i64 j = 0; j < output_width; j++) {
-          /* pooled = 0 if mode == 'avg' or down == 0 or across == 0 else -inf */
-          T_calc pooled_1 = pooled;
-          for (i64 p = 0; p < down; p++) {
-            const T_calc y = top + (T_calc)i * bin_height +
-                             (T_calc)(2 * p + 1) * bin_height / (T_calc)(2 * down);
-            const T_calc inside =
-                ops_minimum(T_calc, ops_maximum(T_calc, y, (T_calc)0), (T_calc)(height - 1));
-            const i64 low_2 = ops_minimum(i64, ops_cast(i64, T_calc, inside), height - 1);
-            const i64 y1 = ops_minimum(i64, low_2 + 1, height - 1);
-            const T_calc v = inside - (T_calc)low_2;
-            if (0 < across) {
-              const i64 b = batch_indices[k];
-              for (i64 q = 0; q < across; q++) {
-                /* x = left + j * bin_width + (2 * q + 1) * bin_width / (2 * across) */
-                const T_calc x = left + (T_calc)j * bin_width +
-                                 (T_calc)(2 * q + 1) * bin_width / (T_calc)(2 * across);
-                /* value = sample(batch_indices[k], c, y, x) */
-                T_calc sample = (T_calc)0;
-                if (y < (T_calc)-1 ||
-                    ((T_calc)height < y || (x < (T_calc)-1 || (T_calc)width < x))) {
-                  sample = (T_calc)0;
-                } else {
-                  /* inside = clip(at, 0, n - 1) */
-                  const T_calc inside_1 =
-                      ops_minimum(T_calc, ops_maximum(T_calc, x, (T_calc)0), (T_calc)(width - 1));
-                  /* low = min(int(inside), n - 1) */
-                  const i64 low_3 = ops_minimum(i64, ops_cast(i64, T_calc, inside_1), width - 1);
-                  const i64 x1 = ops_minimum(i64, low_3 + 1, width - 1);
-                  const T_calc u = inside_1 - (T_calc)low_3;
-                  /* terms = ((1 - v) * (1 - u) * X[b, c, y0, x0], (1 - v) * u * X[b, c, y0, x1], v
-                   * * (1 - u) * X[b, c, y1, x0], v * u * X[b, c, y1, x1]) */
-                  if (!ops_in_range(low_2, height)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `X` of size {}",
-                                    low_2, height);
-                  }
-                  if (!ops_in_range(low_3, width)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `X` of size {}",
-                                    low_3, width);
-                  }
-                  if (!ops_in_range(x1, width)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `X` of size {}",
-                                    x1, width);
-                  }
-                  if (!ops_in_range(y1, height)) {
-                    return ops_fail(kernel, OPS_INDEX_ERROR,
-                                    "index {} is out of range for a dimension of `X` of size {}",
-                                    y1, height);
-                  }
-                  const T_calc terms =
-                      ((T_calc)1 - v) * ((T_calc)1 - u) *
-                      ops_cast(T_calc, T, X[((b * channels + c) * height + low_2) * width + low_3]);
-                  const T_calc terms_1 =
-                      ((T_calc)1 - v) * u *
-                      ops_cast(T_calc, T, X[((b * channels + c) * height + low_2) * width + x1]);
-                  const T_calc terms_2 =
-                      v * ((T_calc)1 - u) *
-                      ops_cast(T_calc, T, X[((b * channels + c) * height + y1) * width + low_3]);
-                  const T_calc terms_3 =
-                      v * u *
-                      ops_cast(T_calc, T, X[((b * channels + c) * height + y1) * width + x1]);
-                  sample =
-                      mode_is_avg
-                          ? terms + terms_1 + terms_2 + terms_3
-                          : ops_maximum(
-                                T_calc,
-                                ops_maximum(T_calc, ops_maximum(T_calc, terms, terms_1), terms_2),
-                                terms_3);
+    /* start = cast(0 if mode == 'avg' or down == 0 or across == 0 else -inf, T) */
+    const T_calc start_4 = ops_cast(
+        T_calc, T,
+        ops_cast(T, f64, mode_is_avg || (down == 0 || across == 0) ? 0.0 : (f64)-INFINITY));
+    for (i64 i = 0; i < output_height; i++) {
+      for (i64 j = 0; j < output_width; j++) {
+        /* pooled = [start for c in range(channels)] */
+        T_calc *pooled = ops_reserve(kernel, 0, channels, sizeof *pooled);
+        if (!pooled)
+          return OPS_MEMORY_ERROR;
+#pragma omp simd
+        for (i64 c = 0; c < channels; c++) {
+          pooled[c] = start_4;
+        }
+        for (i64 p = 0; p < down; p++) {
+          const T_calc y =
+              top + (T_calc)i * bin_height + (T_calc)(2 * p + 1) * bin_height / (T_calc)(2 * down);
+          const T_calc inside =
+              ops_minimum(T_calc, ops_maximum(T_calc, y, (T_calc)0), (T_calc)(height - 1));
+          const i64 low_2 = ops_minimum(i64, ops_cast(i64, T_calc, inside), height - 1);
+          const i64 y1 = ops_minimum(i64, low_2 + 1, height - 1);
+          const T_calc v = inside - (T_calc)low_2;
+          if (0 < across) {
+            const i64 b = batch_indices[k];
+            for (i64 q = 0; q < across; q++) {
+              /* x = left + j * bin_width + (2 * q + 1) * bin_width / (2 * across) */
+              const T_calc x = left + (T_calc)j * bin_width +
+                               (T_calc)(2 * q + 1) * bin_width / (T_calc)(2 * across);
+              /* is_outside = y < -1 or y > height or x < -1 or (x > width) */
+              const b8 is_outside =
+                  y < (T_calc)-1 || ((T_calc)height < y || (x < (T_calc)-1 || (T_calc)width < x));
+              /* inside = clip(at, 0, n - 1) */
+              const T_calc inside_1 =
+                  ops_minimum(T_calc, ops_maximum(T_calc, x, (T_calc)0), (T_calc)(width - 1));
+              /* low = min(int(inside), n - 1) */
+              const i64 low_3 = ops_minimum(i64, ops_cast(i64, T_calc, inside_1), width - 1);
+              const i64 x1 = ops_minimum(i64, low_3 + 1, width - 1);
+              const T_calc u = inside_1 - (T_calc)low_3;
+              if (0 < channels) {
+                if (!ops_in_range(low_2, height)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `image` of size {}",
+                                  low_2, height);
                 }
-                const T_calc value = sample;
-                /* pooled = pooled + value if mode == 'avg' else maximum(pooled, value) */
-                pooled_1 = mode_is_avg ? pooled_1 + value : ops_maximum(T_calc, pooled_1, value);
+                if (!ops_in_range(low_3, width)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `image` of size {}",
+                                  low_3, width);
+                }
+                if (!ops_in_range(x1, width)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `image` of size {}",
+                                  x1, width);
+                }
+                if (!ops_in_range(y1, height)) {
+                  return ops_fail(kernel, OPS_INDEX_ERROR,
+                                  "index {} is out of range for a dimension of `image` of size {}",
+                                  y1, height);
+                }
+              }
+#pragma omp simd
+              for (i64 c = 0; c < channels; c++) {
+                /* terms = ((1 - v) * (1 - u) * image[b, y0, x0, c], (1 - v) * u * image[b, y0, x1,
+                 * c], v * (1 - u) * image[b, y1, x0, c], v * u * image[b, y1, x1, c]) */
+                const T_calc terms =
+                    ((T_calc)1 - v) * ((T_calc)1 - u) *
+                    ops_cast(T_calc, T,
+                             image[((b * height + low_2) * width + low_3) * channels + c]);
+                const T_calc terms_1 =
+                    ((T_calc)1 - v) * u *
+                    ops_cast(T_calc, T, image[((b * height + low_2) * width + x1) * channels + c]);
+                const T_calc terms_2 =
+                    v * ((T_calc)1 - u) *
+                    ops_cast(T_calc, T, image[((b * height + y1) * width + low_3) * channels + c]);
+                const T_calc terms_3 =
+                    v * u *
+                    ops_cast(T_calc, T, image[((b * height + y1) * width + x1) * channels + c]);
+                /* value = where(is_outside, 0, sum(terms) if mode == 'avg' else max(terms)) */
+                const T_calc value = ops_blend(
+                    T_calc, (T_calc)0,
+                    ops_blend(T_calc, terms + terms_1 + terms_2 + terms_3,
+                              ops_maximum(
+                                  T_calc,
+                                  ops_maximum(T_calc, ops_maximum(T_calc, terms, terms_1), terms_2),
+                                  terms_3),
+                              mode_is_avg),
+                    is_outside);
+                /* pooled[c] = pooled[c] + value if mode == 'avg' else maximum(pooled[c], value) */
+                pooled[c] = ops_blend(T_calc, pooled[c] + value,
+                                      ops_maximum(T_calc, pooled[c], value), mode_is_avg);
               }
             }
           }
-          /* Y[k, c, i, j] = pooled / max(down * across, 1) if mode == 'avg' else pooled */
+        }
+#pragma omp simd
+        for (i64 c = 0; c < channels; c++) {
+          /* Y[k, c, i, j] = pooled[c] / max(down * across, 1) if mode == 'avg' else pooled[c] */
           Y[((k * channels + c) * output_height + i) * output_width + j] = ops_cast(
               T, T_calc,
-              mode_is_avg ? pooled_1 / (T_calc)ops_maximum(i64, down * across, 1) : pooled_1);
+              mode_is_avg ? pooled[c] / (T_calc)ops_maximum(i64, down * across, 1) : pooled[c]);
         }
       }
     }
@@ -219,26 +233,79 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 channels = ops_int_export(kernel, 1);
   const i64 output_height = ops_int_export(kernel, 2);
   const i64 output_width = ops_int_export(kernel, 3);
-  const ops_view *rois_view = ops_tensor_at(kernel, 1, 0);
-  const T *rois = (T *)rois_view->data;
-  const f64 spatial_scale = ops_float_export(kernel, 4);
-  const b8 coordinate_transformation_mode_is_half_pixel = ops_int_export(kernel, 5);
-  const i64 sampling_ratio = ops_int_export(kernel, 6);
-  const b8 mode_is_avg = ops_int_export(kernel, 7);
-  const ops_view *batch_indices_view = ops_tensor_at(kernel, 2, 0);
-  const i64 *batch_indices = (i64 *)batch_indices_view->data;
-  const i64 height = ops_int_export(kernel, 8);
-  const i64 width = ops_int_export(kernel, 9);
+  const i64 batch = ops_int_export(kernel, 4);
+  const i64 height = ops_int_export(kernel, 5);
+  const i64 width = ops_int_export(kernel, 6);
   const ops_view *X_view = ops_tensor_at(kernel, 0, 0);
   const T *X = (T *)X_view->data;
-  OPS_TRY(ops_parallel(kernel, boxes,
-                       115.0 + 16.0 * (f64)channels + 16.0 * (f64)channels * (f64)output_height +
-                           38554.0 * (f64)channels * (f64)output_height * (f64)output_width,
-                       VARIANT(task1),
-                       &(struct VARIANT(task1_shared)){
-                           rois, spatial_scale, coordinate_transformation_mode_is_half_pixel,
-                           sampling_ratio, output_width, output_height, mode_is_avg, channels,
-                           height, batch_indices, width, X, Y}));
+  const ops_view *rois_view = ops_tensor_at(kernel, 1, 0);
+  const T *rois = (T *)rois_view->data;
+  const f64 spatial_scale = ops_float_export(kernel, 7);
+  const b8 coordinate_transformation_mode_is_half_pixel = ops_int_export(kernel, 8);
+  const i64 sampling_ratio = ops_int_export(kernel, 9);
+  const b8 mode_is_avg = ops_int_export(kernel, 10);
+  const ops_view *batch_indices_view = ops_tensor_at(kernel, 2, 0);
+  const i64 *batch_indices = (i64 *)batch_indices_view->data;
+  /* image = zeros((batch, height, width, channels), T) */
+  const i64 batch_size = ops_size_times(batch, height);
+  const i64 batch_size_1 = ops_size_times(batch_size, width);
+  const i64 batch_size_2 = ops_size_times(batch_size_1, channels);
+  T *image = ops_reserve(kernel, 0, batch_size_2, sizeof *image);
+  if (!image)
+    return OPS_MEMORY_ERROR;
+  /* cells = prod(source.shape[2:]) */
+  const i64 cells = ops_size_times(height, width);
+  /* turned = transpose(reshape(source, (batch, channels, cells)), (0, 2, 1)) */
+  const i64 batch_size_3 = ops_size_times(batch, channels);
+  const i64 batch_size_4 = ops_size_times(batch_size_3, height);
+  const i64 batch_size_5 = ops_size_times(batch_size_4, width);
+  const i64 batch_size_6 = ops_size_times(batch_size_3, cells);
+  if (batch_size_5 != batch_size_6) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `X` into {}",
+                    batch_size_5, batch_size_6);
+  }
+  ops_dims tuple_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < tuple_dims.count; d++) {
+    tuple_dims.at[d] = d < 1 ? 0 : (d - 1 < 1 ? 2 : 1);
+  }
+  const b8 tuple_is_permutation = ops_is_permutation(&tuple_dims);
+  if (!tuple_is_permutation) {
+    return ops_fail(kernel, OPS_VALUE_ERROR,
+                    "the axes of a transpose must name each dimension once", 0, 0);
+  }
+  /* reshape(target, (batch, cells, channels))[...] = turned */
+  const i64 batch_size_7 = ops_size_times(batch, cells);
+  const i64 batch_size_8 = ops_size_times(batch_size_7, channels);
+  if (batch_size_2 != batch_size_8) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `image` into {}",
+                    batch_size_2, batch_size_8);
+  }
+  ops_dims batch_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < batch_dims.count; d++) {
+    batch_dims.at[d] = d < 1 ? batch : (d - 1 < 1 ? cells : channels);
+  }
+  const i64 channels_size = ops_size_times(channels, cells);
+  ops_dims channels_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < channels_dims.count; d++) {
+    channels_dims.at[d] = d < 1 ? channels_size : (d - 1 < 1 ? 1 : cells);
+  }
+  const ops_view X_view_1 = ops_view_of(X, OPS_TYPE(T), &batch_dims, &channels_dims);
+  const ops_dims batch_strides = ops_strides(&batch_dims);
+  const ops_view image_view = ops_view_of(image, OPS_TYPE(T), &batch_dims, &batch_strides);
+  const ops_operand tensors[] = {
+      {&X_view_1, OPS_READ, OPS_TYPE(T)},
+      {&image_view, OPS_WRITE, OPS_TYPE(T)},
+  };
+  OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
+  OPS_TRY(ops_parallel(
+      kernel, boxes,
+      116.0 + 16.0 * (f64)output_height + 34224.0 * (f64)output_height * (f64)output_width +
+          17164.0 * (f64)output_height * (f64)output_width * (f64)channels,
+      VARIANT(task1),
+      &(struct VARIANT(task1_shared)){rois, spatial_scale,
+                                      coordinate_transformation_mode_is_half_pixel, sampling_ratio,
+                                      output_width, output_height, mode_is_avg, channels, height,
+                                      batch_indices, width, image, Y}));
   return OPS_OK;
 }
 

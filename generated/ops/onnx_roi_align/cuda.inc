@@ -9,29 +9,79 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 channels = ops_int_export(kernel, 1);
   const i64 output_height = ops_int_export(kernel, 2);
   const i64 output_width = ops_int_export(kernel, 3);
-  ops_view rois_view = *ops_tensor_at(kernel, 1, 0);
-  const T *rois = (T *)rois_view.data;
-  const f64 spatial_scale = ops_float_export(kernel, 4);
-  const b8 coordinate_transformation_mode_is_half_pixel = ops_int_export(kernel, 5);
-  const i64 sampling_ratio = ops_int_export(kernel, 6);
-  const b8 mode_is_avg = ops_int_export(kernel, 7);
-  ops_view batch_indices_view = *ops_tensor_at(kernel, 2, 0);
-  const i64 *batch_indices = (i64 *)batch_indices_view.data;
-  const i64 height = ops_int_export(kernel, 8);
-  const i64 width_ = ops_int_export(kernel, 9);
+  const i64 batch = ops_int_export(kernel, 4);
+  const i64 height = ops_int_export(kernel, 5);
+  const i64 width = ops_int_export(kernel, 6);
   ops_view X_view = *ops_tensor_at(kernel, 0, 0);
   const T *X = (T *)X_view.data;
-  const i64 iterations =
-      ops_size_times(ops_size_times(ops_size_times(boxes, ops_maximum(i64, channels, 1)),
-                                    ops_maximum(i64, output_height, 1)),
-                     ops_maximum(i64, output_width, 1));
-  const auto loop1 = [=] __device__(ops_team &team, i64 k_c_i_j) {
-    const i64 k_c_i = k_c_i_j / ops_maximum(i64, output_width, 1);
-    const i64 j = k_c_i_j % ops_maximum(i64, output_width, 1);
-    const i64 k_c = k_c_i / ops_maximum(i64, output_height, 1);
-    const i64 i = k_c_i % ops_maximum(i64, output_height, 1);
-    const i64 k = k_c / ops_maximum(i64, channels, 1);
-    const i64 c = k_c % ops_maximum(i64, channels, 1);
+  ops_view rois_view = *ops_tensor_at(kernel, 1, 0);
+  const T *rois = (T *)rois_view.data;
+  const f64 spatial_scale = ops_float_export(kernel, 7);
+  const b8 coordinate_transformation_mode_is_half_pixel = ops_int_export(kernel, 8);
+  const i64 sampling_ratio = ops_int_export(kernel, 9);
+  const b8 mode_is_avg = ops_int_export(kernel, 10);
+  ops_view batch_indices_view = *ops_tensor_at(kernel, 2, 0);
+  const i64 *batch_indices = (i64 *)batch_indices_view.data;
+  /* image = zeros((batch, height, width, channels), T) */
+  const i64 batch_size = ops_size_times(batch, height);
+  const i64 batch_size_1 = ops_size_times(batch_size, width);
+  const i64 batch_size_2 = ops_size_times(batch_size_1, channels);
+  ops_memory image_memory(kernel);
+  T *image = image_memory.take<T>(batch_size_2);
+  /* cells = prod(source.shape[2:]) */
+  const i64 cells = ops_size_times(height, width);
+  /* turned = transpose(reshape(source, (batch, channels, cells)), (0, 2, 1)) */
+  const i64 batch_size_3 = ops_size_times(batch, channels);
+  const i64 batch_size_4 = ops_size_times(batch_size_3, height);
+  const i64 batch_size_5 = ops_size_times(batch_size_4, width);
+  const i64 batch_size_6 = ops_size_times(batch_size_3, cells);
+  if (batch_size_5 != batch_size_6) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `X` into {}",
+                    batch_size_5, batch_size_6);
+  }
+  ops_dims tuple_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < tuple_dims.count; d++) {
+    tuple_dims.at[d] = d < 1 ? 0 : (d - 1 < 1 ? 2 : 1);
+  }
+  const b8 tuple_is_permutation = ops_is_permutation(&tuple_dims);
+  if (!tuple_is_permutation) {
+    return ops_fail(kernel, OPS_VALUE_ERROR,
+                    "the axes of a transpose must name each dimension once", 0, 0);
+  }
+  /* reshape(target, (batch, cells, channels))[...] = turned */
+  const i64 batch_size_7 = ops_size_times(batch, cells);
+  const i64 batch_size_8 = ops_size_times(batch_size_7, channels);
+  if (batch_size_2 != batch_size_8) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `image` into {}",
+                    batch_size_2, batch_size_8);
+  }
+  ops_dims batch_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < batch_dims.count; d++) {
+    batch_dims.at[d] = d < 1 ? batch : (d - 1 < 1 ? cells : channels);
+  }
+  const i64 channels_size = ops_size_times(channels, cells);
+  ops_dims channels_dims = ops_dims_of_count(3);
+  for (i64 d = 0; d < channels_dims.count; d++) {
+    channels_dims.at[d] = d < 1 ? channels_size : (d - 1 < 1 ? 1 : cells);
+  }
+  const ops_view X_view_1 = ops_view_of(X, OPS_TYPE(T), &batch_dims, &channels_dims);
+  const ops_dims batch_strides = ops_strides(&batch_dims);
+  const ops_view image_view = ops_view_of(image, OPS_TYPE(T), &batch_dims, &batch_strides);
+  const auto formula1 = [=] __device__(ops_team &, T X_item, T &image_item) {
+    const T X_1 = X_item;
+    image_item = X_1;
+  };
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, X_view_1), ops_write(T, image_view)));
+  const i64 iterations = ops_size_times(ops_size_times(boxes, ops_maximum(i64, output_height, 1)),
+                                        ops_maximum(i64, output_width, 1));
+  const ops_divisor output_width_divisor = ops_divisor_of(ops_maximum(i64, output_width, 1));
+  const ops_divisor output_height_divisor = ops_divisor_of(ops_maximum(i64, output_height, 1));
+  const auto loop2 = [=] __device__(ops_team &team, i64 k_i_j) {
+    T_calc *pooled = team.take<T_calc>(channels);
+    const i64 k_i = output_width_divisor.quotient(k_i_j);
+    const i64 j = output_width_divisor.remainder(k_i_j);
+    const i64 k = output_height_divisor.quotient(k_i);
+    const i64 i = output_height_divisor.remainder(k_i);
     /* left, bin_width, across = side(rois[k, 0], rois[k, 2], output_width) */
     const T_calc low = ops_cast(T_calc, T, rois[k * 4]);
     const T_calc high = ops_cast(T_calc, T, rois[k * 4 + 2]);
@@ -116,104 +166,144 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const T_calc top = side_3;
     const T_calc bin_height = side_4;
     const i64 down = side_5;
-    const T_calc pooled =
-        (T_calc)(mode_is_avg || (down == 0 || across == 0) ? 0.0 : (f64)-INFINITY);
-    if (0 < channels) {
-      if (0 < output_height) {
-        if (0 < output_width) {
-          /* pooled = 0 if mode == 'avg' or down == 0 or across == 0 else -inf */
-          T_calc pooled_1 = pooled;
-          for (i64 p = 0; p < down; p++) {
-            const T_calc y =
-                top + (T_calc)i * bin_height +
-                (T_calc)(2 * p + 1) * bin_height / (T_calc)(i64)(ops_ring(i64, 2) * down);
-            const T_calc inside =
-                ops_minimum(T_calc, ops_maximum(T_calc, y, (T_calc)0), (T_calc)(height - 1));
-            const i64 low_2 = ops_minimum(i64, ops_cast(i64, T_calc, inside), height - 1);
-            const i64 y1 = ops_minimum(i64, (i64)(ops_ring(i64, low_2) + 1), height - 1);
-            const T_calc v = inside - (T_calc)low_2;
-            for (i64 q = 0; q < across; q++) {
-              /* x = left + j * bin_width + (2 * q + 1) * bin_width / (2 * across) */
-              const T_calc x =
-                  left + (T_calc)j * bin_width +
-                  (T_calc)(2 * q + 1) * bin_width / (T_calc)(i64)(ops_ring(i64, 2) * across);
-              /* value = sample(batch_indices[k], c, y, x) */
-              const i64 b = batch_indices[k];
-              T_calc sample = (T_calc)0;
-              if (y < (T_calc)-1 ||
-                  ((T_calc)height < y || (x < (T_calc)-1 || (T_calc)width_ < x))) {
-                sample = (T_calc)0;
-              } else {
+    /* start = cast(0 if mode == 'avg' or down == 0 or across == 0 else -inf, T) */
+    const T_calc start_4 = ops_cast(
+        T_calc, T,
+        ops_cast(T, f64, mode_is_avg || (down == 0 || across == 0) ? 0.0 : (f64)-INFINITY));
+    if (0 < output_height) {
+      if (0 < output_width) {
+        /* pooled = [start for c in range(channels)] */
+        team.sync();
+        for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, channels); chunk.present;
+             chunk.advance(team, channels)) {
+          T_calc new_pooled[chunk.size] = {};
+          ops_for_each(item, chunk) { new_pooled[item] = start_4; }
+          chunk.store(&pooled[chunk.first], 1, new_pooled);
+        }
+        team.sync();
+        {
+          for (i64 c = team.lane; c < ops_maximum(i64, channels, 1); c += team.width) {
+            for (i64 p = 0; p < down; p++) {
+              const T_calc y =
+                  top + (T_calc)i * bin_height +
+                  (T_calc)(2 * p + 1) * bin_height / (T_calc)(i64)(ops_ring(i64, 2) * down);
+              const T_calc inside =
+                  ops_minimum(T_calc, ops_maximum(T_calc, y, (T_calc)0), (T_calc)(height - 1));
+              const i64 low_2 = ops_minimum(i64, ops_cast(i64, T_calc, inside), height - 1);
+              const i64 y1 = ops_minimum(i64, (i64)(ops_ring(i64, low_2) + 1), height - 1);
+              const T_calc v = inside - (T_calc)low_2;
+              for (i64 q = 0; q < across; q++) {
+                /* x = left + j * bin_width + (2 * q + 1) * bin_width / (2 * across) */
+                const T_calc x =
+                    left + (T_calc)j * bin_width +
+                    (T_calc)(2 * q + 1) * bin_width / (T_calc)(i64)(ops_ring(i64, 2) * across);
+                const i64 b = batch_indices[k];
+                /* is_outside = y < -1 or y > height or x < -1 or (x > width) */
+                const b8 is_outside =
+                    y < (T_calc)-1 || ((T_calc)height < y || (x < (T_calc)-1 || (T_calc)width < x));
                 /* inside = clip(at, 0, n - 1) */
                 const T_calc inside_1 =
-                    ops_minimum(T_calc, ops_maximum(T_calc, x, (T_calc)0), (T_calc)(width_ - 1));
+                    ops_minimum(T_calc, ops_maximum(T_calc, x, (T_calc)0), (T_calc)(width - 1));
                 /* low = min(int(inside), n - 1) */
-                const i64 low_3 = ops_minimum(i64, ops_cast(i64, T_calc, inside_1), width_ - 1);
-                const i64 x1 = ops_minimum(i64, (i64)(ops_ring(i64, low_3) + 1), width_ - 1);
+                const i64 low_3 = ops_minimum(i64, ops_cast(i64, T_calc, inside_1), width - 1);
+                const i64 x1 = ops_minimum(i64, (i64)(ops_ring(i64, low_3) + 1), width - 1);
                 const T_calc u = inside_1 - (T_calc)low_3;
-                /* terms = ((1 - v) * (1 - u) * X[b, c, y0, x0], (1 - v) * u * X[b, c, y0, x1], v *
-                 * (1 - u) * X[b, c, y1, x0], v * u * X[b, c, y1, x1]) */
-                if (!ops_in_range(low_2, height)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}", low_2,
-                            height);
-                  return;
+                if (0 < channels) {
+                  if (!ops_in_range(low_2, height)) {
+                    team.fail(OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `image` of size {}",
+                              low_2, height);
+                    goto after_lanes_1;
+                  }
+                  if (!ops_in_range(low_3, width)) {
+                    team.fail(OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `image` of size {}",
+                              low_3, width);
+                    goto after_lanes_1;
+                  }
+                  if (!ops_in_range(x1, width)) {
+                    team.fail(OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `image` of size {}", x1,
+                              width);
+                    goto after_lanes_1;
+                  }
+                  if (!ops_in_range(y1, height)) {
+                    team.fail(OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `image` of size {}", y1,
+                              height);
+                    goto after_lanes_1;
+                  }
                 }
-                if (!ops_in_range(low_3, width_)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}", low_3,
-                            width_);
-                  return;
+                if (0 < channels) {
+                  /* terms = ((1 - v) * (1 - u) * image[b, y0, x0, c], (1 - v) * u * image[b, y0,
+                   * x1, c], v * (1 - u) * image[b, y1, x0, c], v * u * image[b, y1, x1, c]) */
+                  const T_calc terms =
+                      ((T_calc)1 - v) * ((T_calc)1 - u) *
+                      ops_cast(T_calc, T,
+                               image[((b * height + low_2) * width + low_3) * channels + c]);
+                  const T_calc terms_1 =
+                      ((T_calc)1 - v) * u *
+                      ops_cast(T_calc, T,
+                               image[((b * height + low_2) * width + x1) * channels + c]);
+                  const T_calc terms_2 =
+                      v * ((T_calc)1 - u) *
+                      ops_cast(T_calc, T,
+                               image[((b * height + y1) * width + low_3) * channels + c]);
+                  const T_calc terms_3 =
+                      v * u *
+                      ops_cast(T_calc, T, image[((b * height + y1) * width + x1) * channels + c]);
+                  /* value = where(is_outside, 0, sum(terms) if mode == 'avg' else max(terms)) */
+                  const T_calc value =
+                      is_outside
+                          ? (T_calc)0
+                          : (mode_is_avg
+                                 ? terms + terms_1 + terms_2 + terms_3
+                                 : ops_maximum(T_calc,
+                                               ops_maximum(T_calc,
+                                                           ops_maximum(T_calc, terms, terms_1),
+                                                           terms_2),
+                                               terms_3));
+                  /* pooled[c] = pooled[c] + value if mode == 'avg' else maximum(pooled[c], value)
+                   */
+                  pooled[c] =
+                      mode_is_avg ? pooled[c] + value : ops_maximum(T_calc, pooled[c], value);
                 }
-                if (!ops_in_range(x1, width_)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}", x1,
-                            width_);
-                  return;
-                }
-                if (!ops_in_range(y1, height)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}", y1,
-                            height);
-                  return;
-                }
-                const T_calc terms_ =
-                    ((T_calc)1 - v) * ((T_calc)1 - u) *
-                    ops_cast(T_calc, T, X[((b * channels + c) * height + low_2) * width_ + low_3]);
-                const T_calc terms_2_ =
-                    ((T_calc)1 - v) * u *
-                    ops_cast(T_calc, T, X[((b * channels + c) * height + low_2) * width_ + x1]);
-                const T_calc terms_3_ =
-                    v * ((T_calc)1 - u) *
-                    ops_cast(T_calc, T, X[((b * channels + c) * height + y1) * width_ + low_3]);
-                const T_calc terms_4_ =
-                    v * u *
-                    ops_cast(T_calc, T, X[((b * channels + c) * height + y1) * width_ + x1]);
-                sample =
-                    mode_is_avg
-                        ? terms_ + terms_2_ + terms_3_ + terms_4_
-                        : ops_maximum(
-                              T_calc,
-                              ops_maximum(T_calc, ops_maximum(T_calc, terms_, terms_2_), terms_3_),
-                              terms_4_);
               }
-              const T_calc value = sample;
-              /* pooled = pooled + value if mode == 'avg' else maximum(pooled, value) */
-              pooled_1 = mode_is_avg ? pooled_1 + value : ops_maximum(T_calc, pooled_1, value);
             }
           }
-          /* Y[k, c, i, j] = pooled / max(down * across, 1) if mode == 'avg' else pooled */
-          Y[((k * channels + c) * output_height + i) * output_width + j] = ops_cast(
-              T, T_calc,
-              mode_is_avg
-                  ? pooled_1 / (T_calc)ops_maximum(i64, (i64)(ops_ring(i64, down) * across), 1)
-                  : pooled_1);
+        }
+      after_lanes_1:;
+        if (team.has_failed())
+          return;
+        team.sync();
+        for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, channels); chunk.present;
+             chunk.advance(team, channels)) {
+          T new_Y[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            const i64 c = chunk.at(item);
+            /* Y[k, c, i, j] = pooled[c] / max(down * across, 1) if mode == 'avg' else pooled[c] */
+            new_Y[item] = ops_cast(
+                T, T_calc,
+                mode_is_avg
+                    ? pooled[c] / (T_calc)ops_maximum(i64, (i64)(ops_ring(i64, down) * across), 1)
+                    : pooled[c]);
+          }
+          chunk.store(&Y[((k * channels + chunk.first) * output_height + i) * output_width + j],
+                      output_height * output_width, new_Y);
         }
       }
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_watch(kernel, !(0 < sampling_ratio) ||
+                                (0 < output_height && 0 < output_width && 0 < channels)));
+  OPS_TRY(
+      ops_spawn(kernel,
+                ops_grid_for(iterations,
+                             ops_chunked_width<ops_row_chunk<32, T_calc>>(
+                                 iterations,
+                                 ops_maximum(i64, channels, ops_maximum(i64, channels, 1)), false),
+                             ops_room_for<T_calc>(channels)),
+                loop2));
   return kernel->status;
 }
 

@@ -57,21 +57,22 @@ static void rules(ops_frame *f) {
   /* Y: (boxes, channels, output_height, output_width) */
   opsi_output(f, 0, OPSI_PACK(f, s->boxes, s->channels, s->output_height, s->output_width));
 
-  if (!opsi_begin_exports(f, 10))
+  if (!opsi_begin_exports(f, 11))
     return;
   opsi_export(f, 0, s->boxes);         /* boxes */
   opsi_export(f, 1, s->channels);      /* channels */
   opsi_export(f, 2, s->output_height); /* output_height */
   opsi_export(f, 3, s->output_width);  /* output_width */
-  opsi_export(f, 4, s->spatial_scale); /* spatial_scale */
+  opsi_export(f, 4, s->batch);         /* batch */
+  opsi_export(f, 5, s->height);        /* height */
+  opsi_export(f, 6, s->width);         /* width */
+  opsi_export(f, 7, s->spatial_scale); /* spatial_scale */
   opsi_export(
-      f, 5,
+      f, 8,
       opsi_same_word(f, s->coordinate_transformation_mode,
                      opsi_word("half_pixel"))); /* coordinate_transformation_mode_is_half_pixel */
-  opsi_export(f, 6, s->sampling_ratio);         /* sampling_ratio */
-  opsi_export(f, 7, opsi_same_word(f, s->mode, opsi_word("avg"))); /* mode_is_avg */
-  opsi_export(f, 8, s->height);                                    /* height */
-  opsi_export(f, 9, s->width);                                     /* width */
+  opsi_export(f, 9, s->sampling_ratio);         /* sampling_ratio */
+  opsi_export(f, 10, opsi_same_word(f, s->mode, opsi_word("avg"))); /* mode_is_avg */
 }
 
 static const ops_tensor_spec inputs[] = {

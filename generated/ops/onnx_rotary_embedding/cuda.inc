@@ -10,7 +10,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch = ops_int_export(kernel, 0);
   const ops_ints head_axis = ops_ints_export(kernel, 1);
   const i64 tokens = ops_int_export(kernel, 2);
-  const i64 width_ = ops_int_export(kernel, 3);
+  const i64 width = ops_int_export(kernel, 3);
   const b8 packed = ops_int_export(kernel, 4);
   const b8 heads_failed = ops_export_failed(kernel, 5);
   const i64 heads = ops_int_export(kernel, 5);
@@ -54,7 +54,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 batch_size = ops_size_times(batch, head_axis_size);
   const i64 batch_size_1 = ops_size_times(batch_size, tokens);
-  const i64 batch_size_2 = ops_size_times(batch_size_1, width_);
+  const i64 batch_size_2 = ops_size_times(batch_size_1, width);
   const i64 batch_size_3 = ops_size_times(batch, ops_maximum(i64, ahead, 0));
   const i64 batch_size_4 = ops_size_times(batch_size_3, tokens);
   const i64 batch_size_5 = ops_size_times(batch_size_4, ops_maximum(i64, behind, 0));
@@ -69,80 +69,313 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 start = 2 * pairs;
   OPS_TRY(ops_zero(kernel, Y, Y_view.size, sizeof *Y));
-  const i64 iterations =
-      ops_size_times(ops_size_times(ops_size_times(batch, ops_maximum(i64, ahead, 0)), tokens),
-                     ops_maximum(i64, behind, 1));
-  const auto loop1 = [=] __device__(ops_team &team, i64 b_g_t_h) {
-    const i64 b_g_t_ = b_g_t_h / ops_maximum(i64, behind, 1);
-    const i64 h = b_g_t_h % ops_maximum(i64, behind, 1);
-    const i64 b_g = b_g_t_ / tokens;
-    const i64 t = b_g_t_ % tokens;
-    const i64 b = b_g / ops_maximum(i64, ahead, 0);
-    const i64 g = b_g % ops_maximum(i64, ahead, 0);
-    /* row = b * tokens + t if position_ids is None else position_ids[b, t] */
-    const i64 row = !has_position_ids ? b * tokens + t : position_ids[b * tokens + t];
-    if (0 < behind && 0 < pairs) {
-      if (!ops_in_range(row, table_size)) {
-        team.fail(OPS_INDEX_ERROR,
-                  "index {} is out of range for a dimension of `cos_cache` of size {}", row,
-                  table_size);
-        return;
+  if (interleaved) {
+    if (0 < batch && (0 < ahead && (0 < tokens && 0 < behind))) {
+      if (0 < pairs) {
+        if (!ops_in_range(0, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", 0, size_);
+        }
+        if (!ops_in_range((pairs - 1) * 2, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          (pairs - 1) * 2, size_);
+        }
+        if (!ops_is_short_walk(2, pairs)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+        if (!ops_in_range(1, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", 1, size_);
+        }
+        if (!ops_in_range((pairs - 1) * 2 + 1, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          (pairs - 1) * 2 + 1, size_);
+        }
+        if (!ops_is_short_walk(2, pairs)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+      }
+      if (0 < pairs) {
+        if (!ops_in_range(0, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", 0, size_);
+        }
+        if (!ops_in_range((pairs - 1) * 2, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          (pairs - 1) * 2, size_);
+        }
+        if (!ops_is_short_walk(2, pairs)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+        if (!ops_in_range(1, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", 1, size_);
+        }
+        if (!ops_in_range((pairs - 1) * 2 + 1, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          (pairs - 1) * 2 + 1, size_);
+        }
+        if (!ops_is_short_walk(2, pairs)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
       }
     }
-    if (0 < behind) {
-      team.sync();
-      {
-        if (team.leads()) {
-          for (i64 k = 0; k < pairs; k++) {
-            /* i, j = (2 * k, 2 * k + 1) if interleaved else (k, pairs + k) */
-            const i64 i = interleaved ? 2 * k : k;
-            const i64 j = interleaved ? 2 * k + 1 : pairs + k;
-            /* u, v = (x[b, g, t, h, i], x[b, g, t, h, j]) */
-            if (!ops_in_range(i, size_)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}", i, size_);
-              goto after_lanes_1;
-            }
-            if (!ops_in_range(j, size_)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}", j, size_);
-              goto after_lanes_1;
-            }
-            const f32 u =
-                ops_cast(f32, T, X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + i]);
-            const f32 v =
-                ops_cast(f32, T, X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + j]);
-            /* y[b, g, t, h, i] = cosines[row, k] * u - sines[row, k] * v */
-            Y[(((b * ahead + g) * tokens + t) * behind + h) * size_ + i] =
-                ops_cast(T, f32,
-                         ops_cast(f32, T, cos_cache[row * pairs + k]) * u -
-                             ops_cast(f32, T, sin_cache[row * pairs + k]) * v);
-            /* y[b, g, t, h, j] = sines[row, k] * u + cosines[row, k] * v */
-            Y[(((b * ahead + g) * tokens + t) * behind + h) * size_ + j] =
-                ops_cast(T, f32,
-                         ops_cast(f32, T, sin_cache[row * pairs + k]) * u +
-                             ops_cast(f32, T, cos_cache[row * pairs + k]) * v);
+    const i64 iterations =
+        ops_size_times(ops_size_times(ops_size_times(batch, ops_maximum(i64, ahead, 0)), tokens),
+                       ops_maximum(i64, behind, 1));
+    const ops_divisor behind_divisor = ops_divisor_of(ops_maximum(i64, behind, 1));
+    const ops_divisor tokens_divisor = ops_divisor_of(tokens);
+    const ops_divisor ahead_divisor = ops_divisor_of(ops_maximum(i64, ahead, 0));
+    const auto loop1 = [=] __device__(ops_team &team, i64 b_g_t_h) {
+      const i64 b_g_t_ = behind_divisor.quotient(b_g_t_h);
+      const i64 h = behind_divisor.remainder(b_g_t_h);
+      const i64 b_g = tokens_divisor.quotient(b_g_t_);
+      const i64 t = tokens_divisor.remainder(b_g_t_);
+      const i64 b = ahead_divisor.quotient(b_g);
+      const i64 g = ahead_divisor.remainder(b_g);
+      /* row = b * tokens + t if position_ids is None else position_ids[b, t] */
+      const i64 row = !has_position_ids ? b * tokens + t : position_ids[b * tokens + t];
+      if (0 < behind) {
+        if (0 < pairs) {
+          if (!ops_in_range(row, table_size)) {
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `cos_cache` of size {}", row,
+                      table_size);
+            return;
+          }
+        }
+        if (0 < pairs) {
+          if (!ops_in_range(row, table_size)) {
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `sin_cache` of size {}", row,
+                      table_size);
+            return;
           }
         }
       }
-    after_lanes_1:;
-      if (team.has_failed())
-        return;
-      team.sync();
-      for (i64 k = start + team.lane; k < size_; k += team.width) {
-        /* y[b, g, t, h, k] = x[b, g, t, h, k] */
-        Y[(((b * ahead + g) * tokens + t) * behind + h) * size_ + k] =
-            X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + k];
+      if (0 < behind) {
+        team.sync();
+        for (auto chunk = ops_row_chunk<8, T>::of_lane(team, 0, pairs); chunk.present;
+             chunk.advance(team, pairs)) {
+          const auto X_items = chunk.load(
+              &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first * 2], 2);
+          const auto X_items_1 = chunk.load(
+              &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + (chunk.first * 2 + 1)], 2);
+          const auto cos_cache_items = chunk.load(&cos_cache[row * pairs + chunk.first], 1);
+          const auto sin_cache_items = chunk.load(&sin_cache[row * pairs + chunk.first], 1);
+          T new_Y[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* u, v = (x[b, g, t, h, k * step], x[b, g, t, h, k * step + gap]) */
+            const f32 u = ops_cast(f32, T, X_items[item]);
+            const f32 v = ops_cast(f32, T, X_items_1[item]);
+            /* y[b, g, t, h, k * step] = cosines[row, k] * u - sines[row, k] * v */
+            new_Y[item] = ops_cast(T, f32,
+                                   ops_cast(f32, T, cos_cache_items[item]) * u -
+                                       ops_cast(f32, T, sin_cache_items[item]) * v);
+          }
+          chunk.store(&Y[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first * 2],
+                      2, new_Y);
+        }
+        team.sync();
+        for (auto chunk = ops_row_chunk<8, T>::of_lane(team, 0, pairs); chunk.present;
+             chunk.advance(team, pairs)) {
+          const auto X_items = chunk.load(
+              &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first * 2], 2);
+          const auto X_items_1 = chunk.load(
+              &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + (chunk.first * 2 + 1)], 2);
+          const auto sin_cache_items = chunk.load(&sin_cache[row * pairs + chunk.first], 1);
+          const auto cos_cache_items = chunk.load(&cos_cache[row * pairs + chunk.first], 1);
+          T new_Y[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* u, v = (x[b, g, t, h, k * step], x[b, g, t, h, k * step + gap]) */
+            const f32 u = ops_cast(f32, T, X_items[item]);
+            const f32 v = ops_cast(f32, T, X_items_1[item]);
+            /* y[b, g, t, h, k * step + gap] = sines[row, k] * u + cosines[row, k] * v */
+            new_Y[item] = ops_cast(T, f32,
+                                   ops_cast(f32, T, sin_cache_items[item]) * u +
+                                       ops_cast(f32, T, cos_cache_items[item]) * v);
+          }
+          chunk.store(
+              &Y[(((b * ahead + g) * tokens + t) * behind + h) * size_ + (chunk.first * 2 + 1)], 2,
+              new_Y);
+        }
+        team.sync();
+        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, start, size_); chunk.present;
+             chunk.advance(team, size_)) {
+          const auto X_items = chunk.load(
+              &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first], 1);
+          T new_Y[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* y[b, g, t, h, k] = x[b, g, t, h, k] */
+            new_Y[item] = X_items[item];
+          }
+          chunk.store(&Y[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first], 1,
+                      new_Y);
+        }
+        team.sync();
       }
-      team.sync();
+    };
+    OPS_TRY(ops_watch(kernel, 0 < behind && 0 < pairs));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(
+            iterations,
+            ops_chunked_width<ops_row_chunk<8, T>>(
+                iterations, ops_maximum(i64, pairs, ops_maximum(i64, size_ - start, 0)), true)),
+        loop1));
+  } else {
+    if (0 < batch && (0 < ahead && (0 < tokens && 0 < behind))) {
+      if (0 < pairs) {
+        if (!ops_in_range(0, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", 0, size_);
+        }
+        if (!ops_in_range(pairs - 1, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", pairs - 1,
+                          size_);
+        }
+        if (!ops_in_range(pairs, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", pairs,
+                          size_);
+        }
+        if (!ops_in_range(pairs - 1 + pairs, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          pairs - 1 + pairs, size_);
+        }
+      }
+      if (0 < pairs) {
+        if (!ops_in_range(0, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", 0, size_);
+        }
+        if (!ops_in_range(pairs - 1, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", pairs - 1,
+                          size_);
+        }
+        if (!ops_in_range(pairs, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", pairs,
+                          size_);
+        }
+        if (!ops_in_range(pairs - 1 + pairs, size_)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          pairs - 1 + pairs, size_);
+        }
+      }
     }
-  };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(iterations,
-                   ops_team_width(iterations, ops_maximum(i64, size_ - start, 0), false), 0),
-      loop1));
+    const i64 iterations =
+        ops_size_times(ops_size_times(ops_size_times(batch, ops_maximum(i64, ahead, 0)), tokens),
+                       ops_maximum(i64, behind, 1));
+    const ops_divisor behind_divisor = ops_divisor_of(ops_maximum(i64, behind, 1));
+    const ops_divisor tokens_divisor = ops_divisor_of(tokens);
+    const ops_divisor ahead_divisor = ops_divisor_of(ops_maximum(i64, ahead, 0));
+    const auto loop2 = [=] __device__(ops_team &team, i64 b_g_t_h) {
+      const i64 b_g_t_ = behind_divisor.quotient(b_g_t_h);
+      const i64 h = behind_divisor.remainder(b_g_t_h);
+      const i64 b_g = tokens_divisor.quotient(b_g_t_);
+      const i64 t = tokens_divisor.remainder(b_g_t_);
+      const i64 b = ahead_divisor.quotient(b_g);
+      const i64 g = ahead_divisor.remainder(b_g);
+      /* row = b * tokens + t if position_ids is None else position_ids[b, t] */
+      const i64 row = !has_position_ids ? b * tokens + t : position_ids[b * tokens + t];
+      if (0 < behind) {
+        if (0 < pairs) {
+          if (!ops_in_range(row, table_size)) {
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `cos_cache` of size {}", row,
+                      table_size);
+            return;
+          }
+        }
+        if (0 < pairs) {
+          if (!ops_in_range(row, table_size)) {
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `sin_cache` of size {}", row,
+                      table_size);
+            return;
+          }
+        }
+      }
+      if (0 < behind) {
+        team.sync();
+        for (auto chunk = ops_row_chunk<8, T>::of_lane(team, 0, pairs); chunk.present;
+             chunk.advance(team, pairs)) {
+          const auto X_items = chunk.load(
+              &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first], 1);
+          const auto X_items_1 = chunk.load(
+              &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + (chunk.first + pairs)], 1);
+          const auto cos_cache_items = chunk.load(&cos_cache[row * pairs + chunk.first], 1);
+          const auto sin_cache_items = chunk.load(&sin_cache[row * pairs + chunk.first], 1);
+          T new_Y[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* u, v = (x[b, g, t, h, k * step], x[b, g, t, h, k * step + gap]) */
+            const f32 u = ops_cast(f32, T, X_items[item]);
+            const f32 v = ops_cast(f32, T, X_items_1[item]);
+            /* y[b, g, t, h, k * step] = cosines[row, k] * u - sines[row, k] * v */
+            new_Y[item] = ops_cast(T, f32,
+                                   ops_cast(f32, T, cos_cache_items[item]) * u -
+                                       ops_cast(f32, T, sin_cache_items[item]) * v);
+          }
+          chunk.store(&Y[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first], 1,
+                      new_Y);
+        }
+        team.sync();
+        for (auto chunk = ops_row_chunk<8, T>::of_lane(team, 0, pairs); chunk.present;
+             chunk.advance(team, pairs)) {
+          const auto X_items = chunk.load(
+              &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first], 1);
+          const auto X_items_1 = chunk.load(
+              &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + (chunk.first + pairs)], 1);
+          const auto sin_cache_items = chunk.load(&sin_cache[row * pairs + chunk.first], 1);
+          const auto cos_cache_items = chunk.load(&cos_cache[row * pairs + chunk.first], 1);
+          T new_Y[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* u, v = (x[b, g, t, h, k * step], x[b, g, t, h, k * step + gap]) */
+            const f32 u = ops_cast(f32, T, X_items[item]);
+            const f32 v = ops_cast(f32, T, X_items_1[item]);
+            /* y[b, g, t, h, k * step + gap] = sines[row, k] * u + cosines[row, k] * v */
+            new_Y[item] = ops_cast(T, f32,
+                                   ops_cast(f32, T, sin_cache_items[item]) * u +
+                                       ops_cast(f32, T, cos_cache_items[item]) * v);
+          }
+          chunk.store(
+              &Y[(((b * ahead + g) * tokens + t) * behind + h) * size_ + (chunk.first + pairs)], 1,
+              new_Y);
+        }
+        team.sync();
+        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, start, size_); chunk.present;
+             chunk.advance(team, size_)) {
+          const auto X_items = chunk.load(
+              &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first], 1);
+          T new_Y[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* y[b, g, t, h, k] = x[b, g, t, h, k] */
+            new_Y[item] = X_items[item];
+          }
+          chunk.store(&Y[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first], 1,
+                      new_Y);
+        }
+        team.sync();
+      }
+    };
+    OPS_TRY(ops_watch(kernel, 0 < behind && 0 < pairs));
+    OPS_TRY(ops_spawn(
+        kernel,
+        ops_grid_for(
+            iterations,
+            ops_chunked_width<ops_row_chunk<8, T>>(
+                iterations, ops_maximum(i64, pairs, ops_maximum(i64, size_ - start, 0)), false)),
+        loop2));
+  }
   return kernel->status;
 }
 

@@ -3,20 +3,10 @@
 static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view grad_X_view = *ops_tensor_at(kernel, 2, 0);
   /* grad_X = 0 */
-  T *grad_X_data = (T *)grad_X_view.data;
-  const ops_sweep<1> sweep = ops_sweep_of(-1, 1, grad_X_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<1> place = sweep.elements.locate(element);
-    grad_X_data[place.of[0]] = ops_cast(T, i64, 0);
+  const auto formula1 = [=] __device__(ops_team &, T &grad_X_item) {
+    grad_X_item = ops_cast(T, i64, 0);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_write(T, grad_X_view)));
   return kernel->status;
 }
 

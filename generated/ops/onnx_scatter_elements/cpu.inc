@@ -79,7 +79,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 
 struct VARIANT(task3_shared) {
   i64 count_;
-  i64 columns_size;
   const I_ *indices;
   i64 n;
   i64 *row;
@@ -90,6 +89,190 @@ struct VARIANT(task3_shared) {
 
 static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task3_shared) *captured = shared;
+  const i64 count_ = captured->count_;
+  const I_ *indices = captured->indices;
+  const i64 n = captured->n;
+  i64 *row = captured->row;
+  i64 *slot = captured->slot;
+  i64 inner_size = captured->inner_size;
+  i64 *column = captured->column;
+  for (i64 o = begin; o < end; o++) {
+    for (i64 k = 0; k < count_; k++) {
+      /* at = row[o] * n + wrap(picks[o, k, i], n) */
+      const i64 index = (i64)indices[o * count_ + k];
+      if (!ops_in_range(ops_wrap(index, n), n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for size {}", index, n);
+      }
+      const i64 at_ = row[o] * n + ops_wrap(index, n);
+      /* reshape(slot, flat)[o, k, i] = at * prod(inner) + column[i] */
+      slot[o * count_ + k] = at_ * inner_size + column[0];
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task4_shared) {
+  i64 count_;
+  i64 columns_size;
+  const I_ *indices;
+  i64 n;
+  i64 *row;
+  i64 *slot;
+  i64 inner_size;
+  i64 *column;
+};
+
+static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task4_shared) *captured = shared;
+  const i64 count_ = captured->count_;
+  i64 columns_size = captured->columns_size;
+  const I_ *indices = captured->indices;
+  const i64 n = captured->n;
+  i64 *row = captured->row;
+  i64 *slot = captured->slot;
+  i64 inner_size = captured->inner_size;
+  i64 *column = captured->column;
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 o = flat / count_;
+    const i64 k = flat % count_;
+    for (i64 i = 0; i < columns_size; i++) {
+      /* at = row[o] * n + wrap(picks[o, k, i], n) */
+      const i64 index = (i64)indices[(o * count_ + k) * columns_size + i];
+      if (!ops_in_range(ops_wrap(index, n), n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for size {}", index, n);
+      }
+      const i64 at_ = row[o] * n + ops_wrap(index, n);
+      /* reshape(slot, flat)[o, k, i] = at * prod(inner) + column[i] */
+      slot[(o * count_ + k) * columns_size + i] = at_ * inner_size + column[i];
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task5_shared) {
+  ops_ints outer;
+  ops_ints rows;
+  i64 *positions;
+};
+
+static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task5_shared) *captured = shared;
+  const ops_ints outer = captured->outer;
+  const ops_ints rows = captured->rows;
+  i64 *positions = captured->positions;
+  for (i64 j = begin; j < end; j++) {
+    i64 rest = j;
+    i64 stride = 1;
+    ops_total(i64) positions_total = OPS_EMPTY;
+    b8 reached = false;
+    for (i64 d_step = 0; d_step < outer.count; d_step++) {
+      const i64 d = outer.count - d_step - 1;
+      /* positions[j] += rest % part[d] * stride */
+      const i64 rows_item = ops_item(rows, d);
+      if (rows_item == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+      positions_total = ops_total_add(i64, positions_total, ops_mod(i64, rest, rows_item) * stride);
+      reached |= true;
+      /* rest //= part[d] */
+      rest = ops_floor_div(i64, rest, rows_item);
+      /* stride *= whole[d] */
+      const i64 outer_item = ops_item(outer, d);
+      stride = stride * outer_item;
+    }
+    if (reached) {
+      positions[j] += ops_total_value(i64, positions_total);
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task6_shared) {
+  ops_ints inner;
+  ops_ints columns;
+  i64 *positions_1;
+};
+
+static ops_status VARIANT(task6)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task6_shared) *captured = shared;
+  const ops_ints inner = captured->inner;
+  const ops_ints columns = captured->columns;
+  i64 *positions = captured->positions_1;
+  for (i64 j = begin; j < end; j++) {
+    i64 rest = j;
+    i64 stride = 1;
+    ops_total(i64) positions_total = OPS_EMPTY;
+    b8 reached = false;
+    for (i64 d_step = 0; d_step < inner.count; d_step++) {
+      const i64 d = inner.count - d_step - 1;
+      /* positions[j] += rest % part[d] * stride */
+      const i64 columns_item = ops_item(columns, d);
+      if (columns_item == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+      positions_total =
+          ops_total_add(i64, positions_total, ops_mod(i64, rest, columns_item) * stride);
+      reached |= true;
+      /* rest //= part[d] */
+      rest = ops_floor_div(i64, rest, columns_item);
+      /* stride *= whole[d] */
+      const i64 inner_item = ops_item(inner, d);
+      stride = stride * inner_item;
+    }
+    if (reached) {
+      positions[j] += ops_total_value(i64, positions_total);
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task7_shared) {
+  i64 count_;
+  const I_ *indices;
+  i64 n;
+  i64 *row;
+  i64 *slot;
+  i64 inner_size;
+  i64 *column;
+};
+
+static ops_status VARIANT(task7)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task7_shared) *captured = shared;
+  const i64 count_ = captured->count_;
+  const I_ *indices = captured->indices;
+  const i64 n = captured->n;
+  i64 *row = captured->row;
+  i64 *slot = captured->slot;
+  i64 inner_size = captured->inner_size;
+  i64 *column = captured->column;
+  for (i64 o = begin; o < end; o++) {
+    for (i64 k = 0; k < count_; k++) {
+      /* at = row[o] * n + wrap(picks[o, k, i], n) */
+      const i64 index = (i64)indices[o * count_ + k];
+      if (!ops_in_range(ops_wrap(index, n), n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for size {}", index, n);
+      }
+      const i64 at_ = row[o] * n + ops_wrap(index, n);
+      /* reshape(slot, flat)[o, k, i] = at * prod(inner) + column[i] */
+      slot[o * count_ + k] = at_ * inner_size + column[0];
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task8_shared) {
+  i64 count_;
+  i64 columns_size;
+  const I_ *indices;
+  i64 n;
+  i64 *row;
+  i64 *slot;
+  i64 inner_size;
+  i64 *column;
+};
+
+static ops_status VARIANT(task8)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task8_shared) *captured = shared;
   const i64 count_ = captured->count_;
   i64 columns_size = captured->columns_size;
   const I_ *indices = captured->indices;
@@ -118,125 +301,12 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
 static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)kernel;
   (void)shared;
-  u64 *terms_tile = tiles[0];
+  const Mixed4 *data_tile = tiles[0];
+  f64 *totals_tile = tiles[1];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
-    terms_tile[i] = (u64)1;
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task4_shared) {
-  ops_ints outer;
-  ops_ints rows;
-  i64 *positions;
-};
-
-static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task4_shared) *captured = shared;
-  const ops_ints outer = captured->outer;
-  const ops_ints rows = captured->rows;
-  i64 *positions = captured->positions;
-  for (i64 j = begin; j < end; j++) {
-    i64 rest = j;
-    i64 stride = 1;
-    ops_total(i64) positions_total = OPS_EMPTY;
-    b8 reached = false;
-    for (i64 d_step = 0; d_step < outer.count; d_step++) {
-      const i64 d = outer.count - d_step - 1;
-      /* positions[j] += rest % part[d] * stride */
-      const i64 rows_item = ops_item(rows, d);
-      if (rows_item == 0) {
-        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-      }
-      positions_total = ops_total_add(i64, positions_total, ops_mod(i64, rest, rows_item) * stride);
-      reached |= true;
-      /* rest //= part[d] */
-      rest = ops_floor_div(i64, rest, rows_item);
-      /* stride *= whole[d] */
-      const i64 outer_item = ops_item(outer, d);
-      stride = stride * outer_item;
-    }
-    if (reached) {
-      positions[j] += ops_total_value(i64, positions_total);
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task5_shared) {
-  ops_ints inner;
-  ops_ints columns;
-  i64 *positions_1;
-};
-
-static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task5_shared) *captured = shared;
-  const ops_ints inner = captured->inner;
-  const ops_ints columns = captured->columns;
-  i64 *positions = captured->positions_1;
-  for (i64 j = begin; j < end; j++) {
-    i64 rest = j;
-    i64 stride = 1;
-    ops_total(i64) positions_total = OPS_EMPTY;
-    b8 reached = false;
-    for (i64 d_step = 0; d_step < inner.count; d_step++) {
-      const i64 d = inner.count - d_step - 1;
-      /* positions[j] += rest % part[d] * stride */
-      const i64 columns_item = ops_item(columns, d);
-      if (columns_item == 0) {
-        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-      }
-      positions_total =
-          ops_total_add(i64, positions_total, ops_mod(i64, rest, columns_item) * stride);
-      reached |= true;
-      /* rest //= part[d] */
-      rest = ops_floor_div(i64, rest, columns_item);
-      /* stride *= whole[d] */
-      const i64 inner_item = ops_item(inner, d);
-      stride = stride * inner_item;
-    }
-    if (reached) {
-      positions[j] += ops_total_value(i64, positions_total);
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task6_shared) {
-  i64 count_;
-  i64 columns_size;
-  const I_ *indices;
-  i64 n;
-  i64 *row;
-  i64 *slot;
-  i64 inner_size;
-  i64 *column;
-};
-
-static ops_status VARIANT(task6)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task6_shared) *captured = shared;
-  const i64 count_ = captured->count_;
-  i64 columns_size = captured->columns_size;
-  const I_ *indices = captured->indices;
-  const i64 n = captured->n;
-  i64 *row = captured->row;
-  i64 *slot = captured->slot;
-  i64 inner_size = captured->inner_size;
-  i64 *column = captured->column;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 o = flat / count_;
-    const i64 k = flat % count_;
-    for (i64 i = 0; i < columns_size; i++) {
-      /* at = row[o] * n + wrap(picks[o, k, i], n) */
-      const i64 index = (i64)indices[(o * count_ + k) * columns_size + i];
-      if (!ops_in_range(ops_wrap(index, n), n)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for size {}", index, n);
-      }
-      const i64 at_ = row[o] * n + ops_wrap(index, n);
-      /* reshape(slot, flat)[o, k, i] = at * prod(inner) + column[i] */
-      slot[(o * count_ + k) * columns_size + i] = at_ * inner_size + column[i];
-    }
+    const Mixed4 data_ = data_tile[i];
+    totals_tile[i] = (f64)data_;
   }
   return OPS_OK;
 }
@@ -244,10 +314,14 @@ static ops_status VARIANT(task6)(ops_kernel *kernel, const void *shared, i64 beg
 static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)kernel;
   (void)shared;
-  u64 *terms_tile = tiles[0];
+  const f64 *terms_tile = tiles[0];
+  const f64 *totals_tile = tiles[1];
+  Mixed4 *output_tile = tiles[2];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
-    terms_tile[i] = (u64)1;
+    const f64 terms = terms_tile[i];
+    const f64 totals = totals_tile[i];
+    output_tile[i] = ops_cast(Mixed4, Mixed5, ops_cast(Mixed5, f64, totals / (terms + 1.0)));
   }
   return OPS_OK;
 }
@@ -255,39 +329,24 @@ static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, v
 static ops_status VARIANT(map3)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)kernel;
   (void)shared;
-  const b8 *data_tile = tiles[0];
-  f64 *totals_tile = tiles[1];
+  const Mixed4 *data_tile = tiles[0];
+  Mixed4 *output_tile = tiles[1];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
-    const b8 data_ = data_tile[i];
-    totals_tile[i] = (f64)data_;
+    const Mixed4 data_ = data_tile[i];
+    output_tile[i] = ops_cast(Mixed4, Mixed5, ops_cast(Mixed5, Mixed4, data_));
   }
   return OPS_OK;
 }
 
-static ops_status VARIANT(map4)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  const f64 *totals_tile = tiles[0];
-  const u64 *terms_tile = tiles[1];
-  b8 *output_tile = tiles[2];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const f64 totals = totals_tile[i];
-    const u64 terms = terms_tile[i];
-    output_tile[i] = ops_cast(b8, f64, totals / (f64)terms);
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task7_shared) {
+struct VARIANT(task9_shared) {
   ops_ints outer;
   ops_ints rows;
   i64 *positions;
 };
 
-static ops_status VARIANT(task7)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task7_shared) *captured = shared;
+static ops_status VARIANT(task9)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task9_shared) *captured = shared;
   const ops_ints outer = captured->outer;
   const ops_ints rows = captured->rows;
   i64 *positions = captured->positions;
@@ -318,14 +377,14 @@ static ops_status VARIANT(task7)(ops_kernel *kernel, const void *shared, i64 beg
   return OPS_OK;
 }
 
-struct VARIANT(task8_shared) {
+struct VARIANT(task10_shared) {
   ops_ints inner;
   ops_ints columns;
   i64 *positions_1;
 };
 
-static ops_status VARIANT(task8)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task8_shared) *captured = shared;
+static ops_status VARIANT(task10)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task10_shared) *captured = shared;
   const ops_ints inner = captured->inner;
   const ops_ints columns = captured->columns;
   i64 *positions = captured->positions_1;
@@ -349,134 +408,6 @@ static ops_status VARIANT(task8)(ops_kernel *kernel, const void *shared, i64 beg
       /* stride *= whole[d] */
       const i64 inner_item = ops_item(inner, d);
       stride = stride * inner_item;
-    }
-    if (reached) {
-      positions[j] += ops_total_value(i64, positions_total);
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task9_shared) {
-  i64 count_;
-  i64 columns_size;
-  const I_ *indices;
-  i64 n;
-  i64 *row;
-  i64 *slot;
-  i64 inner_size;
-  i64 *column;
-};
-
-static ops_status VARIANT(task9)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task9_shared) *captured = shared;
-  const i64 count_ = captured->count_;
-  i64 columns_size = captured->columns_size;
-  const I_ *indices = captured->indices;
-  const i64 n = captured->n;
-  i64 *row = captured->row;
-  i64 *slot = captured->slot;
-  i64 inner_size = captured->inner_size;
-  i64 *column = captured->column;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 o = flat / count_;
-    const i64 k = flat % count_;
-    for (i64 i = 0; i < columns_size; i++) {
-      /* at = row[o] * n + wrap(picks[o, k, i], n) */
-      const i64 index = (i64)indices[(o * count_ + k) * columns_size + i];
-      if (!ops_in_range(ops_wrap(index, n), n)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for size {}", index, n);
-      }
-      const i64 at_ = row[o] * n + ops_wrap(index, n);
-      /* reshape(slot, flat)[o, k, i] = at * prod(inner) + column[i] */
-      slot[(o * count_ + k) * columns_size + i] = at_ * inner_size + column[i];
-    }
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map5)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  u64 *terms_tile = tiles[0];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    terms_tile[i] = (u64)1;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map6)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  const Mixed5 *data_tile = tiles[0];
-  f64 *totals_tile = tiles[1];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const Mixed5 data_ = data_tile[i];
-    totals_tile[i] = (f64)data_;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map7)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  const f64 *totals_tile = tiles[0];
-  const u64 *terms_tile = tiles[1];
-  Mixed5 *output_tile = tiles[2];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const f64 totals = totals_tile[i];
-    const u64 terms = terms_tile[i];
-    output_tile[i] = ops_cast(Mixed5, Mixed6, ops_cast(Mixed6, f64, totals / (f64)terms));
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map8)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  const Mixed5 *data_tile = tiles[0];
-  Mixed5 *output_tile = tiles[1];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const Mixed5 data_ = data_tile[i];
-    output_tile[i] = ops_cast(Mixed5, Mixed6, ops_cast(Mixed6, Mixed5, data_));
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task10_shared) {
-  ops_ints outer;
-  ops_ints rows;
-  i64 *positions;
-};
-
-static ops_status VARIANT(task10)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task10_shared) *captured = shared;
-  const ops_ints outer = captured->outer;
-  const ops_ints rows = captured->rows;
-  i64 *positions = captured->positions;
-  for (i64 j = begin; j < end; j++) {
-    i64 rest = j;
-    i64 stride = 1;
-    ops_total(i64) positions_total = OPS_EMPTY;
-    b8 reached = false;
-    for (i64 d_step = 0; d_step < outer.count; d_step++) {
-      const i64 d = outer.count - d_step - 1;
-      /* positions[j] += rest % part[d] * stride */
-      const i64 rows_item = ops_item(rows, d);
-      if (rows_item == 0) {
-        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-      }
-      positions_total = ops_total_add(i64, positions_total, ops_mod(i64, rest, rows_item) * stride);
-      reached |= true;
-      /* rest //= part[d] */
-      rest = ops_floor_div(i64, rest, rows_item);
-      /* stride *= whole[d] */
-      const i64 outer_item = ops_item(outer, d);
-      stride = stride * outer_item;
     }
     if (reached) {
       positions[j] += ops_total_value(i64, positions_total);
@@ -486,39 +417,34 @@ static ops_status VARIANT(task10)(ops_kernel *kernel, const void *shared, i64 be
 }
 
 struct VARIANT(task11_shared) {
-  ops_ints inner;
-  ops_ints columns;
-  i64 *positions_1;
+  i64 count_;
+  const I_ *indices;
+  i64 n;
+  i64 *row;
+  i64 *slot;
+  i64 inner_size;
+  i64 *column;
 };
 
 static ops_status VARIANT(task11)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task11_shared) *captured = shared;
-  const ops_ints inner = captured->inner;
-  const ops_ints columns = captured->columns;
-  i64 *positions = captured->positions_1;
-  for (i64 j = begin; j < end; j++) {
-    i64 rest = j;
-    i64 stride = 1;
-    ops_total(i64) positions_total = OPS_EMPTY;
-    b8 reached = false;
-    for (i64 d_step = 0; d_step < inner.count; d_step++) {
-      const i64 d = inner.count - d_step - 1;
-      /* positions[j] += rest % part[d] * stride */
-      const i64 columns_item = ops_item(columns, d);
-      if (columns_item == 0) {
-        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+  const i64 count_ = captured->count_;
+  const I_ *indices = captured->indices;
+  const i64 n = captured->n;
+  i64 *row = captured->row;
+  i64 *slot = captured->slot;
+  i64 inner_size = captured->inner_size;
+  i64 *column = captured->column;
+  for (i64 o = begin; o < end; o++) {
+    for (i64 k = 0; k < count_; k++) {
+      /* at = row[o] * n + wrap(picks[o, k, i], n) */
+      const i64 index = (i64)indices[o * count_ + k];
+      if (!ops_in_range(ops_wrap(index, n), n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for size {}", index, n);
       }
-      positions_total =
-          ops_total_add(i64, positions_total, ops_mod(i64, rest, columns_item) * stride);
-      reached |= true;
-      /* rest //= part[d] */
-      rest = ops_floor_div(i64, rest, columns_item);
-      /* stride *= whole[d] */
-      const i64 inner_item = ops_item(inner, d);
-      stride = stride * inner_item;
-    }
-    if (reached) {
-      positions[j] += ops_total_value(i64, positions_total);
+      const i64 at_ = row[o] * n + ops_wrap(index, n);
+      /* reshape(slot, flat)[o, k, i] = at * prod(inner) + column[i] */
+      slot[o * count_ + k] = at_ * inner_size + column[0];
     }
   }
   return OPS_OK;
@@ -562,229 +488,45 @@ static ops_status VARIANT(task12)(ops_kernel *kernel, const void *shared, i64 be
   return OPS_OK;
 }
 
-static ops_status VARIANT(map9)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
+static ops_status VARIANT(map4)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)kernel;
   (void)shared;
-  u64 *terms_tile = tiles[0];
+  const Mixed6 *data_tile = tiles[0];
+  Mixed7 *totals_tile = tiles[1];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
-    terms_tile[i] = (u64)1;
+    const Mixed6 data_ = data_tile[i];
+    totals_tile[i] = (Mixed7)data_;
   }
   return OPS_OK;
 }
 
-static ops_status VARIANT(map10)(ops_kernel *kernel, const void *shared, i64 n,
-                                 void *const *tiles) {
-  (void)kernel;
+static ops_status VARIANT(map5)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)shared;
-  const Mixed8 *data_tile = tiles[0];
-  u64 *totals_tile = tiles[1];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const Mixed8 data_ = data_tile[i];
-    totals_tile[i] = (u64)data_;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map11)(ops_kernel *kernel, const void *shared, i64 n,
-                                 void *const *tiles) {
-  (void)shared;
-  const u64 *totals_tile = tiles[0];
-  const u64 *terms_tile = tiles[1];
-  Mixed8 *output_tile = tiles[2];
+  const Mixed7 *terms_tile = tiles[0];
+  const Mixed7 *totals_tile = tiles[1];
+  Mixed6 *output_tile = tiles[2];
   i32 trouble = (i32)0;
 #pragma omp simd reduction(| : trouble)
   for (i64 i = 0; i < n; i++) {
-    const u64 totals = totals_tile[i];
-    const u64 terms = terms_tile[i];
-    trouble |= terms == (u64)0;
-    trouble |= !ops_floor_div_is_easy(u64, totals, terms);
-    const u64 checked = ops_floor_div_fast(u64, totals, terms);
-    output_tile[i] = (Mixed8)checked;
+    const Mixed7 terms = terms_tile[i];
+    const Mixed7 totals = totals_tile[i];
+    const Mixed7 divisor = terms + (Mixed7)1;
+    trouble |= divisor == (Mixed7)0;
+    trouble |= !ops_floor_div_is_easy(Mixed7, totals, divisor);
+    const Mixed7 checked = ops_floor_div_fast(Mixed7, totals, divisor);
+    output_tile[i] = ops_cast(Mixed6, Mixed7, checked);
   }
   if (trouble) {
     for (i64 i = 0; i < n; i++) {
-      const u64 totals = totals_tile[i];
-      const u64 terms = terms_tile[i];
-      if (terms == (u64)0) {
+      const Mixed7 terms = terms_tile[i];
+      const Mixed7 totals = totals_tile[i];
+      const Mixed7 divisor = terms + (Mixed7)1;
+      if (divisor == (Mixed7)0) {
         return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       }
-      const u64 checked = ops_floor_div(u64, totals, terms);
-      output_tile[i] = (Mixed8)checked;
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task13_shared) {
-  ops_ints outer;
-  ops_ints rows;
-  i64 *positions;
-};
-
-static ops_status VARIANT(task13)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task13_shared) *captured = shared;
-  const ops_ints outer = captured->outer;
-  const ops_ints rows = captured->rows;
-  i64 *positions = captured->positions;
-  for (i64 j = begin; j < end; j++) {
-    i64 rest = j;
-    i64 stride = 1;
-    ops_total(i64) positions_total = OPS_EMPTY;
-    b8 reached = false;
-    for (i64 d_step = 0; d_step < outer.count; d_step++) {
-      const i64 d = outer.count - d_step - 1;
-      /* positions[j] += rest % part[d] * stride */
-      const i64 rows_item = ops_item(rows, d);
-      if (rows_item == 0) {
-        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-      }
-      positions_total = ops_total_add(i64, positions_total, ops_mod(i64, rest, rows_item) * stride);
-      reached |= true;
-      /* rest //= part[d] */
-      rest = ops_floor_div(i64, rest, rows_item);
-      /* stride *= whole[d] */
-      const i64 outer_item = ops_item(outer, d);
-      stride = stride * outer_item;
-    }
-    if (reached) {
-      positions[j] += ops_total_value(i64, positions_total);
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task14_shared) {
-  ops_ints inner;
-  ops_ints columns;
-  i64 *positions_1;
-};
-
-static ops_status VARIANT(task14)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task14_shared) *captured = shared;
-  const ops_ints inner = captured->inner;
-  const ops_ints columns = captured->columns;
-  i64 *positions = captured->positions_1;
-  for (i64 j = begin; j < end; j++) {
-    i64 rest = j;
-    i64 stride = 1;
-    ops_total(i64) positions_total = OPS_EMPTY;
-    b8 reached = false;
-    for (i64 d_step = 0; d_step < inner.count; d_step++) {
-      const i64 d = inner.count - d_step - 1;
-      /* positions[j] += rest % part[d] * stride */
-      const i64 columns_item = ops_item(columns, d);
-      if (columns_item == 0) {
-        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-      }
-      positions_total =
-          ops_total_add(i64, positions_total, ops_mod(i64, rest, columns_item) * stride);
-      reached |= true;
-      /* rest //= part[d] */
-      rest = ops_floor_div(i64, rest, columns_item);
-      /* stride *= whole[d] */
-      const i64 inner_item = ops_item(inner, d);
-      stride = stride * inner_item;
-    }
-    if (reached) {
-      positions[j] += ops_total_value(i64, positions_total);
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task15_shared) {
-  i64 count_;
-  i64 columns_size;
-  const I_ *indices;
-  i64 n;
-  i64 *row;
-  i64 *slot;
-  i64 inner_size;
-  i64 *column;
-};
-
-static ops_status VARIANT(task15)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task15_shared) *captured = shared;
-  const i64 count_ = captured->count_;
-  i64 columns_size = captured->columns_size;
-  const I_ *indices = captured->indices;
-  const i64 n = captured->n;
-  i64 *row = captured->row;
-  i64 *slot = captured->slot;
-  i64 inner_size = captured->inner_size;
-  i64 *column = captured->column;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 o = flat / count_;
-    const i64 k = flat % count_;
-    for (i64 i = 0; i < columns_size; i++) {
-      /* at = row[o] * n + wrap(picks[o, k, i], n) */
-      const i64 index = (i64)indices[(o * count_ + k) * columns_size + i];
-      if (!ops_in_range(ops_wrap(index, n), n)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for size {}", index, n);
-      }
-      const i64 at_ = row[o] * n + ops_wrap(index, n);
-      /* reshape(slot, flat)[o, k, i] = at * prod(inner) + column[i] */
-      slot[(o * count_ + k) * columns_size + i] = at_ * inner_size + column[i];
-    }
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map12)(ops_kernel *kernel, const void *shared, i64 n,
-                                 void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  u64 *terms_tile = tiles[0];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    terms_tile[i] = (u64)1;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map13)(ops_kernel *kernel, const void *shared, i64 n,
-                                 void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  const Mixed9 *data_tile = tiles[0];
-  i64 *totals_tile = tiles[1];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const Mixed9 data_ = data_tile[i];
-    totals_tile[i] = (i64)data_;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map14)(ops_kernel *kernel, const void *shared, i64 n,
-                                 void *const *tiles) {
-  (void)shared;
-  const u64 *terms_tile = tiles[0];
-  const i64 *totals_tile = tiles[1];
-  Mixed9 *output_tile = tiles[2];
-  i32 trouble = (i32)0;
-#pragma omp simd reduction(| : trouble)
-  for (i64 i = 0; i < n; i++) {
-    const u64 terms = terms_tile[i];
-    const i64 totals = totals_tile[i];
-    const i64 divisor = (i64)terms;
-    trouble |= divisor == 0;
-    trouble |= !ops_floor_div_is_easy(i64, totals, divisor);
-    const i64 checked = ops_floor_div_fast(i64, totals, divisor);
-    output_tile[i] = (Mixed9)checked;
-  }
-  if (trouble) {
-    for (i64 i = 0; i < n; i++) {
-      const u64 terms = terms_tile[i];
-      const i64 totals = totals_tile[i];
-      const i64 divisor = (i64)terms;
-      if (divisor == 0) {
-        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-      }
-      const i64 checked = ops_floor_div(i64, totals, divisor);
-      output_tile[i] = (Mixed9)checked;
+      const Mixed7 checked = ops_floor_div(Mixed7, totals, divisor);
+      output_tile[i] = ops_cast(Mixed6, Mixed7, checked);
     }
   }
   return OPS_OK;
@@ -814,7 +556,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const b8 reduction_is_none = ops_int_export(kernel, 9);
     const b8 reduction_is_add = ops_int_export(kernel, 10);
     const b8 reduction_is_mul = ops_int_export(kernel, 11);
-    const b8 reduction_is_mean = ops_int_export(kernel, 12);
     /* slot = zeros((pieces,), int64) */
     if (pieces_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`pieces` cannot be computed for these inputs", 0,
@@ -893,9 +634,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                         ops_maximum(i64, pieces, 0), rows_size_2);
       }
     }
-    OPS_TRY(ops_parallel(kernel, rows_size_1, 28.0 + 18.0 * (f64)columns_size, VARIANT(task3),
-                         &(struct VARIANT(task3_shared)){count_, columns_size, indices, n, row,
-                                                         slot, inner_size, column}));
+    if (columns_size == 1) {
+      OPS_TRY(ops_parallel(
+          kernel, rows_size, 16.0 + 17.0 * (f64)count_, VARIANT(task3),
+          &(struct VARIANT(task3_shared)){count_, indices, n, row, slot, inner_size, column}));
+    } else {
+      OPS_TRY(ops_parallel(kernel, rows_size_1, 28.0 + 18.0 * (f64)columns_size, VARIANT(task4),
+                           &(struct VARIANT(task4_shared)){count_, columns_size, indices, n, row,
+                                                           slot, inner_size, column}));
+    }
     /* old = reshape(data, (slots, width)) */
     if (slots_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`slots` cannot be computed for these inputs", 0, 0);
@@ -930,110 +677,81 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "complex numbers can only be added or multiplied", 0,
                       0);
     }
-    ops_dims slots_dims = ops_dims_of_count(2);
-    for (i64 d = 0; d < slots_dims.count; d++) {
-      slots_dims.at[d] = d < 1 ? slots : 1;
-    }
-    const ops_dims slots_strides = ops_strides(&slots_dims);
-    if (reduction_is_mean) {
-      /* terms = zeros((slots, 1), uint64) */
-      u64 *terms = ops_reserve(kernel, 5, ops_maximum(i64, slots, 0), sizeof *terms);
-      if (!terms)
-        return OPS_MEMORY_ERROR;
-      /* terms[...] = 1 */
-      const ops_view terms_view = ops_view_of(terms, OPS_TYPE(u64), &slots_dims, &slots_strides);
-      const ops_operand tensors_2[] = {
-          {&terms_view, OPS_WRITE, OPS_TYPE(u64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 1, 1.0, VARIANT(map1), NULL));
+    /* output = data */
+    const ops_operand tensors_2[] = {
+        {data_view, OPS_READ, OPS_TYPE(Mixed2)},
+        {output_view, OPS_WRITE, OPS_TYPE(Mixed2)},
+    };
+    OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, NULL, NULL));
+    if (reduction_is_add) {
       for (i64 p = 0; p < pieces; p++) {
-        /* terms[slot[p], 0] += 1 */
-        const i64 index = slot[p];
-        if (!ops_in_range(index, slots)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `terms` of size {}", index,
-                          slots);
+        if (0 < width) {
+          const i64 index = slot[p];
+          if (!ops_in_range(index, slots)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}",
+                            index, slots);
+          }
+#pragma omp simd
+          for (i64 i = 0; i < width; i++) {
+            /* totals[slot[p], i] += new[p, i] */
+            output[index * width + i] += updates[p * width + i];
+          }
         }
-        terms[index] += (u64)1;
       }
-      ops_zero(kernel, output, output_view->size, sizeof *output);
+    } else if (reduction_is_none) {
+      for (i64 p = 0; p < pieces; p++) {
+        if (0 < width) {
+          const i64 at_ = slot[p];
+          if (!ops_in_range(at_, slots)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}", at_,
+                            slots);
+          }
+#pragma omp simd
+          for (i64 i = 0; i < width; i++) {
+            /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
+             * i]) */
+            Mixed2 choice = (Mixed2)0;
+            choice = updates[p * width + i];
+            output[at_ * width + i] = choice;
+          }
+        }
+      }
     } else {
-      /* output = data */
-      const ops_operand tensors_2[] = {
-          {data_view, OPS_READ, OPS_TYPE(Mixed2)},
-          {output_view, OPS_WRITE, OPS_TYPE(Mixed2)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, NULL, NULL));
-      if (reduction_is_add) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 index = slot[p];
-            if (!ops_in_range(index, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              index, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* totals[slot[p], i] += new[p, i] */
-              output[index * width + i] += updates[p * width + i];
-            }
+      for (i64 p = 0; p < pieces; p++) {
+        if (0 < width) {
+          const i64 at_ = slot[p];
+          if (!ops_in_range(at_, slots)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}", at_,
+                            slots);
           }
-        }
-      } else if (reduction_is_none) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed2 choice = (Mixed2)0;
-              choice = updates[p * width + i];
-              output[at_ * width + i] = choice;
-            }
+          if (!ops_in_range(at_, slots)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}", at_,
+                            slots);
           }
-        }
-      } else {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
 #pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed2 choice = (Mixed2)0;
-              const Mixed2 a = output[at_ * width + i];
-              const Mixed2 b = updates[p * width + i];
-              Mixed2 merged = (Mixed2)0;
-              merged = a * b;
-              choice = merged;
-              output[at_ * width + i] = choice;
-            }
+          for (i64 i = 0; i < width; i++) {
+            /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
+             * i]) */
+            Mixed2 choice = (Mixed2)0;
+            const Mixed2 a = output[at_ * width + i];
+            const Mixed2 b = updates[p * width + i];
+            Mixed2 merged = (Mixed2)0;
+            merged = a * b;
+            choice = merged;
+            output[at_ * width + i] = choice;
           }
         }
       }
     }
   } else if (OPS_IS_WHOLE(Mixed3)) {
     const ops_view *output_view = ops_tensor_at(kernel, 3, 0);
-    b8 *output = (b8 *)output_view->data;
+    Mixed4 *output = (Mixed4 *)output_view->data;
     const ops_view *data_view = ops_tensor_at(kernel, 0, 0);
-    const b8 *data_ = (b8 *)data_view->data;
+    const Mixed5 *data_ = (Mixed5 *)data_view->data;
     const ops_ints outer = ops_ints_export(kernel, 0);
     const i64 n = ops_int_export(kernel, 1);
     const ops_ints inner = ops_ints_export(kernel, 2);
@@ -1049,7 +767,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const b8 width_failed = ops_export_failed(kernel, 8);
     const i64 width = ops_int_export(kernel, 8);
     const ops_view *updates_view = ops_tensor_at(kernel, 2, 0);
-    const b8 *updates = (b8 *)updates_view->data;
+    const Mixed5 *updates = (Mixed5 *)updates_view->data;
     const b8 reduction_is_mean = ops_int_export(kernel, 12);
     const b8 reduction_is_add = ops_int_export(kernel, 10);
     const b8 reduction_is_none = ops_int_export(kernel, 9);
@@ -1063,7 +781,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (!(0 <= pieces)) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
     }
-    i64 *slot = ops_reserve(kernel, 6, ops_maximum(i64, pieces, 0), sizeof *slot);
+    i64 *slot = ops_reserve(kernel, 5, ops_maximum(i64, pieces, 0), sizeof *slot);
     if (!slot)
       return OPS_MEMORY_ERROR;
     /* positions = zeros((prod(part),), int64) */
@@ -1071,24 +789,24 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     for (i64 d = 0; d < outer.count; d++) {
       rows_size = ops_size_times(rows_size, ops_item(rows, d));
     }
-    i64 *positions = ops_reserve(kernel, 7, rows_size, sizeof *positions);
+    i64 *positions = ops_reserve(kernel, 6, rows_size, sizeof *positions);
     if (!positions)
       return OPS_MEMORY_ERROR;
     ops_zero(kernel, positions, rows_size, sizeof *positions);
-    OPS_TRY(ops_parallel(kernel, rows_size, 30.0 + 15.0 * (f64)outer.count, VARIANT(task4),
-                         &(struct VARIANT(task4_shared)){outer, rows, positions}));
+    OPS_TRY(ops_parallel(kernel, rows_size, 30.0 + 15.0 * (f64)outer.count, VARIANT(task5),
+                         &(struct VARIANT(task5_shared)){outer, rows, positions}));
     /* positions = zeros((prod(part),), int64) */
     i64 columns_size = 1;
     for (i64 d = 0; d < inner.count; d++) {
       columns_size = ops_size_times(columns_size, ops_item(columns, d));
     }
-    i64 *positions_1 = ops_reserve(kernel, 8, columns_size, sizeof *positions_1);
+    i64 *positions_1 = ops_reserve(kernel, 7, columns_size, sizeof *positions_1);
     if (!positions_1)
       return OPS_MEMORY_ERROR;
     ops_zero(kernel, positions_1, columns_size, sizeof *positions_1);
-    OPS_TRY(ops_parallel(kernel, columns_size, 30.0 + 15.0 * (f64)inner.count, VARIANT(task5),
-                         &(struct VARIANT(task5_shared)){inner, columns, positions_1}));
-    i64 *row = ops_reserve(kernel, 9, rows_size, sizeof *row);
+    OPS_TRY(ops_parallel(kernel, columns_size, 30.0 + 15.0 * (f64)inner.count, VARIANT(task6),
+                         &(struct VARIANT(task6_shared)){inner, columns, positions_1}));
+    i64 *row = ops_reserve(kernel, 8, rows_size, sizeof *row);
     if (!row)
       return OPS_MEMORY_ERROR;
     ops_dims rows_dims = ops_dims_of_count(1);
@@ -1104,7 +822,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         {&row_view, OPS_WRITE, OPS_TYPE(i64)},
     };
     OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
-    i64 *column = ops_reserve(kernel, 10, columns_size, sizeof *column);
+    i64 *column = ops_reserve(kernel, 9, columns_size, sizeof *column);
     if (!column)
       return OPS_MEMORY_ERROR;
     ops_dims columns_dims = ops_dims_of_count(1);
@@ -1133,9 +851,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                         ops_maximum(i64, pieces, 0), rows_size_2);
       }
     }
-    OPS_TRY(ops_parallel(kernel, rows_size_1, 28.0 + 18.0 * (f64)columns_size, VARIANT(task6),
-                         &(struct VARIANT(task6_shared)){count_, columns_size, indices, n, row,
-                                                         slot, inner_size, column}));
+    if (columns_size == 1) {
+      OPS_TRY(ops_parallel(
+          kernel, rows_size, 16.0 + 17.0 * (f64)count_, VARIANT(task7),
+          &(struct VARIANT(task7_shared)){count_, indices, n, row, slot, inner_size, column}));
+    } else {
+      OPS_TRY(ops_parallel(kernel, rows_size_1, 28.0 + 18.0 * (f64)columns_size, VARIANT(task8),
+                           &(struct VARIANT(task8_shared)){count_, columns_size, indices, n, row,
+                                                           slot, inner_size, column}));
+    }
     /* old = reshape(data, (slots, width)) */
     if (slots_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`slots` cannot be computed for these inputs", 0, 0);
@@ -1166,32 +890,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
     ops_dims slots_dims = ops_dims_of_count(2);
     for (i64 d = 0; d < slots_dims.count; d++) {
-      slots_dims.at[d] = d < 1 ? slots : 1;
+      slots_dims.at[d] = d < 1 ? slots : width;
     }
     const ops_dims slots_strides = ops_strides(&slots_dims);
+    const ops_view data_view_1 = ops_view_of(data_, OPS_TYPE(Mixed5), &slots_dims, &slots_strides);
     ops_dims slots_dims_1 = ops_dims_of_count(2);
     for (i64 d = 0; d < slots_dims_1.count; d++) {
-      slots_dims_1.at[d] = d < 1 ? slots : width;
+      slots_dims_1.at[d] = d < 1 ? slots : 1;
     }
     const ops_dims slots_strides_1 = ops_strides(&slots_dims_1);
-    const ops_view data_view_1 = ops_view_of(data_, OPS_TYPE(b8), &slots_dims_1, &slots_strides_1);
     const ops_view output_view_1 =
-        ops_view_of(output, OPS_TYPE(b8), &slots_dims_1, &slots_strides_1);
+        ops_view_of(output, OPS_TYPE(Mixed4), &slots_dims, &slots_strides);
     if (reduction_is_mean) {
-      /* assert T != bool, 'booleans have no mean' */
-      if (true) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "booleans have no mean", 0, 0);
-      }
-      /* terms = zeros((slots, 1), uint64) */
-      u64 *terms = ops_reserve(kernel, 11, ops_maximum(i64, slots, 0), sizeof *terms);
+      /* terms = zeros((slots, 1), Total) */
+      f64 *terms = ops_reserve(kernel, 10, ops_maximum(i64, slots, 0), sizeof *terms);
       if (!terms)
         return OPS_MEMORY_ERROR;
-      /* terms[...] = 1 */
-      const ops_view terms_view = ops_view_of(terms, OPS_TYPE(u64), &slots_dims, &slots_strides);
-      const ops_operand tensors_2[] = {
-          {&terms_view, OPS_WRITE, OPS_TYPE(u64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 1, 1.0, VARIANT(map2), NULL));
+      ops_zero(kernel, terms, ops_maximum(i64, slots, 0), sizeof *terms);
       for (i64 p = 0; p < pieces; p++) {
         /* terms[slot[p], 0] += 1 */
         const i64 index = slot[p];
@@ -1200,20 +915,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                           "index {} is out of range for a dimension of `terms` of size {}", index,
                           slots);
         }
-        terms[index] += (u64)1;
+        terms[index] += 1.0;
       }
-      /* totals = zeros((slots, width), wide) */
-      f64 *totals = ops_reserve(kernel, 12, slots_size, sizeof *totals);
+      /* totals = zeros((slots, width), Total) */
+      f64 *totals = ops_reserve(kernel, 11, slots_size, sizeof *totals);
       if (!totals)
         return OPS_MEMORY_ERROR;
       /* totals[...] = old */
-      const ops_view totals_view =
-          ops_view_of(totals, OPS_TYPE(f64), &slots_dims_1, &slots_strides_1);
-      const ops_operand tensors_3[] = {
-          {&data_view_1, OPS_READ, OPS_TYPE(b8)},
+      const ops_view totals_view = ops_view_of(totals, OPS_TYPE(f64), &slots_dims, &slots_strides);
+      const ops_operand tensors_2[] = {
+          {&data_view_1, OPS_READ, OPS_TYPE(Mixed4)},
           {&totals_view, OPS_WRITE, OPS_TYPE(f64)},
       };
-      OPS_TRY(ops_map_whole(kernel, tensors_3, 2, 2.0, VARIANT(map3), NULL));
+      OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, VARIANT(map1), NULL));
       for (i64 p = 0; p < pieces; p++) {
         if (0 < width) {
           const i64 index = slot[p];
@@ -1222,26 +936,37 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                             "index {} is out of range for a dimension of `totals` of size {}",
                             index, slots);
           }
+          for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width_1 = ops_minimum(i64, 1024, width - first);
+            _Alignas(64) Mixed4 updates_room[1024];
+            const Mixed4 *updates_tile =
+                ops_read_tile(Mixed5, &updates[p * width + first], width_1, updates_room);
 #pragma omp simd
-          for (i64 i = 0; i < width; i++) {
-            /* totals[slot[p], i] += new[p, i] */
-            totals[index * width + i] += (f64)updates[p * width + i];
+            for (i64 lane = 0; lane < width_1; lane++) {
+              const i64 i = first + lane;
+              /* totals[slot[p], i] += new[p, i] */
+              totals[index * width + i] += (f64)updates_tile[lane];
+            }
           }
         }
       }
-      const ops_operand tensors_4[] = {
+      /* result[...] = totals / (terms + 1) if T in float else totals // (terms + 1) */
+      const ops_view terms_view =
+          ops_view_of(terms, OPS_TYPE(f64), &slots_dims_1, &slots_strides_1);
+      const ops_operand tensors_3[] = {
+          {&terms_view, OPS_READ, OPS_TYPE(f64)},
           {&totals_view, OPS_READ, OPS_TYPE(f64)},
-          {&terms_view, OPS_READ, OPS_TYPE(u64)},
-          {&output_view_1, OPS_WRITE, OPS_TYPE(b8)},
+          {&output_view_1, OPS_WRITE, OPS_TYPE(Mixed4)},
       };
-      OPS_TRY(ops_map_whole(kernel, tensors_4, 3, 8.0, VARIANT(map4), NULL));
+      OPS_TRY(ops_map_whole(kernel, tensors_3, 3, 9.0, VARIANT(map2), NULL));
     } else {
       /* output = data */
       const ops_operand tensors_2[] = {
-          {data_view, OPS_READ, OPS_TYPE(b8)},
-          {output_view, OPS_WRITE, OPS_TYPE(b8)},
+          {data_view, OPS_READ, OPS_TYPE(Mixed4)},
+          {output_view, OPS_WRITE, OPS_TYPE(Mixed4)},
       };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, NULL, NULL));
+      OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, VARIANT(map3), NULL));
       if (reduction_is_add) {
         for (i64 p = 0; p < pieces; p++) {
           if (0 < width) {
@@ -1251,10 +976,18 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               index, slots);
             }
+            for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
+              const i64 first = tile * 1024;
+              const i64 width_1 = ops_minimum(i64, 1024, width - first);
+              _Alignas(64) Mixed4 updates_room[1024];
+              const Mixed4 *updates_tile =
+                  ops_read_tile(Mixed5, &updates[p * width + first], width_1, updates_room);
 #pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* totals[slot[p], i] += new[p, i] */
-              output[index * width + i] |= updates[p * width + i];
+              for (i64 lane = 0; lane < width_1; lane++) {
+                const i64 i = first + lane;
+                /* totals[slot[p], i] += new[p, i] */
+                output[index * width + i] += updates_tile[lane];
+              }
             }
           }
         }
@@ -1267,13 +1000,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               at_, slots);
             }
+            for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
+              const i64 first = tile * 1024;
+              const i64 width_1 = ops_minimum(i64, 1024, width - first);
+              _Alignas(64) Mixed4 updates_room[1024];
+              const Mixed4 *updates_tile =
+                  ops_read_tile(Mixed5, &updates[p * width + first], width_1, updates_room);
 #pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              i64 choice = (i64)0;
-              choice = (i64)updates[p * width + i];
-              output[at_ * width + i] = ops_cast(b8, i64, choice);
+              for (i64 lane = 0; lane < width_1; lane++) {
+                const i64 i = first + lane;
+                /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i],
+                 * new[p, i]) */
+                Mixed4 choice = (Mixed4)0;
+                choice = updates_tile[lane];
+                output[at_ * width + i] =
+                    ops_cast(Mixed4, Mixed5, ops_cast(Mixed5, Mixed4, choice));
+              }
             }
           }
         }
@@ -1291,18 +1033,29 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               at_, slots);
             }
+            for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
+              const i64 first = tile * 1024;
+              const i64 width_1 = ops_minimum(i64, 1024, width - first);
+              _Alignas(64) Mixed4 updates_room[1024];
+              const Mixed4 *updates_tile =
+                  ops_read_tile(Mixed5, &updates[p * width + first], width_1, updates_room);
 #pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              i64 choice = (i64)0;
-              const b8 a = output[at_ * width + i];
-              const b8 b = updates[p * width + i];
-              const i64 merged = reduction_is_mul ? (i64)a * (i64)b
-                                                  : (i64)(reduction_is_max ? ops_maximum(b8, a, b)
-                                                                           : ops_minimum(b8, a, b));
-              choice = merged;
-              output[at_ * width + i] = ops_cast(b8, i64, choice);
+              for (i64 lane = 0; lane < width_1; lane++) {
+                const i64 i = first + lane;
+                /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i],
+                 * new[p, i]) */
+                Mixed4 choice = (Mixed4)0;
+                const Mixed4 a = output[at_ * width + i];
+                const Mixed4 b = updates_tile[lane];
+                const Mixed4 merged =
+                    ops_blend(Mixed4, a * b,
+                              ops_blend(Mixed4, ops_maximum(Mixed4, a, b),
+                                        ops_minimum(Mixed4, a, b), reduction_is_max),
+                              reduction_is_mul);
+                choice = merged;
+                output[at_ * width + i] =
+                    ops_cast(Mixed4, Mixed5, ops_cast(Mixed5, Mixed4, choice));
+              }
             }
           }
         }
@@ -1320,26 +1073,37 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               at_, slots);
             }
+            for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
+              const i64 first = tile * 1024;
+              const i64 width_1 = ops_minimum(i64, 1024, width - first);
+              _Alignas(64) Mixed4 updates_room[1024];
+              const Mixed4 *updates_tile =
+                  ops_read_tile(Mixed5, &updates[p * width + first], width_1, updates_room);
 #pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              i64 choice = (i64)0;
-              const b8 a = output[at_ * width + i];
-              const b8 b = updates[p * width + i];
-              const i64 merged = reduction_is_mul ? (i64)a * (i64)b
-                                                  : (i64)(reduction_is_max ? ops_maximum(b8, a, b)
-                                                                           : ops_minimum(b8, a, b));
-              choice = merged;
-              output[at_ * width + i] = ops_cast(b8, i64, choice);
+              for (i64 lane = 0; lane < width_1; lane++) {
+                const i64 i = first + lane;
+                /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i],
+                 * new[p, i]) */
+                Mixed4 choice = (Mixed4)0;
+                const Mixed4 a = output[at_ * width + i];
+                const Mixed4 b = updates_tile[lane];
+                const Mixed4 merged =
+                    ops_blend(Mixed4, a * b,
+                              ops_blend(Mixed4, ops_maximum(Mixed4, a, b),
+                                        ops_minimum(Mixed4, a, b), reduction_is_max),
+                              reduction_is_mul);
+                choice = merged;
+                output[at_ * width + i] =
+                    ops_cast(Mixed4, Mixed5, ops_cast(Mixed5, Mixed4, choice));
+              }
             }
           }
         }
       }
     }
-  } else if (OPS_IS_WHOLE(Mixed4)) {
+  } else {
     const ops_view *output_view = ops_tensor_at(kernel, 3, 0);
-    Mixed5 *output = (Mixed5 *)output_view->data;
+    Mixed6 *output = (Mixed6 *)output_view->data;
     const ops_view *data_view = ops_tensor_at(kernel, 0, 0);
     const Mixed6 *data_ = (Mixed6 *)data_view->data;
     const ops_ints outer = ops_ints_export(kernel, 0);
@@ -1371,7 +1135,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (!(0 <= pieces)) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
     }
-    i64 *slot = ops_reserve(kernel, 13, ops_maximum(i64, pieces, 0), sizeof *slot);
+    i64 *slot = ops_reserve(kernel, 12, ops_maximum(i64, pieces, 0), sizeof *slot);
     if (!slot)
       return OPS_MEMORY_ERROR;
     /* positions = zeros((prod(part),), int64) */
@@ -1379,24 +1143,24 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     for (i64 d = 0; d < outer.count; d++) {
       rows_size = ops_size_times(rows_size, ops_item(rows, d));
     }
-    i64 *positions = ops_reserve(kernel, 14, rows_size, sizeof *positions);
+    i64 *positions = ops_reserve(kernel, 13, rows_size, sizeof *positions);
     if (!positions)
       return OPS_MEMORY_ERROR;
     ops_zero(kernel, positions, rows_size, sizeof *positions);
-    OPS_TRY(ops_parallel(kernel, rows_size, 30.0 + 15.0 * (f64)outer.count, VARIANT(task7),
-                         &(struct VARIANT(task7_shared)){outer, rows, positions}));
+    OPS_TRY(ops_parallel(kernel, rows_size, 30.0 + 15.0 * (f64)outer.count, VARIANT(task9),
+                         &(struct VARIANT(task9_shared)){outer, rows, positions}));
     /* positions = zeros((prod(part),), int64) */
     i64 columns_size = 1;
     for (i64 d = 0; d < inner.count; d++) {
       columns_size = ops_size_times(columns_size, ops_item(columns, d));
     }
-    i64 *positions_1 = ops_reserve(kernel, 15, columns_size, sizeof *positions_1);
+    i64 *positions_1 = ops_reserve(kernel, 14, columns_size, sizeof *positions_1);
     if (!positions_1)
       return OPS_MEMORY_ERROR;
     ops_zero(kernel, positions_1, columns_size, sizeof *positions_1);
-    OPS_TRY(ops_parallel(kernel, columns_size, 30.0 + 15.0 * (f64)inner.count, VARIANT(task8),
-                         &(struct VARIANT(task8_shared)){inner, columns, positions_1}));
-    i64 *row = ops_reserve(kernel, 16, rows_size, sizeof *row);
+    OPS_TRY(ops_parallel(kernel, columns_size, 30.0 + 15.0 * (f64)inner.count, VARIANT(task10),
+                         &(struct VARIANT(task10_shared)){inner, columns, positions_1}));
+    i64 *row = ops_reserve(kernel, 15, rows_size, sizeof *row);
     if (!row)
       return OPS_MEMORY_ERROR;
     ops_dims rows_dims = ops_dims_of_count(1);
@@ -1412,7 +1176,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         {&row_view, OPS_WRITE, OPS_TYPE(i64)},
     };
     OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
-    i64 *column = ops_reserve(kernel, 17, columns_size, sizeof *column);
+    i64 *column = ops_reserve(kernel, 16, columns_size, sizeof *column);
     if (!column)
       return OPS_MEMORY_ERROR;
     ops_dims columns_dims = ops_dims_of_count(1);
@@ -1441,9 +1205,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                         ops_maximum(i64, pieces, 0), rows_size_2);
       }
     }
-    OPS_TRY(ops_parallel(kernel, rows_size_1, 28.0 + 18.0 * (f64)columns_size, VARIANT(task9),
-                         &(struct VARIANT(task9_shared)){count_, columns_size, indices, n, row,
-                                                         slot, inner_size, column}));
+    if (columns_size == 1) {
+      OPS_TRY(ops_parallel(
+          kernel, rows_size, 16.0 + 17.0 * (f64)count_, VARIANT(task11),
+          &(struct VARIANT(task11_shared)){count_, indices, n, row, slot, inner_size, column}));
+    } else {
+      OPS_TRY(ops_parallel(kernel, rows_size_1, 28.0 + 18.0 * (f64)columns_size, VARIANT(task12),
+                           &(struct VARIANT(task12_shared)){count_, columns_size, indices, n, row,
+                                                            slot, inner_size, column}));
+    }
     /* old = reshape(data, (slots, width)) */
     if (slots_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`slots` cannot be computed for these inputs", 0, 0);
@@ -1474,29 +1244,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
     ops_dims slots_dims = ops_dims_of_count(2);
     for (i64 d = 0; d < slots_dims.count; d++) {
-      slots_dims.at[d] = d < 1 ? slots : 1;
+      slots_dims.at[d] = d < 1 ? slots : width;
     }
     const ops_dims slots_strides = ops_strides(&slots_dims);
+    const ops_view data_view_1 = ops_view_of(data_, OPS_TYPE(Mixed6), &slots_dims, &slots_strides);
     ops_dims slots_dims_1 = ops_dims_of_count(2);
     for (i64 d = 0; d < slots_dims_1.count; d++) {
-      slots_dims_1.at[d] = d < 1 ? slots : width;
+      slots_dims_1.at[d] = d < 1 ? slots : 1;
     }
     const ops_dims slots_strides_1 = ops_strides(&slots_dims_1);
-    const ops_view data_view_1 =
-        ops_view_of(data_, OPS_TYPE(Mixed6), &slots_dims_1, &slots_strides_1);
     const ops_view output_view_1 =
-        ops_view_of(output, OPS_TYPE(Mixed5), &slots_dims_1, &slots_strides_1);
+        ops_view_of(output, OPS_TYPE(Mixed6), &slots_dims, &slots_strides);
     if (reduction_is_mean) {
-      /* terms = zeros((slots, 1), uint64) */
-      u64 *terms = ops_reserve(kernel, 18, ops_maximum(i64, slots, 0), sizeof *terms);
+      /* terms = zeros((slots, 1), Total) */
+      Mixed7 *terms = ops_reserve(kernel, 17, ops_maximum(i64, slots, 0), sizeof *terms);
       if (!terms)
         return OPS_MEMORY_ERROR;
-      /* terms[...] = 1 */
-      const ops_view terms_view = ops_view_of(terms, OPS_TYPE(u64), &slots_dims, &slots_strides);
-      const ops_operand tensors_2[] = {
-          {&terms_view, OPS_WRITE, OPS_TYPE(u64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 1, 1.0, VARIANT(map5), NULL));
+      ops_zero(kernel, terms, ops_maximum(i64, slots, 0), sizeof *terms);
       for (i64 p = 0; p < pieces; p++) {
         /* terms[slot[p], 0] += 1 */
         const i64 index = slot[p];
@@ -1505,20 +1269,20 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                           "index {} is out of range for a dimension of `terms` of size {}", index,
                           slots);
         }
-        terms[index] += (u64)1;
+        terms[index] += (Mixed7)1;
       }
-      /* totals = zeros((slots, width), wide) */
-      f64 *totals = ops_reserve(kernel, 19, slots_size, sizeof *totals);
+      /* totals = zeros((slots, width), Total) */
+      Mixed7 *totals = ops_reserve(kernel, 18, slots_size, sizeof *totals);
       if (!totals)
         return OPS_MEMORY_ERROR;
       /* totals[...] = old */
       const ops_view totals_view =
-          ops_view_of(totals, OPS_TYPE(f64), &slots_dims_1, &slots_strides_1);
-      const ops_operand tensors_3[] = {
-          {&data_view_1, OPS_READ, OPS_TYPE(Mixed5)},
-          {&totals_view, OPS_WRITE, OPS_TYPE(f64)},
+          ops_view_of(totals, OPS_TYPE(Mixed7), &slots_dims, &slots_strides);
+      const ops_operand tensors_2[] = {
+          {&data_view_1, OPS_READ, OPS_TYPE(Mixed6)},
+          {&totals_view, OPS_WRITE, OPS_TYPE(Mixed7)},
       };
-      OPS_TRY(ops_map_whole(kernel, tensors_3, 2, 2.0, VARIANT(map6), NULL));
+      OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, VARIANT(map4), NULL));
       for (i64 p = 0; p < pieces; p++) {
         if (0 < width) {
           const i64 index = slot[p];
@@ -1530,328 +1294,24 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
 #pragma omp simd
           for (i64 i = 0; i < width; i++) {
             /* totals[slot[p], i] += new[p, i] */
-            totals[index * width + i] += ops_cast(f64, Mixed6, updates[p * width + i]);
+            totals[index * width + i] += (Mixed7)updates[p * width + i];
           }
         }
       }
-      const ops_operand tensors_4[] = {
-          {&totals_view, OPS_READ, OPS_TYPE(f64)},
-          {&terms_view, OPS_READ, OPS_TYPE(u64)},
-          {&output_view_1, OPS_WRITE, OPS_TYPE(Mixed5)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_4, 3, 9.0, VARIANT(map7), NULL));
-    } else {
-      /* output = data */
-      const ops_operand tensors_2[] = {
-          {data_view, OPS_READ, OPS_TYPE(Mixed5)},
-          {output_view, OPS_WRITE, OPS_TYPE(Mixed5)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, VARIANT(map8), NULL));
-      if (reduction_is_add) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 index = slot[p];
-            if (!ops_in_range(index, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              index, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* totals[slot[p], i] += new[p, i] */
-              output[index * width + i] += ops_cast(Mixed5, Mixed6, updates[p * width + i]);
-            }
-          }
-        }
-      } else if (reduction_is_none) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed5 choice = (Mixed5)0;
-              choice = ops_cast(Mixed5, Mixed6, updates[p * width + i]);
-              output[at_ * width + i] = ops_cast(Mixed5, Mixed6, ops_cast(Mixed6, Mixed5, choice));
-            }
-          }
-        }
-      } else if (reduction_is_mul) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed5 choice = (Mixed5)0;
-              const Mixed5 a = output[at_ * width + i];
-              const Mixed5 b = ops_cast(Mixed5, Mixed6, updates[p * width + i]);
-              const Mixed5 merged =
-                  reduction_is_mul
-                      ? a * b
-                      : (reduction_is_max ? ops_maximum(Mixed5, a, b) : ops_minimum(Mixed5, a, b));
-              choice = merged;
-              output[at_ * width + i] = ops_cast(Mixed5, Mixed6, ops_cast(Mixed6, Mixed5, choice));
-            }
-          }
-        }
-      } else {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed5 choice = (Mixed5)0;
-              const Mixed5 a = output[at_ * width + i];
-              const Mixed5 b = ops_cast(Mixed5, Mixed6, updates[p * width + i]);
-              const Mixed5 merged =
-                  reduction_is_mul
-                      ? a * b
-                      : (reduction_is_max ? ops_maximum(Mixed5, a, b) : ops_minimum(Mixed5, a, b));
-              choice = merged;
-              output[at_ * width + i] = ops_cast(Mixed5, Mixed6, ops_cast(Mixed6, Mixed5, choice));
-            }
-          }
-        }
-      }
-    }
-  } else if (OPS_IS_WHOLE(Mixed7)) {
-    const ops_view *output_view = ops_tensor_at(kernel, 3, 0);
-    Mixed8 *output = (Mixed8 *)output_view->data;
-    const ops_view *data_view = ops_tensor_at(kernel, 0, 0);
-    const Mixed8 *data_ = (Mixed8 *)data_view->data;
-    const ops_ints outer = ops_ints_export(kernel, 0);
-    const i64 n = ops_int_export(kernel, 1);
-    const ops_ints inner = ops_ints_export(kernel, 2);
-    const b8 pieces_failed = ops_export_failed(kernel, 3);
-    const i64 pieces = ops_int_export(kernel, 3);
-    const ops_ints rows = ops_ints_export(kernel, 4);
-    const ops_ints columns = ops_ints_export(kernel, 5);
-    const ops_view *indices_view = ops_tensor_at(kernel, 1, 0);
-    const I_ *indices = (I_ *)indices_view->data;
-    const i64 count_ = ops_int_export(kernel, 6);
-    const b8 slots_failed = ops_export_failed(kernel, 7);
-    const i64 slots = ops_int_export(kernel, 7);
-    const b8 width_failed = ops_export_failed(kernel, 8);
-    const i64 width = ops_int_export(kernel, 8);
-    const ops_view *updates_view = ops_tensor_at(kernel, 2, 0);
-    const Mixed8 *updates = (Mixed8 *)updates_view->data;
-    const b8 reduction_is_mean = ops_int_export(kernel, 12);
-    const b8 reduction_is_add = ops_int_export(kernel, 10);
-    const b8 reduction_is_none = ops_int_export(kernel, 9);
-    const b8 reduction_is_mul = ops_int_export(kernel, 11);
-    const b8 reduction_is_max = ops_int_export(kernel, 13);
-    /* slot = zeros((pieces,), int64) */
-    if (pieces_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`pieces` cannot be computed for these inputs", 0,
-                      0);
-    }
-    if (!(0 <= pieces)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-    }
-    i64 *slot = ops_reserve(kernel, 20, ops_maximum(i64, pieces, 0), sizeof *slot);
-    if (!slot)
-      return OPS_MEMORY_ERROR;
-    /* positions = zeros((prod(part),), int64) */
-    i64 rows_size = 1;
-    for (i64 d = 0; d < outer.count; d++) {
-      rows_size = ops_size_times(rows_size, ops_item(rows, d));
-    }
-    i64 *positions = ops_reserve(kernel, 21, rows_size, sizeof *positions);
-    if (!positions)
-      return OPS_MEMORY_ERROR;
-    ops_zero(kernel, positions, rows_size, sizeof *positions);
-    OPS_TRY(ops_parallel(kernel, rows_size, 30.0 + 15.0 * (f64)outer.count, VARIANT(task10),
-                         &(struct VARIANT(task10_shared)){outer, rows, positions}));
-    /* positions = zeros((prod(part),), int64) */
-    i64 columns_size = 1;
-    for (i64 d = 0; d < inner.count; d++) {
-      columns_size = ops_size_times(columns_size, ops_item(columns, d));
-    }
-    i64 *positions_1 = ops_reserve(kernel, 22, columns_size, sizeof *positions_1);
-    if (!positions_1)
-      return OPS_MEMORY_ERROR;
-    ops_zero(kernel, positions_1, columns_size, sizeof *positions_1);
-    OPS_TRY(ops_parallel(kernel, columns_size, 30.0 + 15.0 * (f64)inner.count, VARIANT(task11),
-                         &(struct VARIANT(task11_shared)){inner, columns, positions_1}));
-    i64 *row = ops_reserve(kernel, 23, rows_size, sizeof *row);
-    if (!row)
-      return OPS_MEMORY_ERROR;
-    ops_dims rows_dims = ops_dims_of_count(1);
-    for (i64 d = 0; d < rows_dims.count; d++) {
-      rows_dims.at[d] = rows_size;
-    }
-    const ops_dims rows_strides = ops_strides(&rows_dims);
-    const ops_view positions_view =
-        ops_view_of(positions, OPS_TYPE(i64), &rows_dims, &rows_strides);
-    const ops_view row_view = ops_view_of(row, OPS_TYPE(i64), &rows_dims, &rows_strides);
-    const ops_operand tensors[] = {
-        {&positions_view, OPS_READ, OPS_TYPE(i64)},
-        {&row_view, OPS_WRITE, OPS_TYPE(i64)},
-    };
-    OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
-    i64 *column = ops_reserve(kernel, 24, columns_size, sizeof *column);
-    if (!column)
-      return OPS_MEMORY_ERROR;
-    ops_dims columns_dims = ops_dims_of_count(1);
-    for (i64 d = 0; d < columns_dims.count; d++) {
-      columns_dims.at[d] = columns_size;
-    }
-    const ops_dims columns_strides = ops_strides(&columns_dims);
-    const ops_view positions_view_1 =
-        ops_view_of(positions_1, OPS_TYPE(i64), &columns_dims, &columns_strides);
-    const ops_view column_view =
-        ops_view_of(column, OPS_TYPE(i64), &columns_dims, &columns_strides);
-    const ops_operand tensors_1[] = {
-        {&positions_view_1, OPS_READ, OPS_TYPE(i64)},
-        {&column_view, OPS_WRITE, OPS_TYPE(i64)},
-    };
-    OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, NULL, NULL));
-    const i64 rows_size_1 = ops_size_times(rows_size, count_);
-    const i64 rows_size_2 = ops_size_times(rows_size_1, columns_size);
-    i64 inner_size = 1;
-    for (i64 d = 0; d < inner.count; d++) {
-      inner_size = ops_size_times(inner_size, ops_item(inner, d));
-    }
-    if (0 < rows_size && (0 < count_ && 0 < columns_size)) {
-      if (ops_maximum(i64, pieces, 0) != rows_size_2) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `slot` into {}",
-                        ops_maximum(i64, pieces, 0), rows_size_2);
-      }
-    }
-    OPS_TRY(ops_parallel(kernel, rows_size_1, 28.0 + 18.0 * (f64)columns_size, VARIANT(task12),
-                         &(struct VARIANT(task12_shared)){count_, columns_size, indices, n, row,
-                                                          slot, inner_size, column}));
-    /* old = reshape(data, (slots, width)) */
-    if (slots_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`slots` cannot be computed for these inputs", 0, 0);
-    }
-    if (width_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`width` cannot be computed for these inputs", 0, 0);
-    }
-    if (!(0 <= slots && 0 <= width)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-    }
-    i64 outer_size = 1;
-    for (i64 d = 0; d < outer.count; d++) {
-      outer_size = ops_size_times(outer_size, ops_item(outer, d));
-    }
-    const i64 outer_size_1 = ops_size_times(outer_size, n);
-    const i64 outer_size_2 = ops_size_times(outer_size_1, inner_size);
-    const i64 slots_size = ops_size_times(ops_maximum(i64, slots, 0), ops_maximum(i64, width, 0));
-    if (outer_size_2 != slots_size) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `data` into {}",
-                      outer_size_2, slots_size);
-    }
-    /* new = reshape(updates, (pieces, width)) */
-    const i64 pieces_size = ops_size_times(ops_maximum(i64, pieces, 0), ops_maximum(i64, width, 0));
-    if (rows_size_2 != pieces_size) {
-      return ops_fail(kernel, OPS_VALUE_ERROR,
-                      "cannot reshape the {} elements of `updates` into {}", rows_size_2,
-                      pieces_size);
-    }
-    ops_dims slots_dims = ops_dims_of_count(2);
-    for (i64 d = 0; d < slots_dims.count; d++) {
-      slots_dims.at[d] = d < 1 ? slots : 1;
-    }
-    const ops_dims slots_strides = ops_strides(&slots_dims);
-    ops_dims slots_dims_1 = ops_dims_of_count(2);
-    for (i64 d = 0; d < slots_dims_1.count; d++) {
-      slots_dims_1.at[d] = d < 1 ? slots : width;
-    }
-    const ops_dims slots_strides_1 = ops_strides(&slots_dims_1);
-    const ops_view data_view_1 =
-        ops_view_of(data_, OPS_TYPE(Mixed8), &slots_dims_1, &slots_strides_1);
-    const ops_view output_view_1 =
-        ops_view_of(output, OPS_TYPE(Mixed8), &slots_dims_1, &slots_strides_1);
-    if (reduction_is_mean) {
-      /* terms = zeros((slots, 1), uint64) */
-      u64 *terms = ops_reserve(kernel, 25, ops_maximum(i64, slots, 0), sizeof *terms);
-      if (!terms)
-        return OPS_MEMORY_ERROR;
-      /* terms[...] = 1 */
-      const ops_view terms_view = ops_view_of(terms, OPS_TYPE(u64), &slots_dims, &slots_strides);
-      const ops_operand tensors_2[] = {
-          {&terms_view, OPS_WRITE, OPS_TYPE(u64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 1, 1.0, VARIANT(map9), NULL));
-      for (i64 p = 0; p < pieces; p++) {
-        /* terms[slot[p], 0] += 1 */
-        const i64 index = slot[p];
-        if (!ops_in_range(index, slots)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `terms` of size {}", index,
-                          slots);
-        }
-        terms[index] += (u64)1;
-      }
-      /* totals = zeros((slots, width), wide) */
-      u64 *totals = ops_reserve(kernel, 26, slots_size, sizeof *totals);
-      if (!totals)
-        return OPS_MEMORY_ERROR;
-      /* totals[...] = old */
-      const ops_view totals_view =
-          ops_view_of(totals, OPS_TYPE(u64), &slots_dims_1, &slots_strides_1);
+      /* result[...] = totals / (terms + 1) if T in float else totals // (terms + 1) */
+      const ops_view terms_view =
+          ops_view_of(terms, OPS_TYPE(Mixed7), &slots_dims_1, &slots_strides_1);
       const ops_operand tensors_3[] = {
-          {&data_view_1, OPS_READ, OPS_TYPE(Mixed8)},
-          {&totals_view, OPS_WRITE, OPS_TYPE(u64)},
+          {&terms_view, OPS_READ, OPS_TYPE(Mixed7)},
+          {&totals_view, OPS_READ, OPS_TYPE(Mixed7)},
+          {&output_view_1, OPS_WRITE, OPS_TYPE(Mixed6)},
       };
-      OPS_TRY(ops_map_whole(kernel, tensors_3, 2, 2.0, VARIANT(map10), NULL));
-      for (i64 p = 0; p < pieces; p++) {
-        if (0 < width) {
-          const i64 index = slot[p];
-          if (!ops_in_range(index, slots)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `totals` of size {}",
-                            index, slots);
-          }
-#pragma omp simd
-          for (i64 i = 0; i < width; i++) {
-            /* totals[slot[p], i] += new[p, i] */
-            totals[index * width + i] += (u64)updates[p * width + i];
-          }
-        }
-      }
-      const ops_operand tensors_4[] = {
-          {&totals_view, OPS_READ, OPS_TYPE(u64)},
-          {&terms_view, OPS_READ, OPS_TYPE(u64)},
-          {&output_view_1, OPS_WRITE, OPS_TYPE(Mixed8)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_4, 3, 9.0, VARIANT(map11), NULL));
+      OPS_TRY(ops_map_whole(kernel, tensors_3, 3, 9.0, VARIANT(map5), NULL));
     } else {
       /* output = data */
       const ops_operand tensors_2[] = {
-          {data_view, OPS_READ, OPS_TYPE(Mixed8)},
-          {output_view, OPS_WRITE, OPS_TYPE(Mixed8)},
+          {data_view, OPS_READ, OPS_TYPE(Mixed6)},
+          {output_view, OPS_WRITE, OPS_TYPE(Mixed6)},
       };
       OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, NULL, NULL));
       if (reduction_is_add) {
@@ -1866,7 +1326,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
 #pragma omp simd
             for (i64 i = 0; i < width; i++) {
               /* totals[slot[p], i] += new[p, i] */
-              output[index * width + i] += updates[p * width + i];
+              output[index * width + i] =
+                  ops_accumulate(Mixed6, output[index * width + i], updates[p * width + i]);
             }
           }
         }
@@ -1884,8 +1345,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
                * i]) */
               Mixed8 choice = (Mixed8)0;
-              choice = updates[p * width + i];
-              output[at_ * width + i] = choice;
+              choice = (Mixed8)updates[p * width + i];
+              output[at_ * width + i] = ops_cast(Mixed6, Mixed8, choice);
             }
           }
         }
@@ -1908,14 +1369,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
                * i]) */
               Mixed8 choice = (Mixed8)0;
-              const Mixed8 a = output[at_ * width + i];
-              const Mixed8 b = updates[p * width + i];
-              const Mixed8 merged =
-                  reduction_is_mul
-                      ? (Mixed8)(a * b)
-                      : (reduction_is_max ? ops_maximum(Mixed8, a, b) : ops_minimum(Mixed8, a, b));
+              const Mixed6 a = output[at_ * width + i];
+              const Mixed6 b = updates[p * width + i];
+              const Mixed8 merged = reduction_is_mul
+                                        ? (Mixed8)((Mixed8)a * (Mixed8)b)
+                                        : (Mixed8)(reduction_is_max ? ops_maximum(Mixed6, a, b)
+                                                                    : ops_minimum(Mixed6, a, b));
               choice = merged;
-              output[at_ * width + i] = choice;
+              output[at_ * width + i] = ops_cast(Mixed6, Mixed8, choice);
             }
           }
         }
@@ -1938,321 +1399,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
                * i]) */
               Mixed8 choice = (Mixed8)0;
-              const Mixed8 a = output[at_ * width + i];
-              const Mixed8 b = updates[p * width + i];
-              const Mixed8 merged =
-                  reduction_is_mul
-                      ? (Mixed8)(a * b)
-                      : (reduction_is_max ? ops_maximum(Mixed8, a, b) : ops_minimum(Mixed8, a, b));
+              const Mixed6 a = output[at_ * width + i];
+              const Mixed6 b = updates[p * width + i];
+              const Mixed8 merged = reduction_is_mul
+                                        ? (Mixed8)((Mixed8)a * (Mixed8)b)
+                                        : (Mixed8)(reduction_is_max ? ops_maximum(Mixed6, a, b)
+                                                                    : ops_minimum(Mixed6, a, b));
               choice = merged;
-              output[at_ * width + i] = choice;
-            }
-          }
-        }
-      }
-    }
-  } else {
-    const ops_view *output_view = ops_tensor_at(kernel, 3, 0);
-    Mixed9 *output = (Mixed9 *)output_view->data;
-    const ops_view *data_view = ops_tensor_at(kernel, 0, 0);
-    const Mixed9 *data_ = (Mixed9 *)data_view->data;
-    const ops_ints outer = ops_ints_export(kernel, 0);
-    const i64 n = ops_int_export(kernel, 1);
-    const ops_ints inner = ops_ints_export(kernel, 2);
-    const b8 pieces_failed = ops_export_failed(kernel, 3);
-    const i64 pieces = ops_int_export(kernel, 3);
-    const ops_ints rows = ops_ints_export(kernel, 4);
-    const ops_ints columns = ops_ints_export(kernel, 5);
-    const ops_view *indices_view = ops_tensor_at(kernel, 1, 0);
-    const I_ *indices = (I_ *)indices_view->data;
-    const i64 count_ = ops_int_export(kernel, 6);
-    const b8 slots_failed = ops_export_failed(kernel, 7);
-    const i64 slots = ops_int_export(kernel, 7);
-    const b8 width_failed = ops_export_failed(kernel, 8);
-    const i64 width = ops_int_export(kernel, 8);
-    const ops_view *updates_view = ops_tensor_at(kernel, 2, 0);
-    const Mixed9 *updates = (Mixed9 *)updates_view->data;
-    const b8 reduction_is_mean = ops_int_export(kernel, 12);
-    const b8 reduction_is_add = ops_int_export(kernel, 10);
-    const b8 reduction_is_none = ops_int_export(kernel, 9);
-    const b8 reduction_is_mul = ops_int_export(kernel, 11);
-    const b8 reduction_is_max = ops_int_export(kernel, 13);
-    /* slot = zeros((pieces,), int64) */
-    if (pieces_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`pieces` cannot be computed for these inputs", 0,
-                      0);
-    }
-    if (!(0 <= pieces)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-    }
-    i64 *slot = ops_reserve(kernel, 27, ops_maximum(i64, pieces, 0), sizeof *slot);
-    if (!slot)
-      return OPS_MEMORY_ERROR;
-    /* positions = zeros((prod(part),), int64) */
-    i64 rows_size = 1;
-    for (i64 d = 0; d < outer.count; d++) {
-      rows_size = ops_size_times(rows_size, ops_item(rows, d));
-    }
-    i64 *positions = ops_reserve(kernel, 28, rows_size, sizeof *positions);
-    if (!positions)
-      return OPS_MEMORY_ERROR;
-    ops_zero(kernel, positions, rows_size, sizeof *positions);
-    OPS_TRY(ops_parallel(kernel, rows_size, 30.0 + 15.0 * (f64)outer.count, VARIANT(task13),
-                         &(struct VARIANT(task13_shared)){outer, rows, positions}));
-    /* positions = zeros((prod(part),), int64) */
-    i64 columns_size = 1;
-    for (i64 d = 0; d < inner.count; d++) {
-      columns_size = ops_size_times(columns_size, ops_item(columns, d));
-    }
-    i64 *positions_1 = ops_reserve(kernel, 29, columns_size, sizeof *positions_1);
-    if (!positions_1)
-      return OPS_MEMORY_ERROR;
-    ops_zero(kernel, positions_1, columns_size, sizeof *positions_1);
-    OPS_TRY(ops_parallel(kernel, columns_size, 30.0 + 15.0 * (f64)inner.count, VARIANT(task14),
-                         &(struct VARIANT(task14_shared)){inner, columns, positions_1}));
-    i64 *row = ops_reserve(kernel, 30, rows_size, sizeof *row);
-    if (!row)
-      return OPS_MEMORY_ERROR;
-    ops_dims rows_dims = ops_dims_of_count(1);
-    for (i64 d = 0; d < rows_dims.count; d++) {
-      rows_dims.at[d] = rows_size;
-    }
-    const ops_dims rows_strides = ops_strides(&rows_dims);
-    const ops_view positions_view =
-        ops_view_of(positions, OPS_TYPE(i64), &rows_dims, &rows_strides);
-    const ops_view row_view = ops_view_of(row, OPS_TYPE(i64), &rows_dims, &rows_strides);
-    const ops_operand tensors[] = {
-        {&positions_view, OPS_READ, OPS_TYPE(i64)},
-        {&row_view, OPS_WRITE, OPS_TYPE(i64)},
-    };
-    OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
-    i64 *column = ops_reserve(kernel, 31, columns_size, sizeof *column);
-    if (!column)
-      return OPS_MEMORY_ERROR;
-    ops_dims columns_dims = ops_dims_of_count(1);
-    for (i64 d = 0; d < columns_dims.count; d++) {
-      columns_dims.at[d] = columns_size;
-    }
-    const ops_dims columns_strides = ops_strides(&columns_dims);
-    const ops_view positions_view_1 =
-        ops_view_of(positions_1, OPS_TYPE(i64), &columns_dims, &columns_strides);
-    const ops_view column_view =
-        ops_view_of(column, OPS_TYPE(i64), &columns_dims, &columns_strides);
-    const ops_operand tensors_1[] = {
-        {&positions_view_1, OPS_READ, OPS_TYPE(i64)},
-        {&column_view, OPS_WRITE, OPS_TYPE(i64)},
-    };
-    OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, NULL, NULL));
-    const i64 rows_size_1 = ops_size_times(rows_size, count_);
-    const i64 rows_size_2 = ops_size_times(rows_size_1, columns_size);
-    i64 inner_size = 1;
-    for (i64 d = 0; d < inner.count; d++) {
-      inner_size = ops_size_times(inner_size, ops_item(inner, d));
-    }
-    if (0 < rows_size && (0 < count_ && 0 < columns_size)) {
-      if (ops_maximum(i64, pieces, 0) != rows_size_2) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `slot` into {}",
-                        ops_maximum(i64, pieces, 0), rows_size_2);
-      }
-    }
-    OPS_TRY(ops_parallel(kernel, rows_size_1, 28.0 + 18.0 * (f64)columns_size, VARIANT(task15),
-                         &(struct VARIANT(task15_shared)){count_, columns_size, indices, n, row,
-                                                          slot, inner_size, column}));
-    /* old = reshape(data, (slots, width)) */
-    if (slots_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`slots` cannot be computed for these inputs", 0, 0);
-    }
-    if (width_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`width` cannot be computed for these inputs", 0, 0);
-    }
-    if (!(0 <= slots && 0 <= width)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-    }
-    i64 outer_size = 1;
-    for (i64 d = 0; d < outer.count; d++) {
-      outer_size = ops_size_times(outer_size, ops_item(outer, d));
-    }
-    const i64 outer_size_1 = ops_size_times(outer_size, n);
-    const i64 outer_size_2 = ops_size_times(outer_size_1, inner_size);
-    const i64 slots_size = ops_size_times(ops_maximum(i64, slots, 0), ops_maximum(i64, width, 0));
-    if (outer_size_2 != slots_size) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `data` into {}",
-                      outer_size_2, slots_size);
-    }
-    /* new = reshape(updates, (pieces, width)) */
-    const i64 pieces_size = ops_size_times(ops_maximum(i64, pieces, 0), ops_maximum(i64, width, 0));
-    if (rows_size_2 != pieces_size) {
-      return ops_fail(kernel, OPS_VALUE_ERROR,
-                      "cannot reshape the {} elements of `updates` into {}", rows_size_2,
-                      pieces_size);
-    }
-    ops_dims slots_dims = ops_dims_of_count(2);
-    for (i64 d = 0; d < slots_dims.count; d++) {
-      slots_dims.at[d] = d < 1 ? slots : 1;
-    }
-    const ops_dims slots_strides = ops_strides(&slots_dims);
-    ops_dims slots_dims_1 = ops_dims_of_count(2);
-    for (i64 d = 0; d < slots_dims_1.count; d++) {
-      slots_dims_1.at[d] = d < 1 ? slots : width;
-    }
-    const ops_dims slots_strides_1 = ops_strides(&slots_dims_1);
-    const ops_view data_view_1 =
-        ops_view_of(data_, OPS_TYPE(Mixed9), &slots_dims_1, &slots_strides_1);
-    const ops_view output_view_1 =
-        ops_view_of(output, OPS_TYPE(Mixed9), &slots_dims_1, &slots_strides_1);
-    if (reduction_is_mean) {
-      /* terms = zeros((slots, 1), uint64) */
-      u64 *terms = ops_reserve(kernel, 32, ops_maximum(i64, slots, 0), sizeof *terms);
-      if (!terms)
-        return OPS_MEMORY_ERROR;
-      /* terms[...] = 1 */
-      const ops_view terms_view = ops_view_of(terms, OPS_TYPE(u64), &slots_dims, &slots_strides);
-      const ops_operand tensors_2[] = {
-          {&terms_view, OPS_WRITE, OPS_TYPE(u64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 1, 1.0, VARIANT(map12), NULL));
-      for (i64 p = 0; p < pieces; p++) {
-        /* terms[slot[p], 0] += 1 */
-        const i64 index = slot[p];
-        if (!ops_in_range(index, slots)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `terms` of size {}", index,
-                          slots);
-        }
-        terms[index] += (u64)1;
-      }
-      /* totals = zeros((slots, width), wide) */
-      i64 *totals = ops_reserve(kernel, 33, slots_size, sizeof *totals);
-      if (!totals)
-        return OPS_MEMORY_ERROR;
-      /* totals[...] = old */
-      const ops_view totals_view =
-          ops_view_of(totals, OPS_TYPE(i64), &slots_dims_1, &slots_strides_1);
-      const ops_operand tensors_3[] = {
-          {&data_view_1, OPS_READ, OPS_TYPE(Mixed9)},
-          {&totals_view, OPS_WRITE, OPS_TYPE(i64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_3, 2, 2.0, VARIANT(map13), NULL));
-      for (i64 p = 0; p < pieces; p++) {
-        if (0 < width) {
-          const i64 index = slot[p];
-          if (!ops_in_range(index, slots)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `totals` of size {}",
-                            index, slots);
-          }
-#pragma omp simd
-          for (i64 i = 0; i < width; i++) {
-            /* totals[slot[p], i] += new[p, i] */
-            totals[index * width + i] += (i64)updates[p * width + i];
-          }
-        }
-      }
-      const ops_operand tensors_4[] = {
-          {&terms_view, OPS_READ, OPS_TYPE(u64)},
-          {&totals_view, OPS_READ, OPS_TYPE(i64)},
-          {&output_view_1, OPS_WRITE, OPS_TYPE(Mixed9)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_4, 3, 9.0, VARIANT(map14), NULL));
-    } else {
-      /* output = data */
-      const ops_operand tensors_2[] = {
-          {data_view, OPS_READ, OPS_TYPE(Mixed9)},
-          {output_view, OPS_WRITE, OPS_TYPE(Mixed9)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, NULL, NULL));
-      if (reduction_is_add) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 index = slot[p];
-            if (!ops_in_range(index, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              index, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* totals[slot[p], i] += new[p, i] */
-              output[index * width + i] += updates[p * width + i];
-            }
-          }
-        }
-      } else if (reduction_is_none) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed9 choice = (Mixed9)0;
-              choice = updates[p * width + i];
-              output[at_ * width + i] = choice;
-            }
-          }
-        }
-      } else if (reduction_is_mul) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed9 choice = (Mixed9)0;
-              const Mixed9 a = output[at_ * width + i];
-              const Mixed9 b = updates[p * width + i];
-              const Mixed9 merged =
-                  reduction_is_mul
-                      ? (Mixed9)(a * b)
-                      : (reduction_is_max ? ops_maximum(Mixed9, a, b) : ops_minimum(Mixed9, a, b));
-              choice = merged;
-              output[at_ * width + i] = choice;
-            }
-          }
-        }
-      } else {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed9 choice = (Mixed9)0;
-              const Mixed9 a = output[at_ * width + i];
-              const Mixed9 b = updates[p * width + i];
-              const Mixed9 merged =
-                  reduction_is_mul
-                      ? (Mixed9)(a * b)
-                      : (reduction_is_max ? ops_maximum(Mixed9, a, b) : ops_minimum(Mixed9, a, b));
-              choice = merged;
-              output[at_ * width + i] = choice;
+              output[at_ * width + i] = ops_cast(Mixed6, Mixed8, choice);
             }
           }
         }
@@ -2264,6 +1418,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
 
 #undef T
 #undef I_
+#undef Total
 #undef Mixed1
 #undef Mixed2
 #undef Mixed3
@@ -2272,5 +1427,4 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
 #undef Mixed6
 #undef Mixed7
 #undef Mixed8
-#undef Mixed9
 #undef VARIANT

@@ -2,564 +2,564 @@
 #include "cpu/loops.h"
 
 #if OPS_HAS_RARE_DTYPES
-#define T b8
-#define I_ i32
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 i64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_b8_i32
-#include "cpu.inc"
-#endif
-
-#define T b8
-#define I_ i64
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 i64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_b8_i64
-#include "cpu.inc"
-
-#if OPS_HAS_RARE_DTYPES
-#define T i8
-#define I_ i32
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_i8_i32
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T i8
-#define I_ i64
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_i8_i64
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T i16
-#define I_ i32
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i16
-#define VARIANT(name) name##_i16_i32
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T i16
-#define I_ i64
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i16
-#define VARIANT(name) name##_i16_i64
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T i32
-#define I_ i32
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i32
-#define VARIANT(name) name##_i32_i32
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T i32
-#define I_ i64
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i32
-#define VARIANT(name) name##_i32_i64
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T i64
-#define I_ i32
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i64
-#define VARIANT(name) name##_i64_i32
-#include "cpu.inc"
-#endif
-
-#define T i64
-#define I_ i64
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i64
-#define VARIANT(name) name##_i64_i64
-#include "cpu.inc"
-
-#if OPS_HAS_RARE_DTYPES
-#define T u8
-#define I_ i32
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 i64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_u8_i32
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T u8
-#define I_ i64
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 i64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_u8_i64
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T u16
-#define I_ i32
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 i64
-#define Mixed8 u16
-#define Mixed9 i8
-#define VARIANT(name) name##_u16_i32
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T u16
-#define I_ i64
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 i64
-#define Mixed8 u16
-#define Mixed9 i8
-#define VARIANT(name) name##_u16_i64
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T u32
-#define I_ i32
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 i64
-#define Mixed8 u32
-#define Mixed9 i8
-#define VARIANT(name) name##_u32_i32
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T u32
-#define I_ i64
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 i64
-#define Mixed8 u32
-#define Mixed9 i8
-#define VARIANT(name) name##_u32_i64
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T u64
-#define I_ i32
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 i64
-#define Mixed8 u64
-#define Mixed9 i8
-#define VARIANT(name) name##_u64_i32
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
-#define T u64
-#define I_ i64
-#define Mixed1 f64
-#define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 i64
-#define Mixed8 u64
-#define Mixed9 i8
-#define VARIANT(name) name##_u64_i64
-#include "cpu.inc"
-#endif
-
-#if OPS_HAS_RARE_DTYPES
 #define T f16
 #define I_ i32
+#define Total f64
 #define Mixed1 f64
 #define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 i64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_f16_i32
+#define Mixed3 i64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_f16_i32_f64
 #include "cpu.inc"
 #endif
 
 #if OPS_HAS_RARE_DTYPES
 #define T f16
 #define I_ i64
+#define Total f64
 #define Mixed1 f64
 #define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 i64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_f16_i64
+#define Mixed3 i64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_f16_i64_f64
 #include "cpu.inc"
 #endif
 
 #if OPS_HAS_RARE_DTYPES
 #define T bf16
 #define I_ i32
+#define Total f64
 #define Mixed1 f64
 #define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 i64
-#define Mixed5 f32
-#define Mixed6 bf16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_bf16_i32
+#define Mixed3 i64
+#define Mixed4 f32
+#define Mixed5 bf16
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_bf16_i32_f64
 #include "cpu.inc"
 #endif
 
 #if OPS_HAS_RARE_DTYPES
 #define T bf16
 #define I_ i64
+#define Total f64
 #define Mixed1 f64
 #define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 i64
-#define Mixed5 f32
-#define Mixed6 bf16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_bf16_i64
+#define Mixed3 i64
+#define Mixed4 f32
+#define Mixed5 bf16
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_bf16_i64_f64
 #include "cpu.inc"
 #endif
 
 #if OPS_HAS_RARE_DTYPES
 #define T f32
 #define I_ i32
+#define Total f64
 #define Mixed1 f64
 #define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 i64
+#define Mixed3 i64
+#define Mixed4 f32
 #define Mixed5 f32
-#define Mixed6 f32
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_f32_i32
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_f32_i32_f64
 #include "cpu.inc"
 #endif
 
 #define T f32
 #define I_ i64
+#define Total f64
 #define Mixed1 f64
 #define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 i64
+#define Mixed3 i64
+#define Mixed4 f32
 #define Mixed5 f32
-#define Mixed6 f32
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_f32_i64
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_f32_i64_f64
 #include "cpu.inc"
 
 #if OPS_HAS_RARE_DTYPES
 #define T f64
 #define I_ i32
+#define Total f64
 #define Mixed1 f64
 #define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 i64
+#define Mixed3 i64
+#define Mixed4 f64
 #define Mixed5 f64
-#define Mixed6 f64
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_f64_i32
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_f64_i32_f64
 #include "cpu.inc"
 #endif
 
-#if OPS_HAS_RARE_DTYPES
 #define T f64
 #define I_ i64
+#define Total f64
 #define Mixed1 f64
 #define Mixed2 c64
-#define Mixed3 f64
-#define Mixed4 i64
+#define Mixed3 i64
+#define Mixed4 f64
 #define Mixed5 f64
-#define Mixed6 f64
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_f64_i64
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_f64_i64_f64
 #include "cpu.inc"
-#endif
 
 #if OPS_HAS_RARE_DTYPES
 #define T c64
 #define I_ i32
+#define Total f64
 #define Mixed1 i64
 #define Mixed2 c64
 #define Mixed3 i64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_c64_i32
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_c64_i32_f64
 #include "cpu.inc"
 #endif
 
 #if OPS_HAS_RARE_DTYPES
 #define T c64
 #define I_ i64
+#define Total f64
 #define Mixed1 i64
 #define Mixed2 c64
 #define Mixed3 i64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_c64_i64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_c64_i64_f64
 #include "cpu.inc"
 #endif
 
 #if OPS_HAS_RARE_DTYPES
 #define T c128
 #define I_ i32
+#define Total f64
 #define Mixed1 i64
 #define Mixed2 c128
 #define Mixed3 i64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
-#define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_c128_i32
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_c128_i32_f64
 #include "cpu.inc"
 #endif
 
 #if OPS_HAS_RARE_DTYPES
 #define T c128
 #define I_ i64
+#define Total f64
 #define Mixed1 i64
 #define Mixed2 c128
 #define Mixed3 i64
-#define Mixed4 f64
-#define Mixed5 f32
-#define Mixed6 f16
-#define Mixed7 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_c128_i64_f64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T i8
+#define I_ i32
+#define Total i64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_i8_i32_i64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T i8
+#define I_ i64
+#define Total i64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i8
+#define Mixed7 i64
+#define Mixed8 i8
+#define VARIANT(name) name##_i8_i64_i64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T i16
+#define I_ i32
+#define Total i64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i16
+#define Mixed7 i64
+#define Mixed8 i16
+#define VARIANT(name) name##_i16_i32_i64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T i16
+#define I_ i64
+#define Total i64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i16
+#define Mixed7 i64
+#define Mixed8 i16
+#define VARIANT(name) name##_i16_i64_i64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T i32
+#define I_ i32
+#define Total i64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i32
+#define Mixed7 i64
+#define Mixed8 i32
+#define VARIANT(name) name##_i32_i32_i64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T i32
+#define I_ i64
+#define Total i64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i32
+#define Mixed7 i64
+#define Mixed8 i32
+#define VARIANT(name) name##_i32_i64_i64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T i64
+#define I_ i32
+#define Total i64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i64
+#define Mixed7 i64
+#define Mixed8 i64
+#define VARIANT(name) name##_i64_i32_i64
+#include "cpu.inc"
+#endif
+
+#define T i64
+#define I_ i64
+#define Total i64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 i64
+#define Mixed7 i64
+#define Mixed8 i64
+#define VARIANT(name) name##_i64_i64_i64
+#include "cpu.inc"
+
+#if OPS_HAS_RARE_DTYPES
+#define T b8
+#define I_ i32
+#define Total u64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 b8
+#define Mixed7 u64
+#define Mixed8 i64
+#define VARIANT(name) name##_b8_i32_u64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T b8
+#define I_ i64
+#define Total u64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 b8
+#define Mixed7 u64
+#define Mixed8 i64
+#define VARIANT(name) name##_b8_i64_u64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T u8
+#define I_ i32
+#define Total u64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 u8
+#define Mixed7 u64
 #define Mixed8 u8
-#define Mixed9 i8
-#define VARIANT(name) name##_c128_i64
+#define VARIANT(name) name##_u8_i32_u64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T u8
+#define I_ i64
+#define Total u64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 u8
+#define Mixed7 u64
+#define Mixed8 u8
+#define VARIANT(name) name##_u8_i64_u64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T u16
+#define I_ i32
+#define Total u64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 u16
+#define Mixed7 u64
+#define Mixed8 u16
+#define VARIANT(name) name##_u16_i32_u64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T u16
+#define I_ i64
+#define Total u64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 u16
+#define Mixed7 u64
+#define Mixed8 u16
+#define VARIANT(name) name##_u16_i64_u64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T u32
+#define I_ i32
+#define Total u64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 u32
+#define Mixed7 u64
+#define Mixed8 u32
+#define VARIANT(name) name##_u32_i32_u64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T u32
+#define I_ i64
+#define Total u64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 u32
+#define Mixed7 u64
+#define Mixed8 u32
+#define VARIANT(name) name##_u32_i64_u64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T u64
+#define I_ i32
+#define Total u64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 u64
+#define Mixed7 u64
+#define Mixed8 u64
+#define VARIANT(name) name##_u64_i32_u64
+#include "cpu.inc"
+#endif
+
+#if OPS_HAS_RARE_DTYPES
+#define T u64
+#define I_ i64
+#define Total u64
+#define Mixed1 f64
+#define Mixed2 c64
+#define Mixed3 f64
+#define Mixed4 f32
+#define Mixed5 f16
+#define Mixed6 u64
+#define Mixed7 u64
+#define Mixed8 u64
+#define VARIANT(name) name##_u64_i64_u64
 #include "cpu.inc"
 #endif
 
 /* clang-format off */
 static const ops_variant variants[] = {
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_b8, OPS_TYPE_i32}, run_b8_i32},
-#endif
-    {{OPS_TYPE_b8, OPS_TYPE_i64}, run_b8_i64},
-#if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_i8, OPS_TYPE_i32}, run_i8_i32},
+    {{OPS_TYPE_f16, OPS_TYPE_i32, OPS_TYPE_f64}, run_f16_i32_f64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_i8, OPS_TYPE_i64}, run_i8_i64},
+    {{OPS_TYPE_f16, OPS_TYPE_i64, OPS_TYPE_f64}, run_f16_i64_f64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_i16, OPS_TYPE_i32}, run_i16_i32},
+    {{OPS_TYPE_bf16, OPS_TYPE_i32, OPS_TYPE_f64}, run_bf16_i32_f64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_i16, OPS_TYPE_i64}, run_i16_i64},
+    {{OPS_TYPE_bf16, OPS_TYPE_i64, OPS_TYPE_f64}, run_bf16_i64_f64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_i32, OPS_TYPE_i32}, run_i32_i32},
+    {{OPS_TYPE_f32, OPS_TYPE_i32, OPS_TYPE_f64}, run_f32_i32_f64},
+#endif
+    {{OPS_TYPE_f32, OPS_TYPE_i64, OPS_TYPE_f64}, run_f32_i64_f64},
+#if OPS_HAS_RARE_DTYPES
+    {{OPS_TYPE_f64, OPS_TYPE_i32, OPS_TYPE_f64}, run_f64_i32_f64},
+#endif
+    {{OPS_TYPE_f64, OPS_TYPE_i64, OPS_TYPE_f64}, run_f64_i64_f64},
+#if OPS_HAS_RARE_DTYPES
+    {{OPS_TYPE_c64, OPS_TYPE_i32, OPS_TYPE_f64}, run_c64_i32_f64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_i32, OPS_TYPE_i64}, run_i32_i64},
+    {{OPS_TYPE_c64, OPS_TYPE_i64, OPS_TYPE_f64}, run_c64_i64_f64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_i64, OPS_TYPE_i32}, run_i64_i32},
-#endif
-    {{OPS_TYPE_i64, OPS_TYPE_i64}, run_i64_i64},
-#if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_u8, OPS_TYPE_i32}, run_u8_i32},
+    {{OPS_TYPE_c128, OPS_TYPE_i32, OPS_TYPE_f64}, run_c128_i32_f64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_u8, OPS_TYPE_i64}, run_u8_i64},
+    {{OPS_TYPE_c128, OPS_TYPE_i64, OPS_TYPE_f64}, run_c128_i64_f64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_u16, OPS_TYPE_i32}, run_u16_i32},
+    {{OPS_TYPE_i8, OPS_TYPE_i32, OPS_TYPE_i64}, run_i8_i32_i64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_u16, OPS_TYPE_i64}, run_u16_i64},
+    {{OPS_TYPE_i8, OPS_TYPE_i64, OPS_TYPE_i64}, run_i8_i64_i64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_u32, OPS_TYPE_i32}, run_u32_i32},
+    {{OPS_TYPE_i16, OPS_TYPE_i32, OPS_TYPE_i64}, run_i16_i32_i64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_u32, OPS_TYPE_i64}, run_u32_i64},
+    {{OPS_TYPE_i16, OPS_TYPE_i64, OPS_TYPE_i64}, run_i16_i64_i64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_u64, OPS_TYPE_i32}, run_u64_i32},
+    {{OPS_TYPE_i32, OPS_TYPE_i32, OPS_TYPE_i64}, run_i32_i32_i64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_u64, OPS_TYPE_i64}, run_u64_i64},
+    {{OPS_TYPE_i32, OPS_TYPE_i64, OPS_TYPE_i64}, run_i32_i64_i64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_f16, OPS_TYPE_i32}, run_f16_i32},
+    {{OPS_TYPE_i64, OPS_TYPE_i32, OPS_TYPE_i64}, run_i64_i32_i64},
+#endif
+    {{OPS_TYPE_i64, OPS_TYPE_i64, OPS_TYPE_i64}, run_i64_i64_i64},
+#if OPS_HAS_RARE_DTYPES
+    {{OPS_TYPE_b8, OPS_TYPE_i32, OPS_TYPE_u64}, run_b8_i32_u64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_f16, OPS_TYPE_i64}, run_f16_i64},
+    {{OPS_TYPE_b8, OPS_TYPE_i64, OPS_TYPE_u64}, run_b8_i64_u64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_bf16, OPS_TYPE_i32}, run_bf16_i32},
+    {{OPS_TYPE_u8, OPS_TYPE_i32, OPS_TYPE_u64}, run_u8_i32_u64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_bf16, OPS_TYPE_i64}, run_bf16_i64},
+    {{OPS_TYPE_u8, OPS_TYPE_i64, OPS_TYPE_u64}, run_u8_i64_u64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_f32, OPS_TYPE_i32}, run_f32_i32},
-#endif
-    {{OPS_TYPE_f32, OPS_TYPE_i64}, run_f32_i64},
-#if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_f64, OPS_TYPE_i32}, run_f64_i32},
+    {{OPS_TYPE_u16, OPS_TYPE_i32, OPS_TYPE_u64}, run_u16_i32_u64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_f64, OPS_TYPE_i64}, run_f64_i64},
+    {{OPS_TYPE_u16, OPS_TYPE_i64, OPS_TYPE_u64}, run_u16_i64_u64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_c64, OPS_TYPE_i32}, run_c64_i32},
+    {{OPS_TYPE_u32, OPS_TYPE_i32, OPS_TYPE_u64}, run_u32_i32_u64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_c64, OPS_TYPE_i64}, run_c64_i64},
+    {{OPS_TYPE_u32, OPS_TYPE_i64, OPS_TYPE_u64}, run_u32_i64_u64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_c128, OPS_TYPE_i32}, run_c128_i32},
+    {{OPS_TYPE_u64, OPS_TYPE_i32, OPS_TYPE_u64}, run_u64_i32_u64},
 #endif
 #if OPS_HAS_RARE_DTYPES
-    {{OPS_TYPE_c128, OPS_TYPE_i64}, run_c128_i64},
+    {{OPS_TYPE_u64, OPS_TYPE_i64, OPS_TYPE_u64}, run_u64_i64_u64},
 #endif
 };
 /* clang-format on */

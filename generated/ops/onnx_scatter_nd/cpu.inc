@@ -41,17 +41,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   return OPS_OK;
 }
 
-static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  u64 *terms_tile = tiles[0];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    terms_tile[i] = (u64)1;
-  }
-  return OPS_OK;
-}
-
 struct VARIANT(task2_shared) {
   i64 depth;
   ops_ints data_shape;
@@ -93,13 +82,30 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
   return OPS_OK;
 }
 
+static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
+  (void)kernel;
+  (void)shared;
+  const Mixed4 *data_tile = tiles[0];
+  f64 *totals_tile = tiles[1];
+#pragma omp simd
+  for (i64 i = 0; i < n; i++) {
+    const Mixed4 data_ = data_tile[i];
+    totals_tile[i] = (f64)data_;
+  }
+  return OPS_OK;
+}
+
 static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)kernel;
   (void)shared;
-  u64 *terms_tile = tiles[0];
+  const f64 *terms_tile = tiles[0];
+  const f64 *totals_tile = tiles[1];
+  Mixed4 *output_tile = tiles[2];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
-    terms_tile[i] = (u64)1;
+    const f64 terms = terms_tile[i];
+    const f64 totals = totals_tile[i];
+    output_tile[i] = ops_cast(Mixed4, Mixed5, ops_cast(Mixed5, f64, totals / (terms + 1.0)));
   }
   return OPS_OK;
 }
@@ -107,27 +113,12 @@ static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, v
 static ops_status VARIANT(map3)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)kernel;
   (void)shared;
-  const b8 *data_tile = tiles[0];
-  f64 *totals_tile = tiles[1];
+  const Mixed4 *data_tile = tiles[0];
+  Mixed4 *output_tile = tiles[1];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
-    const b8 data_ = data_tile[i];
-    totals_tile[i] = (f64)data_;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map4)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  const f64 *totals_tile = tiles[0];
-  const u64 *terms_tile = tiles[1];
-  b8 *output_tile = tiles[2];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const f64 totals = totals_tile[i];
-    const u64 terms = terms_tile[i];
-    output_tile[i] = ops_cast(b8, f64, totals / (f64)terms);
+    const Mixed4 data_ = data_tile[i];
+    output_tile[i] = ops_cast(Mixed4, Mixed5, ops_cast(Mixed5, Mixed4, data_));
   }
   return OPS_OK;
 }
@@ -173,248 +164,45 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
   return OPS_OK;
 }
 
+static ops_status VARIANT(map4)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
+  (void)kernel;
+  (void)shared;
+  const Mixed6 *data_tile = tiles[0];
+  Mixed7 *totals_tile = tiles[1];
+#pragma omp simd
+  for (i64 i = 0; i < n; i++) {
+    const Mixed6 data_ = data_tile[i];
+    totals_tile[i] = (Mixed7)data_;
+  }
+  return OPS_OK;
+}
+
 static ops_status VARIANT(map5)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
   (void)shared;
-  u64 *terms_tile = tiles[0];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    terms_tile[i] = (u64)1;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map6)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  const Mixed5 *data_tile = tiles[0];
-  f64 *totals_tile = tiles[1];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const Mixed5 data_ = data_tile[i];
-    totals_tile[i] = (f64)data_;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map7)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  const f64 *totals_tile = tiles[0];
-  const u64 *terms_tile = tiles[1];
-  Mixed5 *output_tile = tiles[2];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const f64 totals = totals_tile[i];
-    const u64 terms = terms_tile[i];
-    output_tile[i] = ops_cast(Mixed5, Mixed6, ops_cast(Mixed6, f64, totals / (f64)terms));
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map8)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  const Mixed5 *data_tile = tiles[0];
-  Mixed5 *output_tile = tiles[1];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const Mixed5 data_ = data_tile[i];
-    output_tile[i] = ops_cast(Mixed5, Mixed6, ops_cast(Mixed6, Mixed5, data_));
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task4_shared) {
-  i64 depth;
-  ops_ints data_shape;
-  const I_ *indices;
-  i64 *slot;
-};
-
-static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task4_shared) *captured = shared;
-  const i64 depth = captured->depth;
-  const ops_ints data_shape = captured->data_shape;
-  const I_ *indices = captured->indices;
-  i64 *slot = captured->slot;
-  if (begin < end && 0 < depth) {
-    if (!ops_in_range(0, data_shape.count)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
-                      data_shape.count);
-    }
-    if (!ops_in_range(depth - 1, data_shape.count)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                      depth - 1, data_shape.count);
-    }
-  }
-  for (i64 p = begin; p < end; p++) {
-    i64 at_ = 0;
-    for (i64 d = 0; d < depth; d++) {
-      /* at = at * data.shape[d] + wrap(rows[p, d], data.shape[d]) */
-      const i64 index = (i64)indices[p * depth + d];
-      const i64 data_shape_item = ops_item(data_shape, d);
-      if (!ops_in_range(ops_wrap(index, data_shape_item), data_shape_item)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for size {}", index,
-                        data_shape_item);
-      }
-      at_ = at_ * data_shape_item + ops_wrap(index, data_shape_item);
-    }
-    /* slot[p] = at */
-    slot[p] = at_;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map9)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  u64 *terms_tile = tiles[0];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    terms_tile[i] = (u64)1;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map10)(ops_kernel *kernel, const void *shared, i64 n,
-                                 void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  const Mixed8 *data_tile = tiles[0];
-  u64 *totals_tile = tiles[1];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const Mixed8 data_ = data_tile[i];
-    totals_tile[i] = (u64)data_;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map11)(ops_kernel *kernel, const void *shared, i64 n,
-                                 void *const *tiles) {
-  (void)shared;
-  const u64 *totals_tile = tiles[0];
-  const u64 *terms_tile = tiles[1];
-  Mixed8 *output_tile = tiles[2];
+  const Mixed7 *terms_tile = tiles[0];
+  const Mixed7 *totals_tile = tiles[1];
+  Mixed6 *output_tile = tiles[2];
   i32 trouble = (i32)0;
 #pragma omp simd reduction(| : trouble)
   for (i64 i = 0; i < n; i++) {
-    const u64 totals = totals_tile[i];
-    const u64 terms = terms_tile[i];
-    trouble |= terms == (u64)0;
-    trouble |= !ops_floor_div_is_easy(u64, totals, terms);
-    const u64 checked = ops_floor_div_fast(u64, totals, terms);
-    output_tile[i] = (Mixed8)checked;
+    const Mixed7 terms = terms_tile[i];
+    const Mixed7 totals = totals_tile[i];
+    const Mixed7 divisor = terms + (Mixed7)1;
+    trouble |= divisor == (Mixed7)0;
+    trouble |= !ops_floor_div_is_easy(Mixed7, totals, divisor);
+    const Mixed7 checked = ops_floor_div_fast(Mixed7, totals, divisor);
+    output_tile[i] = ops_cast(Mixed6, Mixed7, checked);
   }
   if (trouble) {
     for (i64 i = 0; i < n; i++) {
-      const u64 totals = totals_tile[i];
-      const u64 terms = terms_tile[i];
-      if (terms == (u64)0) {
+      const Mixed7 terms = terms_tile[i];
+      const Mixed7 totals = totals_tile[i];
+      const Mixed7 divisor = terms + (Mixed7)1;
+      if (divisor == (Mixed7)0) {
         return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       }
-      const u64 checked = ops_floor_div(u64, totals, terms);
-      output_tile[i] = (Mixed8)checked;
-    }
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task5_shared) {
-  i64 depth;
-  ops_ints data_shape;
-  const I_ *indices;
-  i64 *slot;
-};
-
-static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task5_shared) *captured = shared;
-  const i64 depth = captured->depth;
-  const ops_ints data_shape = captured->data_shape;
-  const I_ *indices = captured->indices;
-  i64 *slot = captured->slot;
-  if (begin < end && 0 < depth) {
-    if (!ops_in_range(0, data_shape.count)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
-                      data_shape.count);
-    }
-    if (!ops_in_range(depth - 1, data_shape.count)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                      depth - 1, data_shape.count);
-    }
-  }
-  for (i64 p = begin; p < end; p++) {
-    i64 at_ = 0;
-    for (i64 d = 0; d < depth; d++) {
-      /* at = at * data.shape[d] + wrap(rows[p, d], data.shape[d]) */
-      const i64 index = (i64)indices[p * depth + d];
-      const i64 data_shape_item = ops_item(data_shape, d);
-      if (!ops_in_range(ops_wrap(index, data_shape_item), data_shape_item)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for size {}", index,
-                        data_shape_item);
-      }
-      at_ = at_ * data_shape_item + ops_wrap(index, data_shape_item);
-    }
-    /* slot[p] = at */
-    slot[p] = at_;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map12)(ops_kernel *kernel, const void *shared, i64 n,
-                                 void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  u64 *terms_tile = tiles[0];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    terms_tile[i] = (u64)1;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map13)(ops_kernel *kernel, const void *shared, i64 n,
-                                 void *const *tiles) {
-  (void)kernel;
-  (void)shared;
-  const Mixed9 *data_tile = tiles[0];
-  i64 *totals_tile = tiles[1];
-#pragma omp simd
-  for (i64 i = 0; i < n; i++) {
-    const Mixed9 data_ = data_tile[i];
-    totals_tile[i] = (i64)data_;
-  }
-  return OPS_OK;
-}
-
-static ops_status VARIANT(map14)(ops_kernel *kernel, const void *shared, i64 n,
-                                 void *const *tiles) {
-  (void)shared;
-  const u64 *terms_tile = tiles[0];
-  const i64 *totals_tile = tiles[1];
-  Mixed9 *output_tile = tiles[2];
-  i32 trouble = (i32)0;
-#pragma omp simd reduction(| : trouble)
-  for (i64 i = 0; i < n; i++) {
-    const u64 terms = terms_tile[i];
-    const i64 totals = totals_tile[i];
-    const i64 divisor = (i64)terms;
-    trouble |= divisor == 0;
-    trouble |= !ops_floor_div_is_easy(i64, totals, divisor);
-    const i64 checked = ops_floor_div_fast(i64, totals, divisor);
-    output_tile[i] = (Mixed9)checked;
-  }
-  if (trouble) {
-    for (i64 i = 0; i < n; i++) {
-      const u64 terms = terms_tile[i];
-      const i64 totals = totals_tile[i];
-      const i64 divisor = (i64)terms;
-      if (divisor == 0) {
-        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-      }
-      const i64 checked = ops_floor_div(i64, totals, divisor);
-      output_tile[i] = (Mixed9)checked;
+      const Mixed7 checked = ops_floor_div(Mixed7, totals, divisor);
+      output_tile[i] = ops_cast(Mixed6, Mixed7, checked);
     }
   }
   return OPS_OK;
@@ -442,7 +230,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const b8 reduction_is_none = ops_int_export(kernel, 6);
     const b8 reduction_is_add = ops_int_export(kernel, 7);
     const b8 reduction_is_mul = ops_int_export(kernel, 8);
-    const b8 reduction_is_mean = ops_int_export(kernel, 9);
     /* slot = zeros((pieces,), int64) */
     if (pieces_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`pieces` cannot be computed for these inputs", 0,
@@ -506,110 +293,81 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "complex numbers can only be added or multiplied", 0,
                       0);
     }
-    ops_dims slots_dims = ops_dims_of_count(2);
-    for (i64 d = 0; d < slots_dims.count; d++) {
-      slots_dims.at[d] = d < 1 ? slots : 1;
-    }
-    const ops_dims slots_strides = ops_strides(&slots_dims);
-    if (reduction_is_mean) {
-      /* terms = zeros((slots, 1), uint64) */
-      u64 *terms = ops_reserve(kernel, 1, ops_maximum(i64, slots, 0), sizeof *terms);
-      if (!terms)
-        return OPS_MEMORY_ERROR;
-      /* terms[...] = 1 */
-      const ops_view terms_view = ops_view_of(terms, OPS_TYPE(u64), &slots_dims, &slots_strides);
-      const ops_operand tensors[] = {
-          {&terms_view, OPS_WRITE, OPS_TYPE(u64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors, 1, 1.0, VARIANT(map1), NULL));
+    /* output = data */
+    const ops_operand tensors[] = {
+        {data_view, OPS_READ, OPS_TYPE(Mixed2)},
+        {output_view, OPS_WRITE, OPS_TYPE(Mixed2)},
+    };
+    OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
+    if (reduction_is_add) {
       for (i64 p = 0; p < pieces; p++) {
-        /* terms[slot[p], 0] += 1 */
-        const i64 index = slot[p];
-        if (!ops_in_range(index, slots)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `terms` of size {}", index,
-                          slots);
+        if (0 < width) {
+          const i64 index = slot[p];
+          if (!ops_in_range(index, slots)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}",
+                            index, slots);
+          }
+#pragma omp simd
+          for (i64 i = 0; i < width; i++) {
+            /* totals[slot[p], i] += new[p, i] */
+            output[index * width + i] += updates[p * width + i];
+          }
         }
-        terms[index] += (u64)1;
       }
-      ops_zero(kernel, output, output_view->size, sizeof *output);
+    } else if (reduction_is_none) {
+      for (i64 p = 0; p < pieces; p++) {
+        if (0 < width) {
+          const i64 at_ = slot[p];
+          if (!ops_in_range(at_, slots)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}", at_,
+                            slots);
+          }
+#pragma omp simd
+          for (i64 i = 0; i < width; i++) {
+            /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
+             * i]) */
+            Mixed2 choice = (Mixed2)0;
+            choice = updates[p * width + i];
+            output[at_ * width + i] = choice;
+          }
+        }
+      }
     } else {
-      /* output = data */
-      const ops_operand tensors[] = {
-          {data_view, OPS_READ, OPS_TYPE(Mixed2)},
-          {output_view, OPS_WRITE, OPS_TYPE(Mixed2)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
-      if (reduction_is_add) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 index = slot[p];
-            if (!ops_in_range(index, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              index, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* totals[slot[p], i] += new[p, i] */
-              output[index * width + i] += updates[p * width + i];
-            }
+      for (i64 p = 0; p < pieces; p++) {
+        if (0 < width) {
+          const i64 at_ = slot[p];
+          if (!ops_in_range(at_, slots)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}", at_,
+                            slots);
           }
-        }
-      } else if (reduction_is_none) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed2 choice = (Mixed2)0;
-              choice = updates[p * width + i];
-              output[at_ * width + i] = choice;
-            }
+          if (!ops_in_range(at_, slots)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `output` of size {}", at_,
+                            slots);
           }
-        }
-      } else {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
 #pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed2 choice = (Mixed2)0;
-              const Mixed2 a = output[at_ * width + i];
-              const Mixed2 b = updates[p * width + i];
-              Mixed2 merged = (Mixed2)0;
-              merged = a * b;
-              choice = merged;
-              output[at_ * width + i] = choice;
-            }
+          for (i64 i = 0; i < width; i++) {
+            /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
+             * i]) */
+            Mixed2 choice = (Mixed2)0;
+            const Mixed2 a = output[at_ * width + i];
+            const Mixed2 b = updates[p * width + i];
+            Mixed2 merged = (Mixed2)0;
+            merged = a * b;
+            choice = merged;
+            output[at_ * width + i] = choice;
           }
         }
       }
     }
   } else if (OPS_IS_WHOLE(Mixed3)) {
     const ops_view *output_view = ops_tensor_at(kernel, 3, 0);
-    b8 *output = (b8 *)output_view->data;
+    Mixed4 *output = (Mixed4 *)output_view->data;
     const ops_view *data_view = ops_tensor_at(kernel, 0, 0);
-    const b8 *data_ = (b8 *)data_view->data;
+    const Mixed5 *data_ = (Mixed5 *)data_view->data;
     const ops_ints data_shape = ops_shape_of(data_view);
     const b8 pieces_failed = ops_export_failed(kernel, 0);
     const i64 pieces = ops_int_export(kernel, 0);
@@ -622,7 +380,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const b8 width_failed = ops_export_failed(kernel, 4);
     const i64 width = ops_int_export(kernel, 4);
     const ops_view *updates_view = ops_tensor_at(kernel, 2, 0);
-    const b8 *updates = (b8 *)updates_view->data;
+    const Mixed5 *updates = (Mixed5 *)updates_view->data;
     const ops_ints inner = ops_ints_export(kernel, 5);
     const b8 reduction_is_mean = ops_int_export(kernel, 9);
     const b8 reduction_is_add = ops_int_export(kernel, 7);
@@ -637,7 +395,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (!(0 <= pieces)) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
     }
-    i64 *slot = ops_reserve(kernel, 2, ops_maximum(i64, pieces, 0), sizeof *slot);
+    i64 *slot = ops_reserve(kernel, 1, ops_maximum(i64, pieces, 0), sizeof *slot);
     if (!slot)
       return OPS_MEMORY_ERROR;
     /* rows = reshape(indices, (pieces, depth)) */
@@ -688,32 +446,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
     ops_dims slots_dims = ops_dims_of_count(2);
     for (i64 d = 0; d < slots_dims.count; d++) {
-      slots_dims.at[d] = d < 1 ? slots : 1;
+      slots_dims.at[d] = d < 1 ? slots : width;
     }
     const ops_dims slots_strides = ops_strides(&slots_dims);
+    const ops_view data_view_1 = ops_view_of(data_, OPS_TYPE(Mixed5), &slots_dims, &slots_strides);
     ops_dims slots_dims_1 = ops_dims_of_count(2);
     for (i64 d = 0; d < slots_dims_1.count; d++) {
-      slots_dims_1.at[d] = d < 1 ? slots : width;
+      slots_dims_1.at[d] = d < 1 ? slots : 1;
     }
     const ops_dims slots_strides_1 = ops_strides(&slots_dims_1);
-    const ops_view data_view_1 = ops_view_of(data_, OPS_TYPE(b8), &slots_dims_1, &slots_strides_1);
     const ops_view output_view_1 =
-        ops_view_of(output, OPS_TYPE(b8), &slots_dims_1, &slots_strides_1);
+        ops_view_of(output, OPS_TYPE(Mixed4), &slots_dims, &slots_strides);
     if (reduction_is_mean) {
-      /* assert T != bool, 'booleans have no mean' */
-      if (true) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "booleans have no mean", 0, 0);
-      }
-      /* terms = zeros((slots, 1), uint64) */
-      u64 *terms = ops_reserve(kernel, 3, ops_maximum(i64, slots, 0), sizeof *terms);
+      /* terms = zeros((slots, 1), Total) */
+      f64 *terms = ops_reserve(kernel, 2, ops_maximum(i64, slots, 0), sizeof *terms);
       if (!terms)
         return OPS_MEMORY_ERROR;
-      /* terms[...] = 1 */
-      const ops_view terms_view = ops_view_of(terms, OPS_TYPE(u64), &slots_dims, &slots_strides);
-      const ops_operand tensors[] = {
-          {&terms_view, OPS_WRITE, OPS_TYPE(u64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors, 1, 1.0, VARIANT(map2), NULL));
+      ops_zero(kernel, terms, ops_maximum(i64, slots, 0), sizeof *terms);
       for (i64 p = 0; p < pieces; p++) {
         /* terms[slot[p], 0] += 1 */
         const i64 index = slot[p];
@@ -722,20 +471,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                           "index {} is out of range for a dimension of `terms` of size {}", index,
                           slots);
         }
-        terms[index] += (u64)1;
+        terms[index] += 1.0;
       }
-      /* totals = zeros((slots, width), wide) */
-      f64 *totals = ops_reserve(kernel, 4, slots_size, sizeof *totals);
+      /* totals = zeros((slots, width), Total) */
+      f64 *totals = ops_reserve(kernel, 3, slots_size, sizeof *totals);
       if (!totals)
         return OPS_MEMORY_ERROR;
       /* totals[...] = old */
-      const ops_view totals_view =
-          ops_view_of(totals, OPS_TYPE(f64), &slots_dims_1, &slots_strides_1);
-      const ops_operand tensors_1[] = {
-          {&data_view_1, OPS_READ, OPS_TYPE(b8)},
+      const ops_view totals_view = ops_view_of(totals, OPS_TYPE(f64), &slots_dims, &slots_strides);
+      const ops_operand tensors[] = {
+          {&data_view_1, OPS_READ, OPS_TYPE(Mixed4)},
           {&totals_view, OPS_WRITE, OPS_TYPE(f64)},
       };
-      OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, VARIANT(map3), NULL));
+      OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, VARIANT(map1), NULL));
       for (i64 p = 0; p < pieces; p++) {
         if (0 < width) {
           const i64 index = slot[p];
@@ -744,26 +492,37 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                             "index {} is out of range for a dimension of `totals` of size {}",
                             index, slots);
           }
+          for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width_1 = ops_minimum(i64, 1024, width - first);
+            _Alignas(64) Mixed4 updates_room[1024];
+            const Mixed4 *updates_tile =
+                ops_read_tile(Mixed5, &updates[p * width + first], width_1, updates_room);
 #pragma omp simd
-          for (i64 i = 0; i < width; i++) {
-            /* totals[slot[p], i] += new[p, i] */
-            totals[index * width + i] += (f64)updates[p * width + i];
+            for (i64 lane = 0; lane < width_1; lane++) {
+              const i64 i = first + lane;
+              /* totals[slot[p], i] += new[p, i] */
+              totals[index * width + i] += (f64)updates_tile[lane];
+            }
           }
         }
       }
-      const ops_operand tensors_2[] = {
+      /* result[...] = totals / (terms + 1) if T in float else totals // (terms + 1) */
+      const ops_view terms_view =
+          ops_view_of(terms, OPS_TYPE(f64), &slots_dims_1, &slots_strides_1);
+      const ops_operand tensors_1[] = {
+          {&terms_view, OPS_READ, OPS_TYPE(f64)},
           {&totals_view, OPS_READ, OPS_TYPE(f64)},
-          {&terms_view, OPS_READ, OPS_TYPE(u64)},
-          {&output_view_1, OPS_WRITE, OPS_TYPE(b8)},
+          {&output_view_1, OPS_WRITE, OPS_TYPE(Mixed4)},
       };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 3, 8.0, VARIANT(map4), NULL));
+      OPS_TRY(ops_map_whole(kernel, tensors_1, 3, 9.0, VARIANT(map2), NULL));
     } else {
       /* output = data */
       const ops_operand tensors[] = {
-          {data_view, OPS_READ, OPS_TYPE(b8)},
-          {output_view, OPS_WRITE, OPS_TYPE(b8)},
+          {data_view, OPS_READ, OPS_TYPE(Mixed4)},
+          {output_view, OPS_WRITE, OPS_TYPE(Mixed4)},
       };
-      OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
+      OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, VARIANT(map3), NULL));
       if (reduction_is_add) {
         for (i64 p = 0; p < pieces; p++) {
           if (0 < width) {
@@ -773,10 +532,18 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               index, slots);
             }
+            for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
+              const i64 first = tile * 1024;
+              const i64 width_1 = ops_minimum(i64, 1024, width - first);
+              _Alignas(64) Mixed4 updates_room[1024];
+              const Mixed4 *updates_tile =
+                  ops_read_tile(Mixed5, &updates[p * width + first], width_1, updates_room);
 #pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* totals[slot[p], i] += new[p, i] */
-              output[index * width + i] |= updates[p * width + i];
+              for (i64 lane = 0; lane < width_1; lane++) {
+                const i64 i = first + lane;
+                /* totals[slot[p], i] += new[p, i] */
+                output[index * width + i] += updates_tile[lane];
+              }
             }
           }
         }
@@ -789,13 +556,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               at_, slots);
             }
+            for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
+              const i64 first = tile * 1024;
+              const i64 width_1 = ops_minimum(i64, 1024, width - first);
+              _Alignas(64) Mixed4 updates_room[1024];
+              const Mixed4 *updates_tile =
+                  ops_read_tile(Mixed5, &updates[p * width + first], width_1, updates_room);
 #pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              i64 choice = (i64)0;
-              choice = (i64)updates[p * width + i];
-              output[at_ * width + i] = ops_cast(b8, i64, choice);
+              for (i64 lane = 0; lane < width_1; lane++) {
+                const i64 i = first + lane;
+                /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i],
+                 * new[p, i]) */
+                Mixed4 choice = (Mixed4)0;
+                choice = updates_tile[lane];
+                output[at_ * width + i] =
+                    ops_cast(Mixed4, Mixed5, ops_cast(Mixed5, Mixed4, choice));
+              }
             }
           }
         }
@@ -813,18 +589,29 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               at_, slots);
             }
+            for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
+              const i64 first = tile * 1024;
+              const i64 width_1 = ops_minimum(i64, 1024, width - first);
+              _Alignas(64) Mixed4 updates_room[1024];
+              const Mixed4 *updates_tile =
+                  ops_read_tile(Mixed5, &updates[p * width + first], width_1, updates_room);
 #pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              i64 choice = (i64)0;
-              const b8 a = output[at_ * width + i];
-              const b8 b = updates[p * width + i];
-              const i64 merged = reduction_is_mul ? (i64)a * (i64)b
-                                                  : (i64)(reduction_is_max ? ops_maximum(b8, a, b)
-                                                                           : ops_minimum(b8, a, b));
-              choice = merged;
-              output[at_ * width + i] = ops_cast(b8, i64, choice);
+              for (i64 lane = 0; lane < width_1; lane++) {
+                const i64 i = first + lane;
+                /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i],
+                 * new[p, i]) */
+                Mixed4 choice = (Mixed4)0;
+                const Mixed4 a = output[at_ * width + i];
+                const Mixed4 b = updates_tile[lane];
+                const Mixed4 merged =
+                    ops_blend(Mixed4, a * b,
+                              ops_blend(Mixed4, ops_maximum(Mixed4, a, b),
+                                        ops_minimum(Mixed4, a, b), reduction_is_max),
+                              reduction_is_mul);
+                choice = merged;
+                output[at_ * width + i] =
+                    ops_cast(Mixed4, Mixed5, ops_cast(Mixed5, Mixed4, choice));
+              }
             }
           }
         }
@@ -842,26 +629,37 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               at_, slots);
             }
+            for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
+              const i64 first = tile * 1024;
+              const i64 width_1 = ops_minimum(i64, 1024, width - first);
+              _Alignas(64) Mixed4 updates_room[1024];
+              const Mixed4 *updates_tile =
+                  ops_read_tile(Mixed5, &updates[p * width + first], width_1, updates_room);
 #pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              i64 choice = (i64)0;
-              const b8 a = output[at_ * width + i];
-              const b8 b = updates[p * width + i];
-              const i64 merged = reduction_is_mul ? (i64)a * (i64)b
-                                                  : (i64)(reduction_is_max ? ops_maximum(b8, a, b)
-                                                                           : ops_minimum(b8, a, b));
-              choice = merged;
-              output[at_ * width + i] = ops_cast(b8, i64, choice);
+              for (i64 lane = 0; lane < width_1; lane++) {
+                const i64 i = first + lane;
+                /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i],
+                 * new[p, i]) */
+                Mixed4 choice = (Mixed4)0;
+                const Mixed4 a = output[at_ * width + i];
+                const Mixed4 b = updates_tile[lane];
+                const Mixed4 merged =
+                    ops_blend(Mixed4, a * b,
+                              ops_blend(Mixed4, ops_maximum(Mixed4, a, b),
+                                        ops_minimum(Mixed4, a, b), reduction_is_max),
+                              reduction_is_mul);
+                choice = merged;
+                output[at_ * width + i] =
+                    ops_cast(Mixed4, Mixed5, ops_cast(Mixed5, Mixed4, choice));
+              }
             }
           }
         }
       }
     }
-  } else if (OPS_IS_WHOLE(Mixed4)) {
+  } else {
     const ops_view *output_view = ops_tensor_at(kernel, 3, 0);
-    Mixed5 *output = (Mixed5 *)output_view->data;
+    Mixed6 *output = (Mixed6 *)output_view->data;
     const ops_view *data_view = ops_tensor_at(kernel, 0, 0);
     const Mixed6 *data_ = (Mixed6 *)data_view->data;
     const ops_ints data_shape = ops_shape_of(data_view);
@@ -891,7 +689,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (!(0 <= pieces)) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
     }
-    i64 *slot = ops_reserve(kernel, 5, ops_maximum(i64, pieces, 0), sizeof *slot);
+    i64 *slot = ops_reserve(kernel, 4, ops_maximum(i64, pieces, 0), sizeof *slot);
     if (!slot)
       return OPS_MEMORY_ERROR;
     /* rows = reshape(indices, (pieces, depth)) */
@@ -942,29 +740,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
     ops_dims slots_dims = ops_dims_of_count(2);
     for (i64 d = 0; d < slots_dims.count; d++) {
-      slots_dims.at[d] = d < 1 ? slots : 1;
+      slots_dims.at[d] = d < 1 ? slots : width;
     }
     const ops_dims slots_strides = ops_strides(&slots_dims);
+    const ops_view data_view_1 = ops_view_of(data_, OPS_TYPE(Mixed6), &slots_dims, &slots_strides);
     ops_dims slots_dims_1 = ops_dims_of_count(2);
     for (i64 d = 0; d < slots_dims_1.count; d++) {
-      slots_dims_1.at[d] = d < 1 ? slots : width;
+      slots_dims_1.at[d] = d < 1 ? slots : 1;
     }
     const ops_dims slots_strides_1 = ops_strides(&slots_dims_1);
-    const ops_view data_view_1 =
-        ops_view_of(data_, OPS_TYPE(Mixed6), &slots_dims_1, &slots_strides_1);
     const ops_view output_view_1 =
-        ops_view_of(output, OPS_TYPE(Mixed5), &slots_dims_1, &slots_strides_1);
+        ops_view_of(output, OPS_TYPE(Mixed6), &slots_dims, &slots_strides);
     if (reduction_is_mean) {
-      /* terms = zeros((slots, 1), uint64) */
-      u64 *terms = ops_reserve(kernel, 6, ops_maximum(i64, slots, 0), sizeof *terms);
+      /* terms = zeros((slots, 1), Total) */
+      Mixed7 *terms = ops_reserve(kernel, 5, ops_maximum(i64, slots, 0), sizeof *terms);
       if (!terms)
         return OPS_MEMORY_ERROR;
-      /* terms[...] = 1 */
-      const ops_view terms_view = ops_view_of(terms, OPS_TYPE(u64), &slots_dims, &slots_strides);
-      const ops_operand tensors[] = {
-          {&terms_view, OPS_WRITE, OPS_TYPE(u64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors, 1, 1.0, VARIANT(map5), NULL));
+      ops_zero(kernel, terms, ops_maximum(i64, slots, 0), sizeof *terms);
       for (i64 p = 0; p < pieces; p++) {
         /* terms[slot[p], 0] += 1 */
         const i64 index = slot[p];
@@ -973,20 +765,20 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                           "index {} is out of range for a dimension of `terms` of size {}", index,
                           slots);
         }
-        terms[index] += (u64)1;
+        terms[index] += (Mixed7)1;
       }
-      /* totals = zeros((slots, width), wide) */
-      f64 *totals = ops_reserve(kernel, 7, slots_size, sizeof *totals);
+      /* totals = zeros((slots, width), Total) */
+      Mixed7 *totals = ops_reserve(kernel, 6, slots_size, sizeof *totals);
       if (!totals)
         return OPS_MEMORY_ERROR;
       /* totals[...] = old */
       const ops_view totals_view =
-          ops_view_of(totals, OPS_TYPE(f64), &slots_dims_1, &slots_strides_1);
-      const ops_operand tensors_1[] = {
-          {&data_view_1, OPS_READ, OPS_TYPE(Mixed5)},
-          {&totals_view, OPS_WRITE, OPS_TYPE(f64)},
+          ops_view_of(totals, OPS_TYPE(Mixed7), &slots_dims, &slots_strides);
+      const ops_operand tensors[] = {
+          {&data_view_1, OPS_READ, OPS_TYPE(Mixed6)},
+          {&totals_view, OPS_WRITE, OPS_TYPE(Mixed7)},
       };
-      OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, VARIANT(map6), NULL));
+      OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, VARIANT(map4), NULL));
       for (i64 p = 0; p < pieces; p++) {
         if (0 < width) {
           const i64 index = slot[p];
@@ -998,274 +790,24 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
 #pragma omp simd
           for (i64 i = 0; i < width; i++) {
             /* totals[slot[p], i] += new[p, i] */
-            totals[index * width + i] += ops_cast(f64, Mixed6, updates[p * width + i]);
+            totals[index * width + i] += (Mixed7)updates[p * width + i];
           }
         }
       }
-      const ops_operand tensors_2[] = {
-          {&totals_view, OPS_READ, OPS_TYPE(f64)},
-          {&terms_view, OPS_READ, OPS_TYPE(u64)},
-          {&output_view_1, OPS_WRITE, OPS_TYPE(Mixed5)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 3, 9.0, VARIANT(map7), NULL));
-    } else {
-      /* output = data */
-      const ops_operand tensors[] = {
-          {data_view, OPS_READ, OPS_TYPE(Mixed5)},
-          {output_view, OPS_WRITE, OPS_TYPE(Mixed5)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, VARIANT(map8), NULL));
-      if (reduction_is_add) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 index = slot[p];
-            if (!ops_in_range(index, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              index, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* totals[slot[p], i] += new[p, i] */
-              output[index * width + i] += ops_cast(Mixed5, Mixed6, updates[p * width + i]);
-            }
-          }
-        }
-      } else if (reduction_is_none) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed5 choice = (Mixed5)0;
-              choice = ops_cast(Mixed5, Mixed6, updates[p * width + i]);
-              output[at_ * width + i] = ops_cast(Mixed5, Mixed6, ops_cast(Mixed6, Mixed5, choice));
-            }
-          }
-        }
-      } else if (reduction_is_mul) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed5 choice = (Mixed5)0;
-              const Mixed5 a = output[at_ * width + i];
-              const Mixed5 b = ops_cast(Mixed5, Mixed6, updates[p * width + i]);
-              const Mixed5 merged =
-                  reduction_is_mul
-                      ? a * b
-                      : (reduction_is_max ? ops_maximum(Mixed5, a, b) : ops_minimum(Mixed5, a, b));
-              choice = merged;
-              output[at_ * width + i] = ops_cast(Mixed5, Mixed6, ops_cast(Mixed6, Mixed5, choice));
-            }
-          }
-        }
-      } else {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed5 choice = (Mixed5)0;
-              const Mixed5 a = output[at_ * width + i];
-              const Mixed5 b = ops_cast(Mixed5, Mixed6, updates[p * width + i]);
-              const Mixed5 merged =
-                  reduction_is_mul
-                      ? a * b
-                      : (reduction_is_max ? ops_maximum(Mixed5, a, b) : ops_minimum(Mixed5, a, b));
-              choice = merged;
-              output[at_ * width + i] = ops_cast(Mixed5, Mixed6, ops_cast(Mixed6, Mixed5, choice));
-            }
-          }
-        }
-      }
-    }
-  } else if (OPS_IS_WHOLE(Mixed7)) {
-    const ops_view *output_view = ops_tensor_at(kernel, 3, 0);
-    Mixed8 *output = (Mixed8 *)output_view->data;
-    const ops_view *data_view = ops_tensor_at(kernel, 0, 0);
-    const Mixed8 *data_ = (Mixed8 *)data_view->data;
-    const ops_ints data_shape = ops_shape_of(data_view);
-    const b8 pieces_failed = ops_export_failed(kernel, 0);
-    const i64 pieces = ops_int_export(kernel, 0);
-    const ops_view *indices_view = ops_tensor_at(kernel, 1, 0);
-    const I_ *indices = (I_ *)indices_view->data;
-    const ops_ints picks = ops_ints_export(kernel, 1);
-    const i64 depth = ops_int_export(kernel, 2);
-    const b8 slots_failed = ops_export_failed(kernel, 3);
-    const i64 slots = ops_int_export(kernel, 3);
-    const b8 width_failed = ops_export_failed(kernel, 4);
-    const i64 width = ops_int_export(kernel, 4);
-    const ops_view *updates_view = ops_tensor_at(kernel, 2, 0);
-    const Mixed8 *updates = (Mixed8 *)updates_view->data;
-    const ops_ints inner = ops_ints_export(kernel, 5);
-    const b8 reduction_is_mean = ops_int_export(kernel, 9);
-    const b8 reduction_is_add = ops_int_export(kernel, 7);
-    const b8 reduction_is_none = ops_int_export(kernel, 6);
-    const b8 reduction_is_mul = ops_int_export(kernel, 8);
-    const b8 reduction_is_max = ops_int_export(kernel, 10);
-    /* slot = zeros((pieces,), int64) */
-    if (pieces_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`pieces` cannot be computed for these inputs", 0,
-                      0);
-    }
-    if (!(0 <= pieces)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-    }
-    i64 *slot = ops_reserve(kernel, 8, ops_maximum(i64, pieces, 0), sizeof *slot);
-    if (!slot)
-      return OPS_MEMORY_ERROR;
-    /* rows = reshape(indices, (pieces, depth)) */
-    i64 picks_size = 1;
-    for (i64 d = 0; d < picks.count; d++) {
-      picks_size = ops_size_times(picks_size, ops_item(picks, d));
-    }
-    const i64 picks_size_1 = ops_size_times(picks_size, depth);
-    const i64 pieces_size = ops_size_times(ops_maximum(i64, pieces, 0), depth);
-    if (picks_size_1 != pieces_size) {
-      return ops_fail(kernel, OPS_VALUE_ERROR,
-                      "cannot reshape the {} elements of `indices` into {}", picks_size_1,
-                      pieces_size);
-    }
-    OPS_TRY(ops_parallel(kernel, pieces, 17.0 + 16.0 * (f64)depth, VARIANT(task4),
-                         &(struct VARIANT(task4_shared)){depth, data_shape, indices, slot}));
-    /* old = reshape(data, (slots, width)) */
-    if (slots_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`slots` cannot be computed for these inputs", 0, 0);
-    }
-    if (width_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`width` cannot be computed for these inputs", 0, 0);
-    }
-    if (!(0 <= slots && 0 <= width)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-    }
-    i64 data_shape_size = 1;
-    for (i64 d = 0; d < data_shape.count; d++) {
-      data_shape_size = ops_size_times(data_shape_size, ops_item(data_shape, d));
-    }
-    const i64 slots_size = ops_size_times(ops_maximum(i64, slots, 0), ops_maximum(i64, width, 0));
-    if (data_shape_size != slots_size) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `data` into {}",
-                      data_shape_size, slots_size);
-    }
-    /* new = reshape(updates, (pieces, width)) */
-    i64 inner_size = 1;
-    for (i64 d = 0; d < inner.count; d++) {
-      inner_size = ops_size_times(inner_size, ops_item(inner, d));
-    }
-    const i64 picks_size_2 = ops_size_times(picks_size, inner_size);
-    const i64 pieces_size_1 =
-        ops_size_times(ops_maximum(i64, pieces, 0), ops_maximum(i64, width, 0));
-    if (picks_size_2 != pieces_size_1) {
-      return ops_fail(kernel, OPS_VALUE_ERROR,
-                      "cannot reshape the {} elements of `updates` into {}", picks_size_2,
-                      pieces_size_1);
-    }
-    ops_dims slots_dims = ops_dims_of_count(2);
-    for (i64 d = 0; d < slots_dims.count; d++) {
-      slots_dims.at[d] = d < 1 ? slots : 1;
-    }
-    const ops_dims slots_strides = ops_strides(&slots_dims);
-    ops_dims slots_dims_1 = ops_dims_of_count(2);
-    for (i64 d = 0; d < slots_dims_1.count; d++) {
-      slots_dims_1.at[d] = d < 1 ? slots : width;
-    }
-    const ops_dims slots_strides_1 = ops_strides(&slots_dims_1);
-    const ops_view data_view_1 =
-        ops_view_of(data_, OPS_TYPE(Mixed8), &slots_dims_1, &slots_strides_1);
-    const ops_view output_view_1 =
-        ops_view_of(output, OPS_TYPE(Mixed8), &slots_dims_1, &slots_strides_1);
-    if (reduction_is_mean) {
-      /* terms = zeros((slots, 1), uint64) */
-      u64 *terms = ops_reserve(kernel, 9, ops_maximum(i64, slots, 0), sizeof *terms);
-      if (!terms)
-        return OPS_MEMORY_ERROR;
-      /* terms[...] = 1 */
-      const ops_view terms_view = ops_view_of(terms, OPS_TYPE(u64), &slots_dims, &slots_strides);
-      const ops_operand tensors[] = {
-          {&terms_view, OPS_WRITE, OPS_TYPE(u64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors, 1, 1.0, VARIANT(map9), NULL));
-      for (i64 p = 0; p < pieces; p++) {
-        /* terms[slot[p], 0] += 1 */
-        const i64 index = slot[p];
-        if (!ops_in_range(index, slots)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `terms` of size {}", index,
-                          slots);
-        }
-        terms[index] += (u64)1;
-      }
-      /* totals = zeros((slots, width), wide) */
-      u64 *totals = ops_reserve(kernel, 10, slots_size, sizeof *totals);
-      if (!totals)
-        return OPS_MEMORY_ERROR;
-      /* totals[...] = old */
-      const ops_view totals_view =
-          ops_view_of(totals, OPS_TYPE(u64), &slots_dims_1, &slots_strides_1);
+      /* result[...] = totals / (terms + 1) if T in float else totals // (terms + 1) */
+      const ops_view terms_view =
+          ops_view_of(terms, OPS_TYPE(Mixed7), &slots_dims_1, &slots_strides_1);
       const ops_operand tensors_1[] = {
-          {&data_view_1, OPS_READ, OPS_TYPE(Mixed8)},
-          {&totals_view, OPS_WRITE, OPS_TYPE(u64)},
+          {&terms_view, OPS_READ, OPS_TYPE(Mixed7)},
+          {&totals_view, OPS_READ, OPS_TYPE(Mixed7)},
+          {&output_view_1, OPS_WRITE, OPS_TYPE(Mixed6)},
       };
-      OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, VARIANT(map10), NULL));
-      for (i64 p = 0; p < pieces; p++) {
-        if (0 < width) {
-          const i64 index = slot[p];
-          if (!ops_in_range(index, slots)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `totals` of size {}",
-                            index, slots);
-          }
-#pragma omp simd
-          for (i64 i = 0; i < width; i++) {
-            /* totals[slot[p], i] += new[p, i] */
-            totals[index * width + i] += (u64)updates[p * width + i];
-          }
-        }
-      }
-      const ops_operand tensors_2[] = {
-          {&totals_view, OPS_READ, OPS_TYPE(u64)},
-          {&terms_view, OPS_READ, OPS_TYPE(u64)},
-          {&output_view_1, OPS_WRITE, OPS_TYPE(Mixed8)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 3, 9.0, VARIANT(map11), NULL));
+      OPS_TRY(ops_map_whole(kernel, tensors_1, 3, 9.0, VARIANT(map5), NULL));
     } else {
       /* output = data */
       const ops_operand tensors[] = {
-          {data_view, OPS_READ, OPS_TYPE(Mixed8)},
-          {output_view, OPS_WRITE, OPS_TYPE(Mixed8)},
+          {data_view, OPS_READ, OPS_TYPE(Mixed6)},
+          {output_view, OPS_WRITE, OPS_TYPE(Mixed6)},
       };
       OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
       if (reduction_is_add) {
@@ -1280,7 +822,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
 #pragma omp simd
             for (i64 i = 0; i < width; i++) {
               /* totals[slot[p], i] += new[p, i] */
-              output[index * width + i] += updates[p * width + i];
+              output[index * width + i] =
+                  ops_accumulate(Mixed6, output[index * width + i], updates[p * width + i]);
             }
           }
         }
@@ -1298,8 +841,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
                * i]) */
               Mixed8 choice = (Mixed8)0;
-              choice = updates[p * width + i];
-              output[at_ * width + i] = choice;
+              choice = (Mixed8)updates[p * width + i];
+              output[at_ * width + i] = ops_cast(Mixed6, Mixed8, choice);
             }
           }
         }
@@ -1322,14 +865,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
                * i]) */
               Mixed8 choice = (Mixed8)0;
-              const Mixed8 a = output[at_ * width + i];
-              const Mixed8 b = updates[p * width + i];
-              const Mixed8 merged =
-                  reduction_is_mul
-                      ? (Mixed8)(a * b)
-                      : (reduction_is_max ? ops_maximum(Mixed8, a, b) : ops_minimum(Mixed8, a, b));
+              const Mixed6 a = output[at_ * width + i];
+              const Mixed6 b = updates[p * width + i];
+              const Mixed8 merged = reduction_is_mul
+                                        ? (Mixed8)((Mixed8)a * (Mixed8)b)
+                                        : (Mixed8)(reduction_is_max ? ops_maximum(Mixed6, a, b)
+                                                                    : ops_minimum(Mixed6, a, b));
               choice = merged;
-              output[at_ * width + i] = choice;
+              output[at_ * width + i] = ops_cast(Mixed6, Mixed8, choice);
             }
           }
         }
@@ -1352,267 +895,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
                * i]) */
               Mixed8 choice = (Mixed8)0;
-              const Mixed8 a = output[at_ * width + i];
-              const Mixed8 b = updates[p * width + i];
-              const Mixed8 merged =
-                  reduction_is_mul
-                      ? (Mixed8)(a * b)
-                      : (reduction_is_max ? ops_maximum(Mixed8, a, b) : ops_minimum(Mixed8, a, b));
+              const Mixed6 a = output[at_ * width + i];
+              const Mixed6 b = updates[p * width + i];
+              const Mixed8 merged = reduction_is_mul
+                                        ? (Mixed8)((Mixed8)a * (Mixed8)b)
+                                        : (Mixed8)(reduction_is_max ? ops_maximum(Mixed6, a, b)
+                                                                    : ops_minimum(Mixed6, a, b));
               choice = merged;
-              output[at_ * width + i] = choice;
-            }
-          }
-        }
-      }
-    }
-  } else {
-    const ops_view *output_view = ops_tensor_at(kernel, 3, 0);
-    Mixed9 *output = (Mixed9 *)output_view->data;
-    const ops_view *data_view = ops_tensor_at(kernel, 0, 0);
-    const Mixed9 *data_ = (Mixed9 *)data_view->data;
-    const ops_ints data_shape = ops_shape_of(data_view);
-    const b8 pieces_failed = ops_export_failed(kernel, 0);
-    const i64 pieces = ops_int_export(kernel, 0);
-    const ops_view *indices_view = ops_tensor_at(kernel, 1, 0);
-    const I_ *indices = (I_ *)indices_view->data;
-    const ops_ints picks = ops_ints_export(kernel, 1);
-    const i64 depth = ops_int_export(kernel, 2);
-    const b8 slots_failed = ops_export_failed(kernel, 3);
-    const i64 slots = ops_int_export(kernel, 3);
-    const b8 width_failed = ops_export_failed(kernel, 4);
-    const i64 width = ops_int_export(kernel, 4);
-    const ops_view *updates_view = ops_tensor_at(kernel, 2, 0);
-    const Mixed9 *updates = (Mixed9 *)updates_view->data;
-    const ops_ints inner = ops_ints_export(kernel, 5);
-    const b8 reduction_is_mean = ops_int_export(kernel, 9);
-    const b8 reduction_is_add = ops_int_export(kernel, 7);
-    const b8 reduction_is_none = ops_int_export(kernel, 6);
-    const b8 reduction_is_mul = ops_int_export(kernel, 8);
-    const b8 reduction_is_max = ops_int_export(kernel, 10);
-    /* slot = zeros((pieces,), int64) */
-    if (pieces_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`pieces` cannot be computed for these inputs", 0,
-                      0);
-    }
-    if (!(0 <= pieces)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-    }
-    i64 *slot = ops_reserve(kernel, 11, ops_maximum(i64, pieces, 0), sizeof *slot);
-    if (!slot)
-      return OPS_MEMORY_ERROR;
-    /* rows = reshape(indices, (pieces, depth)) */
-    i64 picks_size = 1;
-    for (i64 d = 0; d < picks.count; d++) {
-      picks_size = ops_size_times(picks_size, ops_item(picks, d));
-    }
-    const i64 picks_size_1 = ops_size_times(picks_size, depth);
-    const i64 pieces_size = ops_size_times(ops_maximum(i64, pieces, 0), depth);
-    if (picks_size_1 != pieces_size) {
-      return ops_fail(kernel, OPS_VALUE_ERROR,
-                      "cannot reshape the {} elements of `indices` into {}", picks_size_1,
-                      pieces_size);
-    }
-    OPS_TRY(ops_parallel(kernel, pieces, 17.0 + 16.0 * (f64)depth, VARIANT(task5),
-                         &(struct VARIANT(task5_shared)){depth, data_shape, indices, slot}));
-    /* old = reshape(data, (slots, width)) */
-    if (slots_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`slots` cannot be computed for these inputs", 0, 0);
-    }
-    if (width_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`width` cannot be computed for these inputs", 0, 0);
-    }
-    if (!(0 <= slots && 0 <= width)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-    }
-    i64 data_shape_size = 1;
-    for (i64 d = 0; d < data_shape.count; d++) {
-      data_shape_size = ops_size_times(data_shape_size, ops_item(data_shape, d));
-    }
-    const i64 slots_size = ops_size_times(ops_maximum(i64, slots, 0), ops_maximum(i64, width, 0));
-    if (data_shape_size != slots_size) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `data` into {}",
-                      data_shape_size, slots_size);
-    }
-    /* new = reshape(updates, (pieces, width)) */
-    i64 inner_size = 1;
-    for (i64 d = 0; d < inner.count; d++) {
-      inner_size = ops_size_times(inner_size, ops_item(inner, d));
-    }
-    const i64 picks_size_2 = ops_size_times(picks_size, inner_size);
-    const i64 pieces_size_1 =
-        ops_size_times(ops_maximum(i64, pieces, 0), ops_maximum(i64, width, 0));
-    if (picks_size_2 != pieces_size_1) {
-      return ops_fail(kernel, OPS_VALUE_ERROR,
-                      "cannot reshape the {} elements of `updates` into {}", picks_size_2,
-                      pieces_size_1);
-    }
-    ops_dims slots_dims = ops_dims_of_count(2);
-    for (i64 d = 0; d < slots_dims.count; d++) {
-      slots_dims.at[d] = d < 1 ? slots : 1;
-    }
-    const ops_dims slots_strides = ops_strides(&slots_dims);
-    ops_dims slots_dims_1 = ops_dims_of_count(2);
-    for (i64 d = 0; d < slots_dims_1.count; d++) {
-      slots_dims_1.at[d] = d < 1 ? slots : width;
-    }
-    const ops_dims slots_strides_1 = ops_strides(&slots_dims_1);
-    const ops_view data_view_1 =
-        ops_view_of(data_, OPS_TYPE(Mixed9), &slots_dims_1, &slots_strides_1);
-    const ops_view output_view_1 =
-        ops_view_of(output, OPS_TYPE(Mixed9), &slots_dims_1, &slots_strides_1);
-    if (reduction_is_mean) {
-      /* terms = zeros((slots, 1), uint64) */
-      u64 *terms = ops_reserve(kernel, 12, ops_maximum(i64, slots, 0), sizeof *terms);
-      if (!terms)
-        return OPS_MEMORY_ERROR;
-      /* terms[...] = 1 */
-      const ops_view terms_view = ops_view_of(terms, OPS_TYPE(u64), &slots_dims, &slots_strides);
-      const ops_operand tensors[] = {
-          {&terms_view, OPS_WRITE, OPS_TYPE(u64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors, 1, 1.0, VARIANT(map12), NULL));
-      for (i64 p = 0; p < pieces; p++) {
-        /* terms[slot[p], 0] += 1 */
-        const i64 index = slot[p];
-        if (!ops_in_range(index, slots)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `terms` of size {}", index,
-                          slots);
-        }
-        terms[index] += (u64)1;
-      }
-      /* totals = zeros((slots, width), wide) */
-      i64 *totals = ops_reserve(kernel, 13, slots_size, sizeof *totals);
-      if (!totals)
-        return OPS_MEMORY_ERROR;
-      /* totals[...] = old */
-      const ops_view totals_view =
-          ops_view_of(totals, OPS_TYPE(i64), &slots_dims_1, &slots_strides_1);
-      const ops_operand tensors_1[] = {
-          {&data_view_1, OPS_READ, OPS_TYPE(Mixed9)},
-          {&totals_view, OPS_WRITE, OPS_TYPE(i64)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, VARIANT(map13), NULL));
-      for (i64 p = 0; p < pieces; p++) {
-        if (0 < width) {
-          const i64 index = slot[p];
-          if (!ops_in_range(index, slots)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `totals` of size {}",
-                            index, slots);
-          }
-#pragma omp simd
-          for (i64 i = 0; i < width; i++) {
-            /* totals[slot[p], i] += new[p, i] */
-            totals[index * width + i] += (i64)updates[p * width + i];
-          }
-        }
-      }
-      const ops_operand tensors_2[] = {
-          {&terms_view, OPS_READ, OPS_TYPE(u64)},
-          {&totals_view, OPS_READ, OPS_TYPE(i64)},
-          {&output_view_1, OPS_WRITE, OPS_TYPE(Mixed9)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors_2, 3, 9.0, VARIANT(map14), NULL));
-    } else {
-      /* output = data */
-      const ops_operand tensors[] = {
-          {data_view, OPS_READ, OPS_TYPE(Mixed9)},
-          {output_view, OPS_WRITE, OPS_TYPE(Mixed9)},
-      };
-      OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
-      if (reduction_is_add) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 index = slot[p];
-            if (!ops_in_range(index, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              index, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* totals[slot[p], i] += new[p, i] */
-              output[index * width + i] += updates[p * width + i];
-            }
-          }
-        }
-      } else if (reduction_is_none) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed9 choice = (Mixed9)0;
-              choice = updates[p * width + i];
-              output[at_ * width + i] = choice;
-            }
-          }
-        }
-      } else if (reduction_is_mul) {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed9 choice = (Mixed9)0;
-              const Mixed9 a = output[at_ * width + i];
-              const Mixed9 b = updates[p * width + i];
-              const Mixed9 merged =
-                  reduction_is_mul
-                      ? (Mixed9)(a * b)
-                      : (reduction_is_max ? ops_maximum(Mixed9, a, b) : ops_minimum(Mixed9, a, b));
-              choice = merged;
-              output[at_ * width + i] = choice;
-            }
-          }
-        }
-      } else {
-        for (i64 p = 0; p < pieces; p++) {
-          if (0 < width) {
-            const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
-#pragma omp simd
-            for (i64 i = 0; i < width; i++) {
-              /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
-               * i]) */
-              Mixed9 choice = (Mixed9)0;
-              const Mixed9 a = output[at_ * width + i];
-              const Mixed9 b = updates[p * width + i];
-              const Mixed9 merged =
-                  reduction_is_mul
-                      ? (Mixed9)(a * b)
-                      : (reduction_is_max ? ops_maximum(Mixed9, a, b) : ops_minimum(Mixed9, a, b));
-              choice = merged;
-              output[at_ * width + i] = choice;
+              output[at_ * width + i] = ops_cast(Mixed6, Mixed8, choice);
             }
           }
         }
@@ -1624,6 +914,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
 
 #undef T
 #undef I_
+#undef Total
 #undef Mixed1
 #undef Mixed2
 #undef Mixed3
@@ -1632,5 +923,4 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
 #undef Mixed6
 #undef Mixed7
 #undef Mixed8
-#undef Mixed9
 #undef VARIANT

@@ -70,6 +70,13 @@ static void rules(ops_frame *f) {
   s->inner =
       opsi_part(f, s->updates_shape, opsi_length(f, s->picks), opsi_int(INT64_MAX), opsi_int(1));
 
+  /* reduction != "mean" or data.dtype != bool */
+  opsi_require(f,
+               (opsi_true(opsi_negate(f, opsi_same_word(f, s->reduction, opsi_word("mean"))))
+                    ? opsi_int(true)
+                    : opsi_negate(f, opsi_same_word(f, opsi_dtype(f, 0), opsi_word("bool")))),
+               "booleans have no mean");
+
   /* depth <= data.ndim */
   opsi_require(f, opsi_le(f, s->depth, opsi_length(f, opsi_shape(f, s->data))),
                "a row of indices has more subscripts than data has dimensions");
@@ -117,14 +124,24 @@ static const ops_attr_spec attrs[] = {
 static const ops_name keys[] = {
     "T",
     "I",
+    "Total",
 };
 
 static const ops_dtype_row rows[] = {
-    /* T: bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 bfloat16 float32 float64
-       complex64 complex128; I: int32 int64 */
-    {.allowed = {0x7fff, 0x0018},
-     .leader = {0, 1},
-     .first = {OPS_TYPE_b8, OPS_TYPE_i32},
+    /* T: float16 bfloat16 float32 float64 complex64 complex128; I: int32 int64; Total: float64 */
+    {.allowed = {0x7e00, 0x0018, 0x1000},
+     .leader = {0, 1, 2},
+     .first = {OPS_TYPE_f16, OPS_TYPE_i32, OPS_TYPE_f64},
+     .infer_only = false},
+    /* T: int8 int16 int32 int64; I: int32 int64; Total: int64 */
+    {.allowed = {0x001e, 0x0018, 0x0010},
+     .leader = {0, 1, 2},
+     .first = {OPS_TYPE_i8, OPS_TYPE_i32, OPS_TYPE_i64},
+     .infer_only = false},
+    /* T: bool uint8 uint16 uint32 uint64; I: int32 int64; Total: uint64 */
+    {.allowed = {0x01e1, 0x0018, 0x0100},
+     .leader = {0, 1, 2},
+     .first = {OPS_TYPE_b8, OPS_TYPE_i32, OPS_TYPE_u64},
      .infer_only = false},
 };
 
@@ -137,10 +154,10 @@ const ops_signature ops_onnx_scatter_nd_signature = {
     .attrs = attrs,
     .attr_count = 1,
     .keys = keys,
-    .key_count = 2,
+    .key_count = 3,
     .rows = rows,
-    .row_count = 1,
-    .variable_count = 2,
+    .row_count = 3,
+    .variable_count = 3,
     .rules = rules,
 };
 

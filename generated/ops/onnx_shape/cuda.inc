@@ -5,12 +5,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   i64 *shape_ = (i64 *)shape_view.data;
   const ops_ints dims = ops_ints_export(kernel, 0);
   const i64 iterations = dims.count;
-  const auto loop1 = [=] __device__(ops_team &, i64 k_at) {
-    const i64 size_ = ops_item(dims, k_at);
-    /* shape[d] = size */
-    shape_[k_at] = size_;
+  const ops_cut cut = ops_cut_of(iterations, iterations, ops_vector_chunk<i64>::size);
+  const auto loop1 = [=] __device__(ops_team &, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<i64>::size>(chunk_number);
+    i64 new_shape[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      const i64 k_at = chunk.at(item);
+      const i64 size_ = ops_item(dims, k_at);
+      /* shape[d] = size */
+      new_shape[item] = size_;
+    }
+    chunk.store(&shape_[chunk.first], 1, new_shape);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
   return kernel->status;
 }
 

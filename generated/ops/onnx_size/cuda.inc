@@ -11,7 +11,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     data_shape_size = ops_size_times(data_shape_size, ops_item(data_shape, d));
   }
   const auto step1 = [=] __device__(ops_team &, i64) { size_[0] = data_shape_size; };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step1));
   return kernel->status;
 }
 

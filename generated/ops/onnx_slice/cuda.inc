@@ -72,6 +72,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < data_shape.count; d++) {
     first_sum = first_sum + ops_item(first, d) * ops_item(data_shape_strides, d);
   }
+  const T *data_part = &data_[sliced_size == 0 ? 0 : first_sum];
   ops_dims sliced_dims = ops_dims_of_count(sliced.count);
   for (i64 d = 0; d < sliced_dims.count; d++) {
     sliced_dims.at[d] = ops_item(sliced, d);
@@ -81,44 +82,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     data_shape_strides_dims.at[d] =
         ops_item(data_shape_strides, d) * (1 < ops_item(sliced, d) ? ops_item(step, d) : 1);
   }
-  T *output_data = (T *)output_view.data;
-  ops_memory data_data_cell_memory(kernel);
-  const T **data_data_cell = data_data_cell_memory.take<const T *>(1);
-  ops_memory sweep_cell_memory(kernel);
-  ops_sweep<2> *sweep_cell = sweep_cell_memory.take<ops_sweep<2>>(1);
-  ops_memory element_count_cell_memory(kernel);
-  i64 *element_count_cell = element_count_cell_memory.take<i64>(1);
-  const auto step1 = [=] __device__(ops_team &team, i64) {
-    const T *data_part = &data_[sliced_size == 0 ? 0 : first_sum];
-    const ops_view data_part_view =
-        ops_view_of(data_part, OPS_TYPE(T), &sliced_dims, &data_shape_strides_dims);
-    const T *data_data = (T *)data_part_view.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, data_part_view, output_view);
-    if (!sweep.broadcasts) {
-      team.fail(OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-      return;
-    }
-    if (!sweep.fits) {
-      team.fail(OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-      return;
-    }
-    const i64 element_count = sweep.elements.size;
-    team.put(data_data_cell, data_data);
-    team.put(sweep_cell, sweep);
-    team.put(element_count_cell, element_count);
+  const ops_view data_part_view =
+      ops_view_of(data_part, OPS_TYPE(T), &sliced_dims, &data_shape_strides_dims);
+  const auto formula1 = [=] __device__(ops_team &, T data_item, T &output_item) {
+    const T data_2_ = data_item;
+    output_item = data_2_;
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
-  i64 element_count;
-  OPS_TRY(ops_fetch(kernel, &element_count, element_count_cell, sizeof element_count));
-  const auto loop2 = [=] __device__(ops_team &, i64 element) {
-    const ops_sweep<2> sweep = sweep_cell[0];
-    const T *data_data = data_data_cell[0];
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T data_2_ = data_data[place.of[0]];
-    output_data[place.of[1]] = data_2_;
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, data_part_view), ops_write(T, output_view)));
   return kernel->status;
 }
 

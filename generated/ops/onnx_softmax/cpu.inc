@@ -47,8 +47,8 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        weights[k * 64 + lane] =
-            ops_exp(T_calc, ops_cast(T_calc, T, input[(first + lane) * n + k]) - peak[lane]);
+        weights[k * 64 + lane] = ops_exp_nonpositive(
+            T_calc, ops_cast(T_calc, T, input[(first + lane) * n + k]) - peak[lane]);
       }
     }
 #pragma omp simd
@@ -94,21 +94,38 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
     largest = ops_maximum(T_calc, largest, ops_max_over(T, &input[o * n], n));
     const T_calc peak = largest;
     /* weights = [exp(input[*o, k, *i] - peak) for k in range(n)] */
-    T_calc *weights = ops_reserve(kernel, 0, n, sizeof *weights);
-    if (!weights)
+    T_calc *weights_room = ops_reserve(kernel, 0, n, sizeof *weights_room);
+    if (!weights_room)
       return OPS_MEMORY_ERROR;
+    T_calc *weights = ops_open_tile(T, kernel, &output[o * n], n, weights_room);
+    for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, n - first);
+      _Alignas(64) T_calc input_room[1024];
+      const T_calc *input_tile = ops_read_tile(T, &input[o * n + first], width, input_room);
+      ops_prefetch_tile(T, kernel, input, o * n + first + n, width);
 #pragma omp simd
-    for (i64 k = 0; k < n; k++) {
-      weights[k] = ops_exp(T_calc, ops_cast(T_calc, T, input[o * n + k]) - peak);
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 k = first + lane;
+        weights[k] = ops_exp_nonpositive(T_calc, input_tile[lane] - peak);
+      }
     }
     /* scale = 1 / sum(weights) */
     ops_total(T_calc) total = OPS_EMPTY;
     total = ops_total_add(T_calc, total, ops_sum_over(T_calc, &weights[0], n));
     const T_calc scale = (T_calc)1 / ops_total_value(T_calc, total);
+    for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, n - first);
+      _Alignas(64) T_calc output_room[1024];
+      T_calc *output_tile = ops_open_tile(T, kernel, &output[o * n + first], width, output_room);
 #pragma omp simd
-    for (i64 k = 0; k < n; k++) {
-      /* output[*o, k, *i] = weights[k] * scale */
-      output[o * n + k] = ops_cast(T, T_calc, weights[k] * scale);
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 k = first + lane;
+        /* output[*o, k, *i] = weights[k] * scale */
+        output_tile[lane] = weights[k] * scale;
+      }
+      ops_write_tile(T, &output[o * n + first], width, output_tile);
     }
   }
   return OPS_OK;
@@ -164,9 +181,9 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        weights[k * 64 + lane] =
-            ops_exp(T_calc, ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) -
-                                peak[lane]);
+        weights[k * 64 + lane] = ops_exp_nonpositive(
+            T_calc,
+            ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) - peak[lane]);
       }
     }
 #pragma omp simd

@@ -19,40 +19,60 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
   const i64 iterations = ops_size_times(outer_size, inner_size);
-  const ops_grid grid = ops_grid_for(iterations, ops_team_width(iterations, n, 1 < inner_size), n);
-  ops_memory weights_of_teams_memory(kernel);
-  T_calc *weights_of_teams = weights_of_teams_memory.take<T_calc>(ops_size_times(grid.teams, n));
+  const ops_divisor inner_size_divisor = ops_divisor_of(inner_size);
   const auto loop1 = [=] __device__(ops_team &team, i64 o_i) {
-    const i64 o = o_i / inner_size;
-    const i64 i = o_i % inner_size;
+    T_calc *weights = team.take<T_calc>(n);
+    const i64 o = inner_size_divisor.quotient(o_i);
+    const i64 i = inner_size_divisor.remainder(o_i);
     /* peak = max((input[*o, k, *i] for k in range(n))) */
     T_calc largest = ops_lowest(T_calc);
-    for (i64 k = team.lane; k < n; k += team.width) {
-      largest =
-          ops_maximum(T_calc, largest, ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]));
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto input_items =
+          chunk.load(&input[(o * n + chunk.first) * inner_size + i], inner_size);
+      ops_for_each(item, chunk) {
+        largest = ops_maximum(T_calc, largest, ops_cast(T_calc, T, input_items[item]));
+      }
     }
     largest = ops_team_max(T_calc, largest, team);
     const T_calc peak = largest;
-    /* weights = [exp(input[*o, k, *i] - peak) for k in range(n)] */
-    T_calc *weights = &weights_of_teams[team.number * n];
-    team.sync();
-    for (i64 k = team.lane; k < n; k += team.width) {
-      weights[k] = ops_exp(T_calc, ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) - peak);
-    }
-    team.sync();
     /* scale = 1 / sum(weights) */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 k = team.lane; k < n; k += team.width) {
-      total = ops_total_add(T_calc, total, weights[k]);
+    team.sync();
+    for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto input_items =
+          chunk.load(&input[(o * n + chunk.first) * inner_size + i], inner_size);
+      T_calc new_weights[chunk.size] = {};
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) {
+        const T_calc weights_item = ops_exp(T_calc, ops_cast(T_calc, T, input_items[item]) - peak);
+        new_weights[item] = weights_item;
+        total_of_chunk += weights_item;
+      }
+      chunk.store(&weights[chunk.first], 1, new_weights);
+      total = ops_total_add(T_calc, total, total_of_chunk);
     }
+    team.sync();
     total = ops_team_total(T_calc, total, team);
     const T_calc scale = (T_calc)1 / ops_total_value(T_calc, total);
-    for (i64 k = team.lane; k < n; k += team.width) {
-      /* output[*o, k, *i] = weights[k] * scale */
-      output[(o * n + k) * inner_size + i] = ops_cast(T, T_calc, weights[k] * scale);
+    for (auto chunk = ops_row_chunk<16, T_calc, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto weights_items = chunk.load(&weights[chunk.first], 1);
+      T new_output[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* output[*o, k, *i] = weights[k] * scale */
+        new_output[item] = ops_cast(T, T_calc, weights_items[item] * scale);
+      }
+      chunk.store(&output[(o * n + chunk.first) * inner_size + i], inner_size, new_output);
     }
   };
-  OPS_TRY(ops_spawn(kernel, grid, loop1));
+  OPS_TRY(
+      ops_spawn(kernel,
+                ops_grid_for(iterations,
+                             ops_chunked_width<ops_row_chunk<32, T>>(iterations, n, 1 < inner_size),
+                             ops_room_for<T_calc>(n)),
+                loop1));
   return kernel->status;
 }
 

@@ -72,9 +72,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 all_parts = parts == 1 ? 0 : parts * rows;
   ops_memory largest_parts_memory(kernel);
   T_calc *largest_parts = largest_parts_memory.take<T_calc>(all_parts);
+  const ops_divisor rows_divisor = ops_divisor_of(rows);
   const auto loop1 = [=] __device__(ops_team &team, i64 part_s) {
-    const i64 part = part_s / rows;
-    const i64 s = part_s % rows;
+    const i64 part = rows_divisor.quotient(part_s);
+    const i64 s = rows_divisor.remainder(part_s);
     const i64 s_quotient = ops_floor_div(i64, s, cells);
     const i64 s_mod = ops_mod(i64, s, cells);
     if (0 < classes) {
@@ -102,10 +103,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       largest_parts[part * rows + s] = largest;
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(
-      kernel, ops_grid_for(all_parts, ops_team_width(all_parts, classes / parts, 1 < cells), 0),
-      loop1));
+  OPS_TRY(ops_watch_shapes(kernel, 0 < classes));
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(all_parts, ops_team_width(all_parts, classes / parts, 1 < cells)),
+                    loop1));
   const i64 iterations = ops_maximum(i64, samples_range_length, 0);
   const auto loop2 = [=] __device__(ops_team &team, i64 s) {
     T_calc largest = ops_lowest(T_calc);
@@ -141,11 +142,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       peaks[s] = largest;
     }
   };
-  OPS_TRY(ops_watch(kernel));
+  OPS_TRY(ops_watch_shapes(kernel, 0 < classes));
   OPS_TRY(ops_spawn(
       kernel,
       ops_grid_for(iterations,
-                   ops_team_width(iterations, ops_maximum(i64, classes, parts), 1 < cells), 0),
+                   ops_team_width(iterations, ops_maximum(i64, classes, parts), 1 < cells)),
       loop2));
   /* log_totals = [log_total(s, peaks[s]) for s in range(samples)] */
   ops_memory log_totals_memory(kernel);
@@ -216,10 +217,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       log_totals[s] = ops_log1p(T_calc, rest + (T_calc)(i64)(ops_ring(i64, ties) - 1));
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel,
-                    ops_grid_for(iterations_1, ops_team_width(iterations_1, classes, 1 < cells), 0),
-                    loop3));
+  OPS_TRY(ops_watch_shapes(kernel, 0 < classes));
+  OPS_TRY(ops_spawn(
+      kernel, ops_grid_for(iterations_1, ops_team_width(iterations_1, classes, 1 < cells)), loop3));
   /* shares = [0 if ignored(label[s]) else 1 if weights is None else weights[label[s]] for s in
    * range(samples)] */
   ops_memory shares_memory(kernel);
@@ -250,7 +250,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
       shares[s] = choice;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_2, 1, 0), loop4));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_2), loop4));
   } else {
     if (0 < samples_range_length) {
       if (!ops_in_range(0, batch * cells)) {
@@ -284,8 +284,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
       shares[s] = choice;
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_2, 1, 0), loop5));
+    OPS_TRY(ops_watch(kernel, true));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_2), loop5));
   }
   /* losses = [0 if ignored(label[s]) else (log_totals[s] - (score(s, label[s]) - peaks[s])) *
    * shares[s] for s in range(samples)] */
@@ -342,8 +342,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
     losses[s] = choice;
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_2, 1, 0), loop6));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_2), loop6));
   i64 loss_shape_size = 1;
   for (i64 d = 0; d < loss_shape.count; d++) {
     loss_shape_size = ops_size_times(loss_shape_size, ops_maximum(i64, ops_item(loss_shape, d), 0));
@@ -367,22 +367,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `output` into {}",
                       loss_shape_size, ops_maximum(i64, batch * cells, 0));
     }
-    T_calc *losses_data = (T_calc *)losses_view.data;
-    T *output_data = (T *)output_view_1.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, losses_view, output_view_1);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop7 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T_calc losses_1 = losses_data[place.of[0]];
-      output_data[place.of[1]] = ops_cast(T, T_calc, losses_1);
+    const auto formula7 = [=] __device__(ops_team &, T_calc losses_item, T &output_item) {
+      const T_calc losses_1 = losses_item;
+      output_item = ops_cast(T, T_calc, losses_1);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop7));
+    OPS_TRY(ops_map(kernel, false, formula7, ops_read(T_calc, losses_view),
+                    ops_write(T, output_view_1)));
   } else {
     ops_memory choice_cell_memory(kernel);
     T_calc *choice_cell = choice_cell_memory.take<T_calc>(1);
@@ -392,7 +382,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       T_calc choice = (T_calc)0;
       team.put(choice_cell, choice);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step8));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step8));
     if (reduction_is_mean) {
       const i64 parts_1 = ops_parts_for(1, ops_maximum(i64, samples_range_length, 0), 2048);
       ops_memory total_parts_memory(kernel);
@@ -413,8 +403,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           kernel,
           ops_grid_for(
               parts_1,
-              ops_team_width(parts_1, ops_maximum(i64, samples_range_length, 0) / parts_1, false),
-              0),
+              ops_team_width(parts_1, ops_maximum(i64, samples_range_length, 0) / parts_1, false)),
           loop9));
       const i64 parts_2 = ops_parts_for(1, ops_maximum(i64, samples_range_length, 0), 2048);
       ops_memory total_parts_memory_1(kernel);
@@ -433,7 +422,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         team.put(total_cell, total);
         team.put(total_cell_1, total_1);
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts_1, false), 0), step10));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts_1, false)), step10));
       const auto loop11 = [=] __device__(ops_team &team, i64 part) {
         ops_total(T_calc) total = OPS_EMPTY;
         const i64 begin = ops_part_edge(part, parts_2, samples_range_length);
@@ -450,8 +439,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           kernel,
           ops_grid_for(
               parts_2,
-              ops_team_width(parts_2, ops_maximum(i64, samples_range_length, 0) / parts_2, false),
-              0),
+              ops_team_width(parts_2, ops_maximum(i64, samples_range_length, 0) / parts_2, false)),
           loop11));
       const auto step12 = [=] __device__(ops_team &team, i64) {
         ops_total(T_calc) total = total_cell_1[0];
@@ -468,7 +456,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         team.put(total_cell_1, total);
         team.put(choice_cell, choice);
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts_2, false), 0), step12));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts_2, false)), step12));
     } else {
       const i64 parts_1 = ops_parts_for(1, ops_maximum(i64, samples_range_length, 0), 2048);
       ops_memory total_parts_memory(kernel);
@@ -489,8 +477,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           kernel,
           ops_grid_for(
               parts_1,
-              ops_team_width(parts_1, ops_maximum(i64, samples_range_length, 0) / parts_1, false),
-              0),
+              ops_team_width(parts_1, ops_maximum(i64, samples_range_length, 0) / parts_1, false)),
           loop13));
       const auto step14 = [=] __device__(ops_team &team, i64) {
         T_calc choice = choice_cell[0];
@@ -502,7 +489,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         choice = ops_total_value(T_calc, total);
         team.put(choice_cell, choice);
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts_1, false), 0), step14));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts_1, false)), step14));
     }
     if (loss_shape_size != 1) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `output` into {}",
@@ -512,7 +499,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       T_calc choice = choice_cell[0];
       output[0] = ops_cast(T, T_calc, choice);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step15));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step15));
   }
   const i64 batch_size_4 = ops_size_times(batch, ops_maximum(i64, cells, 0));
   ops_dims batch_dims_1 = ops_dims_of_count(3);
@@ -537,27 +524,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `peaks` into {}",
                       ops_maximum(i64, samples_range_length, 0), batch_size_4);
     }
-    const T *scores_data = (T *)scores_view_1.data;
-    T_calc *peaks_data = (T_calc *)peaks_view.data;
-    T_calc *log_totals_data = (T_calc *)log_totals_view.data;
-    T *log_prob_data = (T *)log_prob_view_1.data;
-    const ops_sweep<4> sweep =
-        ops_sweep_of(-1, 8, scores_view_1, peaks_view, log_totals_view, log_prob_view_1);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop16 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<4> place = sweep.elements.locate(element);
-      const T_calc scores_1 = ops_cast(T_calc, T, scores_data[place.of[0]]);
-      const T_calc peaks_1 = peaks_data[place.of[1]];
-      const T_calc log_totals_1 = log_totals_data[place.of[2]];
-      log_prob_data[place.of[3]] = ops_cast(T, T_calc, scores_1 - peaks_1 - log_totals_1);
+    const auto formula16 = [=] __device__(ops_team &, T scores_item, T_calc peaks_item,
+                                          T_calc log_totals_item, T &log_prob_item) {
+      const T_calc scores_1 = ops_cast(T_calc, T, scores_item);
+      const T_calc peaks_1 = peaks_item;
+      const T_calc log_totals_1 = log_totals_item;
+      log_prob_item = ops_cast(T, T_calc, scores_1 - peaks_1 - log_totals_1);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop16));
+    OPS_TRY(ops_map(kernel, false, formula16, ops_read(T, scores_view_1),
+                    ops_read(T_calc, peaks_view), ops_read(T_calc, log_totals_view),
+                    ops_write(T, log_prob_view_1)));
   } else {
     OPS_TRY(ops_zero(kernel, log_prob, log_prob_view.size, sizeof *log_prob));
   }

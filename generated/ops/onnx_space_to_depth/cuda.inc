@@ -11,7 +11,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view input_view = *ops_tensor_at(kernel, 0, 0);
   const T *input = (T *)input_view.data;
   const i64 height = ops_int_export(kernel, 5);
-  const i64 width_ = ops_int_export(kernel, 6);
+  const i64 width = ops_int_export(kernel, 6);
   const b8 mode_is_DCR = ops_int_export(kernel, 7);
   /* blocks = reshape(input, (batch, channels, rows, b, columns, b)) */
   if (!(0 <= rows && 0 <= b && 0 <= columns && 0 <= b)) {
@@ -19,7 +19,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 batch_size = ops_size_times(batch, channels);
   const i64 batch_size_1 = ops_size_times(batch_size, height);
-  const i64 batch_size_2 = ops_size_times(batch_size_1, width_);
+  const i64 batch_size_2 = ops_size_times(batch_size_1, width);
   const i64 batch_size_3 = ops_size_times(batch_size, ops_maximum(i64, rows, 0));
   const i64 batch_size_4 = ops_size_times(batch_size_3, ops_maximum(i64, b, 0));
   const i64 batch_size_5 = ops_size_times(batch_size_4, ops_maximum(i64, columns, 0));
@@ -114,22 +114,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `output` into {}",
                       batch_size_9, batch_size_14);
     }
-    const T *input_data = (T *)input_view_1.data;
-    T *output_data = (T *)output_view_1.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_view_1, output_view_1);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop1 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T input_1 = input_data[place.of[0]];
-      output_data[place.of[1]] = input_1;
+    const auto formula1 = [=] __device__(ops_team &, T input_item, T &output_item) {
+      const T input_1 = input_item;
+      output_item = input_1;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+    OPS_TRY(
+        ops_map(kernel, false, formula1, ops_read(T, input_view_1), ops_write(T, output_view_1)));
   } else {
     /* reshape(output, (batch, channels, b, b, rows, columns))[...] = transpose(blocks, (0, 1, 3, 5,
      * 2, 4)) */
@@ -141,22 +131,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `output` into {}",
                       batch_size_9, batch_size_18);
     }
-    const T *input_data = (T *)input_view_2.data;
-    T *output_data = (T *)output_view_2.data;
-    const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_view_2, output_view_2);
-    if (!sweep.broadcasts) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-    }
-    if (!sweep.fits) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-    }
-    const i64 element_count = sweep.elements.size;
-    const auto loop2 = [=] __device__(ops_team &, i64 element) {
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T input_1 = input_data[place.of[0]];
-      output_data[place.of[1]] = input_1;
+    const auto formula2 = [=] __device__(ops_team &, T input_item, T &output_item) {
+      const T input_1 = input_item;
+      output_item = input_1;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
+    OPS_TRY(
+        ops_map(kernel, false, formula2, ops_read(T, input_view_2), ops_write(T, output_view_2)));
   }
   return kernel->status;
 }

@@ -83,6 +83,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                            : (d - outer.count < 1 ? inner_size
                                                   : ops_item(inner_strides, d - outer.count - 1)));
     }
+    const T *input_part = &input[outer_size_2 == 0 ? 0 : outer_sum];
     ops_dims outer_dims_2 = ops_dims_of_count(outer.count + inner.count + 1);
     for (i64 d = 0; d < outer_dims_2.count; d++) {
       outer_dims_2.at[d] = d < outer.count
@@ -90,44 +91,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                : (d - outer.count < 1 ? outputs_part_shape_item
                                                       : ops_item(inner, d - outer.count - 1));
     }
-    T *outputs_data = (T *)outputs_part_view.data;
-    ops_memory input_data_cell_memory(kernel);
-    const T **input_data_cell = input_data_cell_memory.take<const T *>(1);
-    ops_memory sweep_cell_memory(kernel);
-    ops_sweep<2> *sweep_cell = sweep_cell_memory.take<ops_sweep<2>>(1);
-    ops_memory element_count_cell_memory(kernel);
-    i64 *element_count_cell = element_count_cell_memory.take<i64>(1);
-    const auto step1 = [=] __device__(ops_team &team, i64) {
-      const T *input_part = &input[outer_size_2 == 0 ? 0 : outer_sum];
-      const ops_view input_part_view =
-          ops_view_of(input_part, OPS_TYPE(T), &outer_dims_2, &outer_dims_1);
-      const T *input_data = (T *)input_part_view.data;
-      const ops_sweep<2> sweep = ops_sweep_of(-1, 2, input_part_view, outputs_part_view);
-      if (!sweep.broadcasts) {
-        team.fail(OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-        return;
-      }
-      if (!sweep.fits) {
-        team.fail(OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-        return;
-      }
-      const i64 element_count = sweep.elements.size;
-      team.put(input_data_cell, input_data);
-      team.put(sweep_cell, sweep);
-      team.put(element_count_cell, element_count);
+    const ops_view input_part_view =
+        ops_view_of(input_part, OPS_TYPE(T), &outer_dims_2, &outer_dims_1);
+    const auto formula1 = [=] __device__(ops_team &, T input_item, T &outputs_item) {
+      const T input_1 = input_item;
+      outputs_item = input_1;
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
-    i64 element_count;
-    OPS_TRY(ops_fetch(kernel, &element_count, element_count_cell, sizeof element_count));
-    const auto loop2 = [=] __device__(ops_team &, i64 element) {
-      const ops_sweep<2> sweep = sweep_cell[0];
-      const T *input_data = input_data_cell[0];
-      const ops_offsets<2> place = sweep.elements.locate(element);
-      const T input_1 = input_data[place.of[0]];
-      outputs_data[place.of[1]] = input_1;
-    };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop2));
+    OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, input_part_view),
+                    ops_write(T, outputs_part_view)));
     /* start += part.shape[len(outer)] */
     start = start + outputs_part_shape_item;
   }

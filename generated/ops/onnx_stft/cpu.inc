@@ -3,13 +3,184 @@
 #define T_calc OPS_CALC(T)
 
 struct VARIANT(task1_shared) {
+  i64 batch;
+  i64 parts;
+  i64 frames;
+  i64 length;
+  i64 step;
+  const T *signal;
+  f64 *z;
+  i64 n;
+};
+
+static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task1_shared) *captured = shared;
+  const i64 batch = captured->batch;
+  const i64 parts = captured->parts;
+  const i64 frames = captured->frames;
+  const i64 length = captured->length;
+  const i64 step = captured->step;
+  const T *signal = captured->signal;
+  f64 *z = captured->z;
+  const i64 n = captured->n;
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 flat_1 = flat / batch;
+    const i64 j = flat_1 / parts;
+    const i64 part = flat_1 % parts;
+    const i64 b = flat % batch;
+    if (0 < frames) {
+      if (!ops_in_range(part, 2)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `z` of size {}", part, 2);
+      }
+    }
+    if (0 < frames) {
+      if (!ops_in_range(j, length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}", j,
+                        length);
+      }
+      if (!ops_in_range((frames - 1) * step + j, length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}",
+                        (frames - 1) * step + j, length);
+      }
+      if (!ops_is_short_walk(step, frames)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
+    }
+    if (step * parts == 1) {
+      for (i64 tile = 0; tile < ops_pieces(frames, 1024); tile++) {
+        const i64 first = tile * 1024;
+        const i64 width = ops_minimum(i64, 1024, frames - first);
+        _Alignas(64) T_calc signal_room[1024];
+        const T_calc *signal_tile =
+            ops_read_tile(T, &signal[(b * length + j) * parts + part + first], width, signal_room);
+#pragma omp simd
+        for (i64 lane = 0; lane < width; lane++) {
+          const i64 f = first + lane;
+          /* value = signal[b, f * step + j, part] */
+          const T_calc value = signal_tile[lane];
+          /* z[part, j, b, f] = value if window is None else value * window[j] */
+          T_calc choice = (T_calc)0;
+          choice = value;
+          z[((part * n + j) * batch + b) * frames + f] = (f64)choice;
+        }
+      }
+    } else {
+#pragma omp simd
+      for (i64 f = 0; f < frames; f++) {
+        /* value = signal[b, f * step + j, part] */
+        const T_calc value =
+            ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts + part]);
+        /* z[part, j, b, f] = value if window is None else value * window[j] */
+        T_calc choice = (T_calc)0;
+        choice = value;
+        z[((part * n + j) * batch + b) * frames + f] = (f64)choice;
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task2_shared) {
+  i64 batch;
+  i64 parts;
+  i64 frames;
+  i64 width;
+  i64 length;
+  i64 step;
+  const T *signal;
+  const T *window;
+  f64 *z;
+  i64 n;
+};
+
+static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task2_shared) *captured = shared;
+  const i64 batch = captured->batch;
+  const i64 parts = captured->parts;
+  const i64 frames = captured->frames;
+  const i64 width = captured->width;
+  const i64 length = captured->length;
+  const i64 step = captured->step;
+  const T *signal = captured->signal;
+  const T *window = captured->window;
+  f64 *z = captured->z;
+  const i64 n = captured->n;
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 flat_1 = flat / batch;
+    const i64 j = flat_1 / parts;
+    const i64 part = flat_1 % parts;
+    const i64 b = flat % batch;
+    if (0 < frames) {
+      if (!ops_in_range(j, width)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `window` of size {}", j,
+                        width);
+      }
+      if (!ops_in_range(part, 2)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `z` of size {}", part, 2);
+      }
+    }
+    if (0 < frames) {
+      if (!ops_in_range(j, length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}", j,
+                        length);
+      }
+      if (!ops_in_range((frames - 1) * step + j, length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}",
+                        (frames - 1) * step + j, length);
+      }
+      if (!ops_is_short_walk(step, frames)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
+    }
+    if (step * parts == 1) {
+      for (i64 tile = 0; tile < ops_pieces(frames, 1024); tile++) {
+        const i64 first = tile * 1024;
+        const i64 width_1 = ops_minimum(i64, 1024, frames - first);
+        _Alignas(64) T_calc signal_room[1024];
+        const T_calc *signal_tile = ops_read_tile(
+            T, &signal[(b * length + j) * parts + part + first], width_1, signal_room);
+#pragma omp simd
+        for (i64 lane = 0; lane < width_1; lane++) {
+          const i64 f = first + lane;
+          /* value = signal[b, f * step + j, part] */
+          const T_calc value = signal_tile[lane];
+          /* z[part, j, b, f] = value if window is None else value * window[j] */
+          T_calc choice = (T_calc)0;
+          choice = value * ops_cast(T_calc, T, window[j]);
+          z[((part * n + j) * batch + b) * frames + f] = (f64)choice;
+        }
+      }
+    } else {
+#pragma omp simd
+      for (i64 f = 0; f < frames; f++) {
+        /* value = signal[b, f * step + j, part] */
+        const T_calc value =
+            ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts + part]);
+        /* z[part, j, b, f] = value if window is None else value * window[j] */
+        T_calc choice = (T_calc)0;
+        choice = value * ops_cast(T_calc, T, window[j]);
+        z[((part * n + j) * batch + b) * frames + f] = (f64)choice;
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task3_shared) {
   i64 n;
   f64 *cosines;
 };
 
-static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   (void)kernel;
-  const struct VARIANT(task1_shared) *captured = shared;
+  const struct VARIANT(task3_shared) *captured = shared;
   const i64 n = captured->n;
   f64 *cosines = captured->cosines;
   i32 trouble = (i32)0;
@@ -28,14 +199,14 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   return OPS_OK;
 }
 
-struct VARIANT(task2_shared) {
+struct VARIANT(task4_shared) {
   i64 n;
   f64 *sines;
 };
 
-static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   (void)kernel;
-  const struct VARIANT(task2_shared) *captured = shared;
+  const struct VARIANT(task4_shared) *captured = shared;
   const i64 n = captured->n;
   f64 *sines = captured->sines;
   i32 trouble = (i32)0;
@@ -52,340 +223,194 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
   return OPS_OK;
 }
 
-struct VARIANT(task3_shared) {
-  i64 bins;
-  i64 frames;
-  b8 has_window;
-  i64 parts;
+struct VARIANT(task5_shared) {
+  i64 ways;
   i64 n;
+  i64 done;
+  i64 width_1;
+  i64 batch;
+  i64 frames;
+  i64 rest_1;
   i64 n_range_length;
-  i64 step;
-  i64 length;
-  const T *signal;
+  i64 shape_;
+  i64 shape_2_;
+  f64 *z;
+  f64 *scratch;
   f64 *cosines_1;
   f64 *sines_1;
-  i64 width;
-  const T *window;
-  T *output;
+  f64 *scratch_1;
 };
 
-static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task3_shared) *captured = shared;
-  const i64 bins = captured->bins;
-  const i64 frames = captured->frames;
-  const b8 has_window = captured->has_window;
-  const i64 parts = captured->parts;
+static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task5_shared) *captured = shared;
+  const i64 ways = captured->ways;
   const i64 n = captured->n;
+  i64 done = captured->done;
+  const i64 width = captured->width_1;
+  const i64 batch = captured->batch;
+  const i64 frames = captured->frames;
+  const i64 rest = captured->rest_1;
   const i64 n_range_length = captured->n_range_length;
-  const i64 step = captured->step;
-  const i64 length = captured->length;
-  const T *signal = captured->signal;
+  const i64 shape_ = captured->shape_;
+  const i64 shape_2_ = captured->shape_2_;
+  f64 *z = captured->z;
+  f64 *scratch = captured->scratch;
   f64 *cosines = captured->cosines_1;
   f64 *sines = captured->sines_1;
-  const i64 width = captured->width;
-  const T *window = captured->window;
-  T *output = captured->output;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 flat_1 = flat / ops_maximum(i64, bins, 0);
-    const i64 b = flat_1 / ops_maximum(i64, frames, 0);
-    const i64 f = flat_1 % ops_maximum(i64, frames, 0);
-    const i64 k = flat % ops_maximum(i64, bins, 0);
-    /* output[b, f, k, 0], output[b, f, k, 1] = harmonic(b, f, n, k, cosines, sines) */
-    f64 real = 0.0;
-    f64 imaginary_ = 0.0;
-    if (!has_window) {
-      if (parts == 2) {
-        ops_total(f64) real_total = OPS_EMPTY;
-        ops_total(f64) imaginary_total = OPS_EMPTY;
-        if (0 < n) {
-          if (n_range_length == 0) {
-            return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-          }
-          if (!ops_in_range(0, parts)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}", 0,
-                            parts);
-          }
-          if (!ops_in_range(1, parts)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}", 1,
-                            parts);
-          }
+  f64 *scratch_1 = captured->scratch_1;
+  for (i64 k = begin; k < end; k++) {
+    if (0 < ops_minimum(i64, ways, n)) {
+      const i64 divisor = done;
+      if (divisor == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+      const i64 k_mod = ops_mod(i64, k, divisor);
+      if (0 < width) {
+        if (!ops_in_range(ops_mod(i64, k, done) * ways * width, n * batch * frames)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `z` of size {}",
+                          ops_mod(i64, k, done) * ways * width, n * batch * frames);
         }
-        if (0 < n) {
-          if (!ops_in_range(f * step, length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}",
-                            f * step, length);
-          }
-          if (!ops_in_range(f * step + (n - 1), length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}",
-                            f * step + (n - 1), length);
-          }
+        if (!ops_in_range((ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, n) - 1)) * width,
+                          n * batch * frames)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `z` of size {}",
+                          (ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, n) - 1)) * width,
+                          n * batch * frames);
         }
-        for (i64 j = 0; j < n; j++) {
-          /* angle = j * k % len(cosines) */
-          const i64 angle = ops_mod(i64, j * k, n_range_length);
-          /* value = signal[b, f * step + j, part] */
-          const T_calc value = ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts]);
-          T_calc choice = (T_calc)0;
-          choice = value;
-          T_calc choice_1 = (T_calc)0;
-          /* value = signal[b, f * step + j, part] */
-          const T_calc value_1 =
-              ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts + 1]);
-          T_calc choice_2 = (T_calc)0;
-          choice_2 = value_1;
-          choice_1 = choice_2;
-          const T_calc a = choice;
-          const T_calc b_1 = choice_1;
-          /* real += a * cosines[angle] - b * sines[angle] */
+        if (!ops_is_short_walk(width, ops_minimum(i64, ways, n))) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+        if (!ops_in_range(ops_mod(i64, k, done) * ways * width + (width - 1), n * batch * frames)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `z` of size {}",
+                          ops_mod(i64, k, done) * ways * width + (width - 1), n * batch * frames);
+        }
+        if (!ops_in_range((ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, n) - 1)) * width +
+                              (width - 1),
+                          n * batch * frames)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `z` of size {}",
+                          (ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, n) - 1)) * width +
+                              (width - 1),
+                          n * batch * frames);
+        }
+        if (!ops_is_short_walk(width, ops_minimum(i64, ways, n))) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+      }
+      for (i64 way = 0; way < ops_minimum(i64, ways, n); way++) {
+        /* angle, start = (way * k * rest % n, (k % done * ways + way) * width) */
+        const i64 angle = ops_mod(i64, way * k * rest, n);
+        const i64 start = (k_mod * ways + way) * width;
+        if (0 < width) {
           if (!ops_in_range(angle, n_range_length)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `cosines` of size {}",
                             angle, n_range_length);
           }
-          real_total =
-              ops_total_add(f64, real_total, (f64)a * cosines[angle] - (f64)b_1 * sines[angle]);
-          /* imaginary += a * sines[angle] + b * cosines[angle] */
-          imaginary_total = ops_total_add(f64, imaginary_total,
-                                          (f64)a * sines[angle] + (f64)b_1 * cosines[angle]);
-        }
-        real = real + ops_total_value(f64, real_total);
-        imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
-      } else {
-        ops_total(f64) real_total = OPS_EMPTY;
-        ops_total(f64) imaginary_total = OPS_EMPTY;
-        if (0 < n) {
-          if (n_range_length == 0) {
-            return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-          }
-          if (!ops_in_range(0, parts)) {
+          if (!ops_in_range(k, shape_)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}", 0,
-                            parts);
+                            "index {} is out of range for a dimension of `scratch` of size {}", k,
+                            shape_);
           }
-        }
-        if (0 < n) {
-          if (!ops_in_range(f * step, length)) {
+          if (!ops_in_range(k, shape_2_)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}",
-                            f * step, length);
-          }
-          if (!ops_in_range(f * step + (n - 1), length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}",
-                            f * step + (n - 1), length);
+                            "index {} is out of range for a dimension of `scratch` of size {}", k,
+                            shape_2_);
           }
         }
-        for (i64 j = 0; j < n; j++) {
-          /* angle = j * k % len(cosines) */
-          const i64 angle = ops_mod(i64, j * k, n_range_length);
-          /* value = signal[b, f * step + j, part] */
-          const T_calc value = ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts]);
-          T_calc choice = (T_calc)0;
-          choice = value;
-          T_calc choice_1 = (T_calc)0;
-          choice_1 = (T_calc)0;
-          const T_calc a = choice;
-          const T_calc b_1 = choice_1;
-          /* real += a * cosines[angle] - b * sines[angle] */
-          if (!ops_in_range(angle, n_range_length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `cosines` of size {}",
-                            angle, n_range_length);
-          }
-          real_total =
-              ops_total_add(f64, real_total, (f64)a * cosines[angle] - (f64)b_1 * sines[angle]);
-          /* imaginary += a * sines[angle] + b * cosines[angle] */
-          imaginary_total = ops_total_add(f64, imaginary_total,
-                                          (f64)a * sines[angle] + (f64)b_1 * cosines[angle]);
-        }
-        real = real + ops_total_value(f64, real_total);
-        imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
-      }
-    } else if (parts == 2) {
-      ops_total(f64) real_total = OPS_EMPTY;
-      ops_total(f64) imaginary_total = OPS_EMPTY;
-      if (0 < n) {
-        if (n_range_length == 0) {
-          return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-        }
-        if (!ops_in_range(0, parts)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `signal` of size {}", 0,
-                          parts);
-        }
-        if (!ops_in_range(1, parts)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `signal` of size {}", 1,
-                          parts);
+#pragma omp simd
+        for (i64 at_ = 0; at_ < width; at_++) {
+          /* a, b = (z[0, start + at], z[1, start + at]) */
+          const f64 a = z[start + at_];
+          const f64 b = z[n * batch * frames + (start + at_)];
+          /* real[k, at] += a * cosines[angle] - b * sines[angle] */
+          scratch[k * width + at_] += a * cosines[angle] - b * sines[angle];
+          /* imaginary[k, at] += a * sines[angle] + b * cosines[angle] */
+          scratch_1[k * width + at_] += a * sines[angle] + b * cosines[angle];
         }
       }
-      if (0 < n) {
-        if (!ops_in_range(f * step, length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `signal` of size {}",
-                          f * step, length);
-        }
-        if (!ops_in_range(f * step + (n - 1), length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `signal` of size {}",
-                          f * step + (n - 1), length);
-        }
-        if (!ops_in_range(0, width)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `window` of size {}", 0,
-                          width);
-        }
-        if (!ops_in_range(n - 1, width)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `window` of size {}", n - 1,
-                          width);
-        }
-        if (!ops_in_range(0, width)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `window` of size {}", 0,
-                          width);
-        }
-        if (!ops_in_range(n - 1, width)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `window` of size {}", n - 1,
-                          width);
-        }
-      }
-      for (i64 j = 0; j < n; j++) {
-        /* angle = j * k % len(cosines) */
-        const i64 angle = ops_mod(i64, j * k, n_range_length);
-        /* value = signal[b, f * step + j, part] */
-        const T_calc value = ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts]);
-        T_calc choice = (T_calc)0;
-        choice = value * ops_cast(T_calc, T, window[j]);
-        T_calc choice_1 = (T_calc)0;
-        /* value = signal[b, f * step + j, part] */
-        const T_calc value_1 =
-            ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts + 1]);
-        T_calc choice_2 = (T_calc)0;
-        choice_2 = value_1 * ops_cast(T_calc, T, window[j]);
-        choice_1 = choice_2;
-        const T_calc a = choice;
-        const T_calc b_1 = choice_1;
-        /* real += a * cosines[angle] - b * sines[angle] */
-        if (!ops_in_range(angle, n_range_length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `cosines` of size {}", angle,
-                          n_range_length);
-        }
-        real_total =
-            ops_total_add(f64, real_total, (f64)a * cosines[angle] - (f64)b_1 * sines[angle]);
-        /* imaginary += a * sines[angle] + b * cosines[angle] */
-        imaginary_total =
-            ops_total_add(f64, imaginary_total, (f64)a * sines[angle] + (f64)b_1 * cosines[angle]);
-      }
-      real = real + ops_total_value(f64, real_total);
-      imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
-    } else {
-      ops_total(f64) real_total = OPS_EMPTY;
-      ops_total(f64) imaginary_total = OPS_EMPTY;
-      if (0 < n) {
-        if (n_range_length == 0) {
-          return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-        }
-        if (!ops_in_range(0, parts)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `signal` of size {}", 0,
-                          parts);
-        }
-      }
-      if (0 < n) {
-        if (!ops_in_range(f * step, length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `signal` of size {}",
-                          f * step, length);
-        }
-        if (!ops_in_range(f * step + (n - 1), length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `signal` of size {}",
-                          f * step + (n - 1), length);
-        }
-        if (!ops_in_range(0, width)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `window` of size {}", 0,
-                          width);
-        }
-        if (!ops_in_range(n - 1, width)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `window` of size {}", n - 1,
-                          width);
-        }
-      }
-      for (i64 j = 0; j < n; j++) {
-        /* angle = j * k % len(cosines) */
-        const i64 angle = ops_mod(i64, j * k, n_range_length);
-        /* value = signal[b, f * step + j, part] */
-        const T_calc value = ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts]);
-        T_calc choice = (T_calc)0;
-        choice = value * ops_cast(T_calc, T, window[j]);
-        T_calc choice_1 = (T_calc)0;
-        choice_1 = (T_calc)0;
-        const T_calc a = choice;
-        const T_calc b_1 = choice_1;
-        /* real += a * cosines[angle] - b * sines[angle] */
-        if (!ops_in_range(angle, n_range_length)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `cosines` of size {}", angle,
-                          n_range_length);
-        }
-        real_total =
-            ops_total_add(f64, real_total, (f64)a * cosines[angle] - (f64)b_1 * sines[angle]);
-        /* imaginary += a * sines[angle] + b * cosines[angle] */
-        imaginary_total =
-            ops_total_add(f64, imaginary_total, (f64)a * sines[angle] + (f64)b_1 * cosines[angle]);
-      }
-      real = real + ops_total_value(f64, real_total);
-      imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
     }
-    const f64 value = real;
-    const f64 value_1 = imaginary_;
-    output[((b * frames + f) * bins + k) * 2] = ops_cast(T, f64, value);
-    output[((b * frames + f) * bins + k) * 2 + 1] = ops_cast(T, f64, value_1);
+  }
+  return OPS_OK;
+}
+
+static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
+  (void)kernel;
+  (void)shared;
+  const f64 *z_tile = tiles[0];
+  T *output_tile = tiles[1];
+#pragma omp simd
+  for (i64 i = 0; i < n; i++) {
+    const f64 z = z_tile[i];
+    output_tile[i] = ops_cast(T, f64, z);
   }
   return OPS_OK;
 }
 
 static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view *output_view = ops_tensor_at(kernel, 4, 0);
-  T *output = (T *)output_view->data;
   const i64 window_count = ops_part_count(kernel, 2);
   const b8 has_window = 0 < window_count;
   const i64 batch = ops_int_export(kernel, 0);
   const i64 frames = ops_int_export(kernel, 1);
   const i64 bins = ops_int_export(kernel, 2);
   const i64 n = ops_int_export(kernel, 3);
+  const i64 parts = ops_int_export(kernel, 4);
   const ops_view *signal_view = ops_tensor_at(kernel, 0, 0);
   const T *signal = (T *)signal_view->data;
-  const i64 length = ops_int_export(kernel, 4);
-  const i64 parts = ops_int_export(kernel, 5);
+  const i64 length = ops_int_export(kernel, 5);
   const i64 step = ops_int_export(kernel, 6);
   const ops_view *window_view = ops_tensor_at(kernel, 2, 0);
   const T *window = (T *)window_view->data;
   const i64 width = ops_int_export(kernel, 7);
+  /* z = zeros((2, n, batch, frames), float64) */
+  if (!(0 <= n && 0 <= frames)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
+  const i64 n_size = ops_size_times(2, ops_maximum(i64, n, 0));
+  const i64 n_size_1 = ops_size_times(n_size, batch);
+  const i64 n_size_2 = ops_size_times(n_size_1, ops_maximum(i64, frames, 0));
+  f64 *z = ops_reserve(kernel, 0, n_size_2, sizeof *z);
+  if (!z)
+    return OPS_MEMORY_ERROR;
+  ops_zero(kernel, z, n_size_2, sizeof *z);
+  const i64 n_size_3 = ops_size_times(ops_maximum(i64, n, 0), parts);
+  const i64 n_size_4 = ops_size_times(ops_maximum(i64, n_size_3, 0), batch);
+  if (!has_window) {
+    OPS_TRY(ops_parallel(
+        kernel, n_size_4, 42.0 + 13.0 * (f64)frames, VARIANT(task1),
+        &(struct VARIANT(task1_shared)){batch, parts, frames, length, step, signal, z, n}));
+  } else {
+    OPS_TRY(ops_parallel(kernel, n_size_4, 42.0 + 14.0 * (f64)frames, VARIANT(task2),
+                         &(struct VARIANT(task2_shared)){batch, parts, frames, width, length, step,
+                                                         signal, window, z, n}));
+  }
+  if (!(0 <= n * batch * frames)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
+  const i64 n_size_5 = ops_size_times(2, ops_maximum(i64, n * batch * frames, 0));
+  if (n_size_2 != n_size_5) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `z` into {}",
+                    n_size_2, n_size_5);
+  }
+  const i64 signals = batch * frames;
   /* cosines = [0 if 4 * j == steps or 4 * j == 3 * steps else cos(2 * pi * j / steps) for j in
    * range(steps)] */
   const i64 n_range_length = ops_range_length(0, n, 1);
-  f64 *cosines = ops_reserve(kernel, 0, ops_maximum(i64, n_range_length, 0), sizeof *cosines);
+  f64 *cosines = ops_reserve(kernel, 1, ops_maximum(i64, n_range_length, 0), sizeof *cosines);
   if (!cosines)
     return OPS_MEMORY_ERROR;
-  OPS_TRY(ops_parallel(kernel, n_range_length, 16.0, VARIANT(task1),
-                       &(struct VARIANT(task1_shared)){n, cosines}));
+  OPS_TRY(ops_parallel(kernel, n_range_length, 16.0, VARIANT(task3),
+                       &(struct VARIANT(task3_shared)){n, cosines}));
   /* sines = [0 if 2 * j == steps else direction * sin(2 * pi * j / steps) for j in range(steps)] */
-  f64 *sines = ops_reserve(kernel, 1, ops_maximum(i64, n_range_length, 0), sizeof *sines);
+  f64 *sines = ops_reserve(kernel, 2, ops_maximum(i64, n_range_length, 0), sizeof *sines);
   if (!sines)
     return OPS_MEMORY_ERROR;
-  OPS_TRY(ops_parallel(kernel, n_range_length, 15.0, VARIANT(task2),
-                       &(struct VARIANT(task2_shared)){n, sines}));
-  f64 *cosines_1 = ops_reserve(kernel, 2, ops_maximum(i64, n_range_length, 0), sizeof *cosines_1);
+  OPS_TRY(ops_parallel(kernel, n_range_length, 15.0, VARIANT(task4),
+                       &(struct VARIANT(task4_shared)){n, sines}));
+  f64 *cosines_1 = ops_reserve(kernel, 3, ops_maximum(i64, n_range_length, 0), sizeof *cosines_1);
   if (!cosines_1)
     return OPS_MEMORY_ERROR;
   ops_dims n_range_length_dims = ops_dims_of_count(1);
@@ -402,7 +427,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       {&cosines_view_1, OPS_WRITE, OPS_TYPE(f64)},
   };
   OPS_TRY(ops_map_whole(kernel, tensors, 2, 2.0, NULL, NULL));
-  f64 *sines_1 = ops_reserve(kernel, 3, ops_maximum(i64, n_range_length, 0), sizeof *sines_1);
+  f64 *sines_1 = ops_reserve(kernel, 4, ops_maximum(i64, n_range_length, 0), sizeof *sines_1);
   if (!sines_1)
     return OPS_MEMORY_ERROR;
   const ops_view sines_view =
@@ -414,14 +439,166 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       {&sines_view_1, OPS_WRITE, OPS_TYPE(f64)},
   };
   OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, NULL, NULL));
-  ops_zero(kernel, output, output_view->size, sizeof *output);
+  i64 done = 1;
+  ops_dims n_dims = ops_dims_of_count(1);
+  for (i64 d = 0; d < n_dims.count; d++) {
+    n_dims.at[d] = n * signals;
+  }
+  const ops_dims n_strides = ops_strides(&n_dims);
+  ops_dims n_dims_1 = ops_dims_of_count(1);
+  for (i64 d = 0; d < n_dims_1.count; d++) {
+    n_dims_1.at[d] = n * batch * frames;
+  }
+  const ops_dims n_strides_1 = ops_strides(&n_dims_1);
+  for (;;) {
+    if (!(done < n)) {
+      break;
+    }
+    /* ways = radix(n // done) */
+    const i64 divisor = done;
+    if (divisor == 0) {
+      return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+    }
+    const i64 rest = ops_floor_div(i64, n, divisor);
+    i64 radix = (i64)0;
+    const i64 rest_mod = ops_mod(i64, rest, 4);
+    if (rest_mod == 0) {
+      radix = 4;
+    } else {
+      i64 factor = 2;
+      for (;;) {
+        b8 holds = (b8)0;
+        if (factor * factor <= rest) {
+          const i64 divisor_1 = factor;
+          if (divisor_1 == 0) {
+            return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+          }
+          const i64 rest_mod_1 = ops_mod(i64, rest, divisor_1);
+          holds = rest_mod_1 != 0;
+        } else {
+          holds = false;
+        }
+        if (!holds) {
+          break;
+        }
+        /* factor += 1 */
+        factor = factor + 1;
+      }
+      const i64 divisor_1 = factor;
+      if (divisor_1 == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+      const i64 rest_mod_1 = ops_mod(i64, rest, divisor_1);
+      radix = rest_mod_1 == 0 ? factor : rest;
+    }
+    const i64 ways = radix;
+    /* rest = n // (done * ways) */
+    const i64 divisor_1 = done * ways;
+    if (divisor_1 == 0) {
+      return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+    }
+    const i64 rest_1 = ops_floor_div(i64, n, divisor_1);
+    /* width = rest * signals */
+    const i64 width_1 = rest_1 * signals;
+    /* real, imaginary = (zeros((done * ways, width), float64), zeros((done * ways, width),
+     * float64)) */
+    const i64 shape_ = done * ways;
+    if (!(0 <= shape_ && 0 <= width_1)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 shape_size =
+        ops_size_times(ops_maximum(i64, shape_, 0), ops_maximum(i64, width_1, 0));
+    f64 *scratch = ops_reserve(kernel, 5, shape_size, sizeof *scratch);
+    if (!scratch)
+      return OPS_MEMORY_ERROR;
+    const i64 shape_2_ = done * ways;
+    if (!(0 <= shape_2_ && 0 <= width_1)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 shape_size_1 =
+        ops_size_times(ops_maximum(i64, shape_2_, 0), ops_maximum(i64, width_1, 0));
+    f64 *scratch_1 = ops_reserve(kernel, 6, shape_size_1, sizeof *scratch_1);
+    if (!scratch_1)
+      return OPS_MEMORY_ERROR;
+    const i64 bound = done * ways;
+    ops_zero(kernel, scratch_1, shape_size_1, sizeof *scratch_1);
+    ops_zero(kernel, scratch, shape_size, sizeof *scratch);
+    if (0 < bound && 0 < ops_minimum(i64, ways, n)) {
+      if (n == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+    }
+    OPS_TRY(ops_parallel(kernel, bound,
+                         17.0 + 32.0 * (f64)ops_minimum(i64, ways, n) +
+                             10.0 * (f64)ops_minimum(i64, ways, n) * (f64)width_1,
+                         VARIANT(task5),
+                         &(struct VARIANT(task5_shared)){
+                             ways, n, done, width_1, batch, frames, rest_1, n_range_length, shape_,
+                             shape_2_, z, scratch, cosines_1, sines_1, scratch_1}));
+    /* z[0] = reshape(real, (n * signals,)) */
+    if (!(0 <= n * signals)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    if (shape_size != ops_maximum(i64, n * signals, 0)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `scratch` into {}", shape_size,
+                      ops_maximum(i64, n * signals, 0));
+    }
+    f64 *z_part = &z[0];
+    const ops_view scratch_view = ops_view_of(scratch, OPS_TYPE(f64), &n_dims, &n_strides);
+    const ops_view z_part_view = ops_view_of(z_part, OPS_TYPE(f64), &n_dims_1, &n_strides_1);
+    const ops_operand tensors_2[] = {
+        {&scratch_view, OPS_READ, OPS_TYPE(f64)},
+        {&z_part_view, OPS_WRITE, OPS_TYPE(f64)},
+    };
+    OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, NULL, NULL));
+    /* z[1] = reshape(imaginary, (n * signals,)) */
+    if (shape_size_1 != ops_maximum(i64, n * signals, 0)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `scratch` into {}", shape_size_1,
+                      ops_maximum(i64, n * signals, 0));
+    }
+    f64 *z_part_1 = &z[ops_maximum(i64, n * batch * frames, 0)];
+    const ops_view scratch_view_1 = ops_view_of(scratch_1, OPS_TYPE(f64), &n_dims, &n_strides);
+    const ops_view z_part_view_1 = ops_view_of(z_part_1, OPS_TYPE(f64), &n_dims_1, &n_strides_1);
+    const ops_operand tensors_3[] = {
+        {&scratch_view_1, OPS_READ, OPS_TYPE(f64)},
+        {&z_part_view_1, OPS_WRITE, OPS_TYPE(f64)},
+    };
+    OPS_TRY(ops_map_whole(kernel, tensors_3, 2, 2.0, NULL, NULL));
+    /* done *= ways */
+    done = done * ways;
+  }
+  /* output = transpose(z[:, :bins], (2, 3, 1, 0)) */
+  f64 *z_part = &z[0];
+  ops_dims tuple_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < tuple_dims.count; d++) {
+    tuple_dims.at[d] = d < 1 ? 2 : (d - 1 < 1 ? 3 : (d - 2 < 1 ? 1 : 0));
+  }
+  const b8 tuple_is_permutation = ops_is_permutation(&tuple_dims);
+  if (!tuple_is_permutation) {
+    return ops_fail(kernel, OPS_VALUE_ERROR,
+                    "the axes of a transpose must name each dimension once", 0, 0);
+  }
+  const i64 bins_edge = ops_slice_edge(bins, n, 1);
+  ops_dims batch_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < batch_dims.count; d++) {
+    batch_dims.at[d] = d < 1 ? batch : (d - 1 < 1 ? frames : (d - 2 < 1 ? bins_edge : 2));
+  }
   const i64 batch_size = ops_size_times(batch, ops_maximum(i64, frames, 0));
-  const i64 batch_size_1 =
-      ops_size_times(ops_maximum(i64, batch_size, 0), ops_maximum(i64, bins, 0));
-  OPS_TRY(ops_parallel(kernel, batch_size_1, 74.0 + 38.0 * (f64)n, VARIANT(task3),
-                       &(struct VARIANT(task3_shared)){bins, frames, has_window, parts, n,
-                                                       n_range_length, step, length, signal,
-                                                       cosines_1, sines_1, width, window, output}));
+  const i64 n_size_6 = ops_size_times(ops_maximum(i64, n, 0), batch);
+  const i64 n_size_7 = ops_size_times(n_size_6, ops_maximum(i64, frames, 0));
+  ops_dims frames_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < frames_dims.count; d++) {
+    frames_dims.at[d] =
+        d < 1 ? ops_maximum(i64, frames, 0) : (d - 1 < 1 ? 1 : (d - 2 < 1 ? batch_size : n_size_7));
+  }
+  const ops_view z_part_view = ops_view_of(z_part, OPS_TYPE(f64), &batch_dims, &frames_dims);
+  const ops_operand tensors_2[] = {
+      {&z_part_view, OPS_READ, OPS_TYPE(f64)},
+      {output_view, OPS_WRITE, OPS_TYPE(T)},
+  };
+  OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, VARIANT(map1), NULL));
   return OPS_OK;
 }
 

@@ -4,40 +4,278 @@
 
 static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view output_view = *ops_tensor_at(kernel, 4, 0);
-  T *output = (T *)output_view.data;
   const i64 window_count = ops_part_count(kernel, 2);
   const b8 has_window = 0 < window_count;
   const i64 batch = ops_int_export(kernel, 0);
   const i64 frames = ops_int_export(kernel, 1);
   const i64 bins = ops_int_export(kernel, 2);
   const i64 n = ops_int_export(kernel, 3);
+  const i64 parts = ops_int_export(kernel, 4);
   ops_view signal_view = *ops_tensor_at(kernel, 0, 0);
   const T *signal = (T *)signal_view.data;
-  const i64 length = ops_int_export(kernel, 4);
-  const i64 parts = ops_int_export(kernel, 5);
+  const i64 length = ops_int_export(kernel, 5);
   const i64 step = ops_int_export(kernel, 6);
   ops_view window_view = *ops_tensor_at(kernel, 2, 0);
   const T *window = (T *)window_view.data;
-  const i64 width_ = ops_int_export(kernel, 7);
+  const i64 width = ops_int_export(kernel, 7);
+  /* z = zeros((2, n, batch, frames), float64) */
+  if (!(0 <= n && 0 <= frames)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
+  const i64 n_size = ops_size_times(2, ops_maximum(i64, n, 0));
+  const i64 n_size_1 = ops_size_times(n_size, batch);
+  const i64 n_size_2 = ops_size_times(n_size_1, ops_maximum(i64, frames, 0));
+  ops_memory z_memory(kernel);
+  f64 *z = z_memory.take<f64>(n_size_2);
+  OPS_TRY(ops_zero(kernel, z, n_size_2, sizeof *z));
+  if (!has_window) {
+    if (0 < n && (0 < parts && 0 < batch)) {
+      if (0 < frames) {
+        if (!ops_in_range(parts - 1, 2)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `z` of size {}", parts - 1,
+                          2);
+        }
+        if (!ops_in_range(parts - 1, 2)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `z` of size {}", parts - 1,
+                          2);
+        }
+      }
+      if (0 < frames) {
+        if (!ops_in_range(0, length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `signal` of size {}", 0,
+                          length);
+        }
+        if (!ops_in_range(n - 1, length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `signal` of size {}", n - 1,
+                          length);
+        }
+        if (!ops_in_range(0, length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `signal` of size {}", 0,
+                          length);
+        }
+        if (!ops_in_range(n - 1, length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `signal` of size {}", n - 1,
+                          length);
+        }
+        if (!ops_in_range((frames - 1) * step, length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `signal` of size {}",
+                          (frames - 1) * step, length);
+        }
+        if (!ops_in_range((frames - 1) * step + (n - 1), length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `signal` of size {}",
+                          (frames - 1) * step + (n - 1), length);
+        }
+        if (!ops_in_range((frames - 1) * step, length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `signal` of size {}",
+                          (frames - 1) * step, length);
+        }
+        if (!ops_in_range((frames - 1) * step + (n - 1), length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `signal` of size {}",
+                          (frames - 1) * step + (n - 1), length);
+        }
+        if (!ops_is_short_walk(step, frames)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+        if (!ops_is_short_walk(step, frames)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+        if (!ops_is_short_walk(step, frames)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+        if (!ops_is_short_walk(step, frames)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+      }
+    }
+  } else if (0 < n && (0 < parts && 0 < batch)) {
+    if (0 < frames) {
+      if (!ops_in_range(0, width)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `window` of size {}", 0,
+                        width);
+      }
+      if (!ops_in_range(n - 1, width)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `window` of size {}", n - 1,
+                        width);
+      }
+      if (!ops_in_range(0, width)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `window` of size {}", 0,
+                        width);
+      }
+      if (!ops_in_range(n - 1, width)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `window` of size {}", n - 1,
+                        width);
+      }
+      if (!ops_in_range(parts - 1, 2)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `z` of size {}", parts - 1, 2);
+      }
+      if (!ops_in_range(parts - 1, 2)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `z` of size {}", parts - 1, 2);
+      }
+    }
+    if (0 < frames) {
+      if (!ops_in_range(0, length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}", 0,
+                        length);
+      }
+      if (!ops_in_range(n - 1, length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}", n - 1,
+                        length);
+      }
+      if (!ops_in_range(0, length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}", 0,
+                        length);
+      }
+      if (!ops_in_range(n - 1, length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}", n - 1,
+                        length);
+      }
+      if (!ops_in_range((frames - 1) * step, length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}",
+                        (frames - 1) * step, length);
+      }
+      if (!ops_in_range((frames - 1) * step + (n - 1), length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}",
+                        (frames - 1) * step + (n - 1), length);
+      }
+      if (!ops_in_range((frames - 1) * step, length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}",
+                        (frames - 1) * step, length);
+      }
+      if (!ops_in_range((frames - 1) * step + (n - 1), length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}",
+                        (frames - 1) * step + (n - 1), length);
+      }
+      if (!ops_is_short_walk(step, frames)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
+      if (!ops_is_short_walk(step, frames)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
+      if (!ops_is_short_walk(step, frames)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
+      if (!ops_is_short_walk(step, frames)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
+    }
+  }
+  const i64 iterations = ops_size_times(ops_size_times(ops_maximum(i64, n, 0), parts), batch);
+  const ops_divisor batch_divisor = ops_divisor_of(batch);
+  const ops_divisor parts_divisor = ops_divisor_of(parts);
+  const auto loop1 = [=] __device__(ops_team &team, i64 j_part_b) {
+    const i64 j_part = batch_divisor.quotient(j_part_b);
+    const i64 b = batch_divisor.remainder(j_part_b);
+    const i64 j = parts_divisor.quotient(j_part);
+    const i64 part = parts_divisor.remainder(j_part);
+    if (!has_window) {
+      team.sync();
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, frames); chunk.present;
+           chunk.advance(team, frames)) {
+        const auto signal_items = chunk.load(
+            &signal[(b * length + (chunk.first * step + j)) * parts + part], step * parts);
+        f64 new_z[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          /* value = signal[b, f * step + j, part] */
+          const T_calc value = ops_cast(T_calc, T, signal_items[item]);
+          /* z[part, j, b, f] = value if window is None else value * window[j] */
+          T_calc choice = (T_calc)0;
+          choice = value;
+          new_z[item] = (f64)choice;
+        }
+        chunk.store(&z[((part * n + j) * batch + b) * frames + chunk.first], 1, new_z);
+      }
+      team.sync();
+    } else {
+      team.sync();
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, frames); chunk.present;
+           chunk.advance(team, frames)) {
+        const auto signal_items = chunk.load(
+            &signal[(b * length + (chunk.first * step + j)) * parts + part], step * parts);
+        f64 new_z[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          /* value = signal[b, f * step + j, part] */
+          const T_calc value = ops_cast(T_calc, T, signal_items[item]);
+          /* z[part, j, b, f] = value if window is None else value * window[j] */
+          T_calc choice = (T_calc)0;
+          choice = value * ops_cast(T_calc, T, window[j]);
+          new_z[item] = (f64)choice;
+        }
+        chunk.store(&z[((part * n + j) * batch + b) * frames + chunk.first], 1, new_z);
+      }
+      team.sync();
+    }
+  };
+  OPS_TRY(ops_spawn(
+      kernel,
+      ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, T>>(
+                                   iterations, ops_maximum(i64, frames, 0), 1 < step * parts)),
+      loop1));
+  if (!(0 <= n * batch * frames)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
+  const i64 n_size_3 = ops_size_times(2, ops_maximum(i64, n * batch * frames, 0));
+  if (n_size_2 != n_size_3) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `z` into {}",
+                    n_size_2, n_size_3);
+  }
+  const i64 signals = batch * frames;
   /* cosines = [0 if 4 * j == steps or 4 * j == 3 * steps else cos(2 * pi * j / steps) for j in
    * range(steps)] */
   const i64 n_range_length = ops_range_length(0, n, 1);
   ops_memory cosines_memory(kernel);
   f64 *cosines = cosines_memory.take<f64>(ops_maximum(i64, n_range_length, 0));
-  const i64 iterations = ops_maximum(i64, n_range_length, 0);
-  const auto loop1 = [=] __device__(ops_team &, i64 j) {
-    cosines[j] =
-        4 * j == n || 4 * j == 3 * n ? 0.0 : ops_cos(f64, 6.283185307179586 * (f64)j / (f64)n);
+  const i64 iterations_1 = ops_maximum(i64, n_range_length, 0);
+  const ops_cut cut = ops_cut_of(iterations_1, iterations_1, ops_vector_chunk<f64>::size);
+  const auto loop2 = [=] __device__(ops_team &, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<f64>::size>(chunk_number);
+    f64 new_cosines[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      const i64 j = chunk.at(item);
+      new_cosines[item] =
+          4 * j == n || 4 * j == 3 * n ? 0.0 : ops_cos(f64, 6.283185307179586 * (f64)j / (f64)n);
+    }
+    chunk.store(&cosines[chunk.first], 1, new_cosines);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop2));
   /* sines = [0 if 2 * j == steps else direction * sin(2 * pi * j / steps) for j in range(steps)] */
   ops_memory sines_memory(kernel);
   f64 *sines = sines_memory.take<f64>(ops_maximum(i64, n_range_length, 0));
-  const i64 iterations_1 = ops_maximum(i64, n_range_length, 0);
-  const auto loop2 = [=] __device__(ops_team &, i64 j) {
-    sines[j] = 2 * j == n ? 0.0 : -1.0 * ops_sin(f64, 6.283185307179586 * (f64)j / (f64)n);
+  const i64 iterations_2 = ops_maximum(i64, n_range_length, 0);
+  const ops_cut cut_1 = ops_cut_of(iterations_2, iterations_2, ops_vector_chunk<f64>::size);
+  const auto loop3 = [=] __device__(ops_team &, i64 chunk_number) {
+    auto chunk = cut_1.chunk<ops_vector_chunk<f64>::size>(chunk_number);
+    f64 new_sines[chunk.size] = {};
+    ops_for_each(item, chunk) {
+      const i64 j = chunk.at(item);
+      new_sines[item] = 2 * j == n ? 0.0 : -1.0 * ops_sin(f64, 6.283185307179586 * (f64)j / (f64)n);
+    }
+    chunk.store(&sines[chunk.first], 1, new_sines);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1, 1, 0), loop2));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut_1.count), loop3));
   ops_memory cosines_memory_1(kernel);
   f64 *cosines_1 = cosines_memory_1.take<f64>(ops_maximum(i64, n_range_length, 0));
   ops_dims n_range_length_dims = ops_dims_of_count(1);
@@ -49,429 +287,297 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       ops_view_of(cosines, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
   const ops_view cosines_view_1 =
       ops_view_of(cosines_1, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
-  f64 *cosines_data = (f64 *)cosines_view.data;
-  f64 *cosines_data_1 = (f64 *)cosines_view_1.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, cosines_view, cosines_view_1);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop3 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const f64 cosines_2 = cosines_data[place.of[0]];
-    cosines_data_1[place.of[1]] = cosines_2;
+  const auto formula4 = [=] __device__(ops_team &, f64 cosines_item, f64 &cosines_item_1) {
+    const f64 cosines_2 = cosines_item;
+    cosines_item_1 = cosines_2;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop3));
+  OPS_TRY(ops_map(kernel, false, formula4, ops_read(f64, cosines_view),
+                  ops_write(f64, cosines_view_1)));
   ops_memory sines_memory_1(kernel);
   f64 *sines_1 = sines_memory_1.take<f64>(ops_maximum(i64, n_range_length, 0));
   const ops_view sines_view =
       ops_view_of(sines, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
   const ops_view sines_view_1 =
       ops_view_of(sines_1, OPS_TYPE(f64), &n_range_length_dims, &n_range_length_strides);
-  f64 *sines_data = (f64 *)sines_view.data;
-  f64 *sines_data_1 = (f64 *)sines_view_1.data;
-  const ops_sweep<2> sweep_1 = ops_sweep_of(-1, 2, sines_view, sines_view_1);
-  if (!sweep_1.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep_1.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count_1 = sweep_1.elements.size;
-  const auto loop4 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep_1.elements.locate(element);
-    const f64 sines_2 = sines_data[place.of[0]];
-    sines_data_1[place.of[1]] = sines_2;
+  const auto formula5 = [=] __device__(ops_team &, f64 sines_item, f64 &sines_item_1) {
+    const f64 sines_2 = sines_item;
+    sines_item_1 = sines_2;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count_1, 1, 0), loop4));
-  OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
-  if (!has_window) {
-    if (parts == 2) {
-      if (0 < batch) {
-        if (0 < bins) {
-          if (0 < n) {
-            if (0 < frames) {
-              if (n_range_length == 0) {
-                return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-              }
-              if (!ops_in_range(0, parts)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `signal` of size {}",
-                                0, parts);
-              }
-              if (!ops_in_range(1, parts)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `signal` of size {}",
-                                1, parts);
-              }
-              if (!ops_in_range(0, length)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `signal` of size {}",
-                                0, length);
-              }
-              if (!ops_in_range((frames - 1) * step, length)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `signal` of size {}",
-                                (frames - 1) * step, length);
-              }
-              if (!ops_is_short_walk(step, frames)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-              if (!ops_in_range(n - 1, length)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `signal` of size {}",
-                                n - 1, length);
-              }
-              if (!ops_in_range((frames - 1) * step + (n - 1), length)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `signal` of size {}",
-                                (frames - 1) * step + (n - 1), length);
-              }
-              if (!ops_is_short_walk(step, frames)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-              }
-            }
-          }
-        }
-      }
-    } else if (0 < batch) {
-      if (0 < bins) {
-        if (0 < n) {
-          if (0 < frames) {
-            if (n_range_length == 0) {
-              return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-            }
-            if (!ops_in_range(0, parts)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `signal` of size {}", 0,
-                              parts);
-            }
-            if (!ops_in_range(0, length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `signal` of size {}", 0,
-                              length);
-            }
-            if (!ops_in_range((frames - 1) * step, length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `signal` of size {}",
-                              (frames - 1) * step, length);
-            }
-            if (!ops_is_short_walk(step, frames)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-            }
-            if (!ops_in_range(n - 1, length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `signal` of size {}",
-                              n - 1, length);
-            }
-            if (!ops_in_range((frames - 1) * step + (n - 1), length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `signal` of size {}",
-                              (frames - 1) * step + (n - 1), length);
-            }
-            if (!ops_is_short_walk(step, frames)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-            }
-          }
-        }
-      }
+  OPS_TRY(
+      ops_map(kernel, false, formula5, ops_read(f64, sines_view), ops_write(f64, sines_view_1)));
+  i64 done = 1;
+  ops_dims n_dims = ops_dims_of_count(1);
+  for (i64 d = 0; d < n_dims.count; d++) {
+    n_dims.at[d] = n * signals;
+  }
+  const ops_dims n_strides = ops_strides(&n_dims);
+  ops_dims n_dims_1 = ops_dims_of_count(1);
+  for (i64 d = 0; d < n_dims_1.count; d++) {
+    n_dims_1.at[d] = n * batch * frames;
+  }
+  const ops_dims n_strides_1 = ops_strides(&n_dims_1);
+  for (;;) {
+    if (!(done < n)) {
+      break;
     }
-  } else if (parts == 2) {
-    if (0 < batch) {
-      if (0 < bins) {
-        if (0 < n) {
-          if (0 < frames) {
-            if (n_range_length == 0) {
-              return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
-            }
-            if (!ops_in_range(0, parts)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `signal` of size {}", 0,
-                              parts);
-            }
-            if (!ops_in_range(1, parts)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `signal` of size {}", 1,
-                              parts);
-            }
-            if (!ops_in_range(0, length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `signal` of size {}", 0,
-                              length);
-            }
-            if (!ops_in_range((frames - 1) * step, length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `signal` of size {}",
-                              (frames - 1) * step, length);
-            }
-            if (!ops_is_short_walk(step, frames)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-            }
-            if (!ops_in_range(n - 1, length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `signal` of size {}",
-                              n - 1, length);
-            }
-            if (!ops_in_range((frames - 1) * step + (n - 1), length)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `signal` of size {}",
-                              (frames - 1) * step + (n - 1), length);
-            }
-            if (!ops_is_short_walk(step, frames)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-            }
-            if (!ops_in_range(0, width_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `window` of size {}", 0,
-                              width_);
-            }
-            if (!ops_in_range(n - 1, width_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `window` of size {}",
-                              n - 1, width_);
-            }
-            if (!ops_in_range(0, width_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `window` of size {}", 0,
-                              width_);
-            }
-            if (!ops_in_range(n - 1, width_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `window` of size {}",
-                              n - 1, width_);
-            }
-          }
-        }
-      }
+    /* ways = radix(n // done) */
+    const i64 divisor = done;
+    if (divisor == 0) {
+      return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
     }
-  } else if (0 < batch) {
-    if (0 < bins) {
-      if (0 < n) {
-        if (0 < frames) {
-          if (n_range_length == 0) {
+    const i64 rest = ops_floor_div(i64, n, divisor);
+    i64 radix = (i64)0;
+    const i64 rest_mod = ops_mod(i64, rest, 4);
+    if (rest_mod == 0) {
+      radix = 4;
+    } else {
+      i64 factor = 2;
+      for (;;) {
+        b8 holds = (b8)0;
+        if (factor * factor <= rest) {
+          const i64 divisor_1 = factor;
+          if (divisor_1 == 0) {
             return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
           }
-          if (!ops_in_range(0, parts)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}", 0,
-                            parts);
+          const i64 rest_mod_1 = ops_mod(i64, rest, divisor_1);
+          holds = rest_mod_1 != 0;
+        } else {
+          holds = false;
+        }
+        if (!holds) {
+          break;
+        }
+        /* factor += 1 */
+        factor = factor + 1;
+      }
+      const i64 divisor_1 = factor;
+      if (divisor_1 == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+      const i64 rest_mod_1 = ops_mod(i64, rest, divisor_1);
+      radix = rest_mod_1 == 0 ? factor : rest;
+    }
+    const i64 ways = radix;
+    /* rest = n // (done * ways) */
+    const i64 divisor_1 = done * ways;
+    if (divisor_1 == 0) {
+      return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+    }
+    const i64 rest_1 = ops_floor_div(i64, n, divisor_1);
+    /* width = rest * signals */
+    const i64 width_1 = rest_1 * signals;
+    /* real, imaginary = (zeros((done * ways, width), float64), zeros((done * ways, width),
+     * float64)) */
+    const i64 shape_ = done * ways;
+    if (!(0 <= shape_ && 0 <= width_1)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 shape_size =
+        ops_size_times(ops_maximum(i64, shape_, 0), ops_maximum(i64, width_1, 0));
+    ops_memory scratch_memory(kernel);
+    f64 *scratch = scratch_memory.take<f64>(shape_size);
+    const i64 shape_2_ = done * ways;
+    if (!(0 <= shape_2_ && 0 <= width_1)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 shape_size_1 =
+        ops_size_times(ops_maximum(i64, shape_2_, 0), ops_maximum(i64, width_1, 0));
+    ops_memory scratch_memory_1(kernel);
+    f64 *scratch_1 = scratch_memory_1.take<f64>(shape_size_1);
+    const i64 bound = done * ways;
+    OPS_TRY(ops_zero(kernel, scratch_1, shape_size_1, sizeof *scratch_1));
+    OPS_TRY(ops_zero(kernel, scratch, shape_size, sizeof *scratch));
+    if (0 < bound && 0 < ops_minimum(i64, ways, n)) {
+      if (n == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+    }
+    if (0 < ops_minimum(i64, ways, n)) {
+      if (0 < width_1) {
+        if (0 < bound) {
+          const i64 divisor_2 = done;
+          if (divisor_2 == 0) {
+            return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
           }
-          if (!ops_in_range(0, length)) {
+          if (!ops_in_range(0, shape_)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}", 0,
-                            length);
+                            "index {} is out of range for a dimension of `scratch` of size {}", 0,
+                            shape_);
           }
-          if (!ops_in_range((frames - 1) * step, length)) {
+          if (!ops_in_range(bound - 1, shape_)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}",
-                            (frames - 1) * step, length);
+                            "index {} is out of range for a dimension of `scratch` of size {}",
+                            bound - 1, shape_);
           }
-          if (!ops_is_short_walk(step, frames)) {
+          if (!ops_in_range(0, shape_2_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `scratch` of size {}", 0,
+                            shape_2_);
+          }
+          if (!ops_in_range(bound - 1, shape_2_)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `scratch` of size {}",
+                            bound - 1, shape_2_);
+          }
+          if (!ops_is_short_walk(width_1, ops_minimum(i64, ways, n))) {
             return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
           }
-          if (!ops_in_range(n - 1, length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}",
-                            n - 1, length);
-          }
-          if (!ops_in_range((frames - 1) * step + (n - 1), length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `signal` of size {}",
-                            (frames - 1) * step + (n - 1), length);
-          }
-          if (!ops_is_short_walk(step, frames)) {
+          if (!ops_is_short_walk(width_1, ops_minimum(i64, ways, n))) {
             return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
           }
-          if (!ops_in_range(0, width_)) {
+        }
+        for (i64 k = 0; k < bound; k++) {
+          if (!ops_in_range(ops_mod(i64, k, done) * ways * width_1, n * batch * frames)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `window` of size {}", 0,
-                            width_);
+                            "index {} is out of range for a dimension of `z` of size {}",
+                            ops_mod(i64, k, done) * ways * width_1, n * batch * frames);
           }
-          if (!ops_in_range(n - 1, width_)) {
+          if (!ops_in_range((ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, n) - 1)) *
+                                width_1,
+                            n * batch * frames)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `window` of size {}",
-                            n - 1, width_);
+                            "index {} is out of range for a dimension of `z` of size {}",
+                            (ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, n) - 1)) *
+                                width_1,
+                            n * batch * frames);
           }
+          if (!ops_in_range(ops_mod(i64, k, done) * ways * width_1 + (width_1 - 1),
+                            n * batch * frames)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `z` of size {}",
+                            ops_mod(i64, k, done) * ways * width_1 + (width_1 - 1),
+                            n * batch * frames);
+          }
+          if (!ops_in_range((ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, n) - 1)) *
+                                    width_1 +
+                                (width_1 - 1),
+                            n * batch * frames)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `z` of size {}",
+                            (ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, n) - 1)) *
+                                    width_1 +
+                                (width_1 - 1),
+                            n * batch * frames);
+          }
+        }
+      } else if (0 < bound) {
+        const i64 divisor_2 = done;
+        if (divisor_2 == 0) {
+          return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         }
       }
     }
+    const i64 iterations_3 =
+        ops_size_times(ops_maximum(i64, bound, 0), ops_maximum(i64, width_1, 1));
+    const ops_cut cut_2 =
+        ops_cut_of(iterations_3, ops_maximum(i64, width_1, 1), ops_vector_chunk<f64>::size);
+    const auto loop6 = [=] __device__(ops_team &team, i64 chunk_number) {
+      auto chunk = cut_2.chunk<ops_vector_chunk<f64>::size>(chunk_number);
+      const i64 k = cut_2.row(chunk_number);
+      for (i64 way = 0; way < ops_minimum(i64, ways, n); way++) {
+        const i64 divisor_2 = done;
+        const i64 angle = ops_mod(i64, way * k * rest_1, n);
+        const i64 k_mod = ops_mod(i64, k, divisor_2);
+        const i64 start = (k_mod * ways + way) * width_1;
+        /* angle, start = (way * k * rest % n, (k % done * ways + way) * width) */
+        if (0 < width_1) {
+          if (!ops_in_range(angle, n_range_length)) {
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `cosines` of size {}", angle,
+                      n_range_length);
+            return;
+          }
+        }
+        if (0 < width_1) {
+          const auto z_items = chunk.load(&z[start + chunk.first], 1);
+          const auto z_items_1 = chunk.load(&z[n * batch * frames + (start + chunk.first)], 1);
+          const auto scratch_items = chunk.load(&scratch[k * width_1 + chunk.first], 1);
+          const auto scratch_items_1 = chunk.load(&scratch_1[k * width_1 + chunk.first], 1);
+          f64 new_scratch[chunk.size] = {};
+          f64 new_scratch_1[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* a, b = (z[0, start + at], z[1, start + at]) */
+            const f64 a = z_items[item];
+            const f64 b = z_items_1[item];
+            /* real[k, at] += a * cosines[angle] - b * sines[angle] */
+            new_scratch[item] = scratch_items[item] + (a * cosines_1[angle] - b * sines_1[angle]);
+            /* imaginary[k, at] += a * sines[angle] + b * cosines[angle] */
+            new_scratch_1[item] =
+                scratch_items_1[item] + (a * sines_1[angle] + b * cosines_1[angle]);
+          }
+          chunk.store(&scratch[k * width_1 + chunk.first], 1, new_scratch);
+          chunk.store(&scratch_1[k * width_1 + chunk.first], 1, new_scratch_1);
+        }
+      }
+    };
+    OPS_TRY(ops_watch_shapes(kernel, 0 < width_1));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(cut_2.count), loop6));
+    /* z[0] = reshape(real, (n * signals,)) */
+    if (!(0 <= n * signals)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    if (shape_size != ops_maximum(i64, n * signals, 0)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `scratch` into {}", shape_size,
+                      ops_maximum(i64, n * signals, 0));
+    }
+    f64 *z_part = &z[0];
+    const ops_view scratch_view = ops_view_of(scratch, OPS_TYPE(f64), &n_dims, &n_strides);
+    const ops_view z_part_view = ops_view_of(z_part, OPS_TYPE(f64), &n_dims_1, &n_strides_1);
+    const auto formula7 = [=] __device__(ops_team &, f64 scratch_item, f64 &z_item) {
+      const f64 scratch_2 = scratch_item;
+      z_item = scratch_2;
+    };
+    OPS_TRY(
+        ops_map(kernel, false, formula7, ops_read(f64, scratch_view), ops_write(f64, z_part_view)));
+    /* z[1] = reshape(imaginary, (n * signals,)) */
+    if (shape_size_1 != ops_maximum(i64, n * signals, 0)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `scratch` into {}", shape_size_1,
+                      ops_maximum(i64, n * signals, 0));
+    }
+    f64 *z_part_1 = &z[ops_maximum(i64, n * batch * frames, 0)];
+    const ops_view scratch_view_1 = ops_view_of(scratch_1, OPS_TYPE(f64), &n_dims, &n_strides);
+    const ops_view z_part_view_1 = ops_view_of(z_part_1, OPS_TYPE(f64), &n_dims_1, &n_strides_1);
+    const auto formula8 = [=] __device__(ops_team &, f64 scratch_item, f64 &z_item) {
+      const f64 scratch_2 = scratch_item;
+      z_item = scratch_2;
+    };
+    OPS_TRY(ops_map(kernel, false, formula8, ops_read(f64, scratch_view_1),
+                    ops_write(f64, z_part_view_1)));
+    /* done *= ways */
+    done = done * ways;
   }
-  const i64 iterations_2 =
-      ops_size_times(ops_size_times(batch, ops_maximum(i64, frames, 0)), ops_maximum(i64, bins, 0));
-  const auto loop5 = [=] __device__(ops_team &team, i64 b_f_k) {
-    const i64 b_f = b_f_k / ops_maximum(i64, bins, 0);
-    const i64 k = b_f_k % ops_maximum(i64, bins, 0);
-    const i64 b = b_f / ops_maximum(i64, frames, 0);
-    const i64 f = b_f % ops_maximum(i64, frames, 0);
-    /* output[b, f, k, 0], output[b, f, k, 1] = harmonic(b, f, n, k, cosines, sines) */
-    f64 real = 0.0;
-    f64 imaginary_ = 0.0;
-    if (!has_window) {
-      if (parts == 2) {
-        ops_total(f64) real_total = OPS_EMPTY;
-        ops_total(f64) imaginary_total = OPS_EMPTY;
-        for (i64 j = team.lane; j < n; j += team.width) {
-          /* angle = j * k % len(cosines) */
-          const i64 angle = ops_mod(i64, j * k, n_range_length);
-          /* value = signal[b, f * step + j, part] */
-          const T_calc value = ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts]);
-          T_calc choice = (T_calc)0;
-          choice = value;
-          T_calc choice_1 = (T_calc)0;
-          /* value = signal[b, f * step + j, part] */
-          const T_calc value_1 =
-              ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts + 1]);
-          T_calc choice_2 = (T_calc)0;
-          choice_2 = value_1;
-          choice_1 = choice_2;
-          const T_calc a = choice;
-          const T_calc b_1 = choice_1;
-          /* real += a * cosines[angle] - b * sines[angle] */
-          if (!ops_in_range(angle, n_range_length)) {
-            team.fail(OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `cosines` of size {}", angle,
-                      n_range_length);
-            break;
-          }
-          real_total =
-              ops_total_add(f64, real_total, (f64)a * cosines_1[angle] - (f64)b_1 * sines_1[angle]);
-          /* imaginary += a * sines[angle] + b * cosines[angle] */
-          imaginary_total = ops_total_add(f64, imaginary_total,
-                                          (f64)a * sines_1[angle] + (f64)b_1 * cosines_1[angle]);
-        }
-        if (team.has_failed())
-          return;
-        real_total = ops_team_total(f64, real_total, team);
-        imaginary_total = ops_team_total(f64, imaginary_total, team);
-        real = real + ops_total_value(f64, real_total);
-        imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
-      } else {
-        ops_total(f64) real_total = OPS_EMPTY;
-        ops_total(f64) imaginary_total = OPS_EMPTY;
-        for (i64 j = team.lane; j < n; j += team.width) {
-          /* angle = j * k % len(cosines) */
-          const i64 angle = ops_mod(i64, j * k, n_range_length);
-          /* value = signal[b, f * step + j, part] */
-          const T_calc value = ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts]);
-          T_calc choice = (T_calc)0;
-          choice = value;
-          T_calc choice_1 = (T_calc)0;
-          choice_1 = (T_calc)0;
-          const T_calc a = choice;
-          const T_calc b_1 = choice_1;
-          /* real += a * cosines[angle] - b * sines[angle] */
-          if (!ops_in_range(angle, n_range_length)) {
-            team.fail(OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `cosines` of size {}", angle,
-                      n_range_length);
-            break;
-          }
-          real_total =
-              ops_total_add(f64, real_total, (f64)a * cosines_1[angle] - (f64)b_1 * sines_1[angle]);
-          /* imaginary += a * sines[angle] + b * cosines[angle] */
-          imaginary_total = ops_total_add(f64, imaginary_total,
-                                          (f64)a * sines_1[angle] + (f64)b_1 * cosines_1[angle]);
-        }
-        if (team.has_failed())
-          return;
-        real_total = ops_team_total(f64, real_total, team);
-        imaginary_total = ops_team_total(f64, imaginary_total, team);
-        real = real + ops_total_value(f64, real_total);
-        imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
-      }
-    } else if (parts == 2) {
-      ops_total(f64) real_total = OPS_EMPTY;
-      ops_total(f64) imaginary_total = OPS_EMPTY;
-      for (i64 j = team.lane; j < n; j += team.width) {
-        /* angle = j * k % len(cosines) */
-        const i64 angle = ops_mod(i64, j * k, n_range_length);
-        /* value = signal[b, f * step + j, part] */
-        const T_calc value = ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts]);
-        T_calc choice = (T_calc)0;
-        choice = value * ops_cast(T_calc, T, window[j]);
-        T_calc choice_1 = (T_calc)0;
-        /* value = signal[b, f * step + j, part] */
-        const T_calc value_1 =
-            ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts + 1]);
-        T_calc choice_2 = (T_calc)0;
-        choice_2 = value_1 * ops_cast(T_calc, T, window[j]);
-        choice_1 = choice_2;
-        const T_calc a = choice;
-        const T_calc b_1 = choice_1;
-        /* real += a * cosines[angle] - b * sines[angle] */
-        if (!ops_in_range(angle, n_range_length)) {
-          team.fail(OPS_INDEX_ERROR,
-                    "index {} is out of range for a dimension of `cosines` of size {}", angle,
-                    n_range_length);
-          break;
-        }
-        real_total =
-            ops_total_add(f64, real_total, (f64)a * cosines_1[angle] - (f64)b_1 * sines_1[angle]);
-        /* imaginary += a * sines[angle] + b * cosines[angle] */
-        imaginary_total = ops_total_add(f64, imaginary_total,
-                                        (f64)a * sines_1[angle] + (f64)b_1 * cosines_1[angle]);
-      }
-      if (team.has_failed())
-        return;
-      real_total = ops_team_total(f64, real_total, team);
-      imaginary_total = ops_team_total(f64, imaginary_total, team);
-      real = real + ops_total_value(f64, real_total);
-      imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
-    } else {
-      ops_total(f64) real_total = OPS_EMPTY;
-      ops_total(f64) imaginary_total = OPS_EMPTY;
-      for (i64 j = team.lane; j < n; j += team.width) {
-        /* angle = j * k % len(cosines) */
-        const i64 angle = ops_mod(i64, j * k, n_range_length);
-        /* value = signal[b, f * step + j, part] */
-        const T_calc value = ops_cast(T_calc, T, signal[(b * length + (f * step + j)) * parts]);
-        T_calc choice = (T_calc)0;
-        choice = value * ops_cast(T_calc, T, window[j]);
-        T_calc choice_1 = (T_calc)0;
-        choice_1 = (T_calc)0;
-        const T_calc a = choice;
-        const T_calc b_1 = choice_1;
-        /* real += a * cosines[angle] - b * sines[angle] */
-        if (!ops_in_range(angle, n_range_length)) {
-          team.fail(OPS_INDEX_ERROR,
-                    "index {} is out of range for a dimension of `cosines` of size {}", angle,
-                    n_range_length);
-          break;
-        }
-        real_total =
-            ops_total_add(f64, real_total, (f64)a * cosines_1[angle] - (f64)b_1 * sines_1[angle]);
-        /* imaginary += a * sines[angle] + b * cosines[angle] */
-        imaginary_total = ops_total_add(f64, imaginary_total,
-                                        (f64)a * sines_1[angle] + (f64)b_1 * cosines_1[angle]);
-      }
-      if (team.has_failed())
-        return;
-      real_total = ops_team_total(f64, real_total, team);
-      imaginary_total = ops_team_total(f64, imaginary_total, team);
-      real = real + ops_total_value(f64, real_total);
-      imaginary_ = imaginary_ + ops_total_value(f64, imaginary_total);
-    }
-    const f64 value = real;
-    const f64 value_1 = imaginary_;
-    team.sync();
-    if (team.leads()) {
-      output[((b * frames + f) * bins + k) * 2] = ops_cast(T, f64, value);
-    }
-    team.sync();
-    if (team.leads()) {
-      output[((b * frames + f) * bins + k) * 2 + 1] = ops_cast(T, f64, value_1);
-    }
-    team.sync();
+  /* output = transpose(z[:, :bins], (2, 3, 1, 0)) */
+  f64 *z_part = &z[0];
+  ops_dims tuple_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < tuple_dims.count; d++) {
+    tuple_dims.at[d] = d < 1 ? 2 : (d - 1 < 1 ? 3 : (d - 2 < 1 ? 1 : 0));
+  }
+  const b8 tuple_is_permutation = ops_is_permutation(&tuple_dims);
+  if (!tuple_is_permutation) {
+    return ops_fail(kernel, OPS_VALUE_ERROR,
+                    "the axes of a transpose must name each dimension once", 0, 0);
+  }
+  const i64 bins_edge = ops_slice_edge(bins, n, 1);
+  ops_dims batch_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < batch_dims.count; d++) {
+    batch_dims.at[d] = d < 1 ? batch : (d - 1 < 1 ? frames : (d - 2 < 1 ? bins_edge : 2));
+  }
+  const i64 batch_size = ops_size_times(batch, ops_maximum(i64, frames, 0));
+  const i64 n_size_4 = ops_size_times(ops_maximum(i64, n, 0), batch);
+  const i64 n_size_5 = ops_size_times(n_size_4, ops_maximum(i64, frames, 0));
+  ops_dims frames_dims = ops_dims_of_count(4);
+  for (i64 d = 0; d < frames_dims.count; d++) {
+    frames_dims.at[d] =
+        d < 1 ? ops_maximum(i64, frames, 0) : (d - 1 < 1 ? 1 : (d - 2 < 1 ? batch_size : n_size_5));
+  }
+  const ops_view z_part_view = ops_view_of(z_part, OPS_TYPE(f64), &batch_dims, &frames_dims);
+  const auto formula9 = [=] __device__(ops_team &, f64 z_item, T &output_item) {
+    const f64 z_1 = z_item;
+    output_item = ops_cast(T, f64, z_1);
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(
-      ops_spawn(kernel,
-                ops_grid_for(iterations_2,
-                             ops_team_width(iterations_2, ops_maximum(i64, n, 0), 1 < parts), 0),
-                loop5));
+  OPS_TRY(ops_map(kernel, false, formula9, ops_read(f64, z_part_view), ops_write(T, output_view)));
   return kernel->status;
 }
 

@@ -109,8 +109,8 @@ static void rules(ops_frame *f) {
   opsi_export(f, 1, let_frames(f, s)); /* frames */
   opsi_export(f, 2, let_bins(f, s));   /* bins */
   opsi_export(f, 3, let_n(f, s));      /* n */
-  opsi_export(f, 4, s->length);        /* length */
-  opsi_export(f, 5, s->parts);         /* parts */
+  opsi_export(f, 4, s->parts);         /* parts */
+  opsi_export(f, 5, s->length);        /* length */
   opsi_export(f, 6, let_step(f, s));   /* step */
   opsi_export(f, 7, s->width);         /* width */
 }

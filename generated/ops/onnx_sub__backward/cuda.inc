@@ -7,124 +7,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view grad_B_view = *ops_tensor_at(kernel, 4, 0);
   ops_view grad_C_view = *ops_tensor_at(kernel, 2, 0);
   /* grad_A += grad_C; grad_B += grad_C * -1 */
-  const T *grad_C_data = (T *)grad_C_view.data;
-  T *grad_A_data = (T *)grad_A_view.data;
-  T *grad_B_data = (T *)grad_B_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(1, 0, grad_C_view, grad_A_view, grad_B_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const i64 parts = ops_parts_for(element_count, sweep.terms.size, sweep.is_strided ? 32 : 2048);
-  const i64 all_parts = parts == 1 ? 0 : parts * element_count;
-  ops_memory total_parts_memory(kernel);
-  T_calc *total_parts = total_parts_memory.take<T_calc>(all_parts);
-  const auto loop1 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count;
-    const i64 element = part_element % element_count;
-    const ops_offsets<3> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts, sweep.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts, sweep.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<3> place = sweep.terms.locate(term, target);
-      const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-      total = ops_total_add(T_calc, total, grad_C);
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts[part * element_count + element] = ops_total_value(T_calc, total);
-    }
+  const auto formula1 = [=] __device__(ops_team &, T grad_C_item, T_calc &grad_A_term,
+                                       T_calc &grad_B_term) {
+    const T_calc grad_C = ops_cast(T_calc, T, grad_C_item);
+    grad_A_term = grad_C;
+    grad_B_term = grad_C * (T_calc)-1;
   };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts, ops_team_width(all_parts, sweep.terms.size / parts, sweep.is_strided),
-                   0),
-      loop1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<3> target = sweep.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts == 1) {
-      for (i64 term = team.lane; term < sweep.terms.size; term += team.width) {
-        const ops_offsets<3> place = sweep.terms.locate(term, target);
-        const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-        total = ops_total_add(T_calc, total, grad_C);
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts[part * element_count + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    if (team.leads()) {
-      grad_A_data[target.of[1]] = ops_cast(T, T_calc, ops_total_value(T_calc, total));
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count,
-                   ops_team_width(element_count, ops_maximum(i64, sweep.terms.size, parts),
-                                  sweep.is_strided),
-                   0),
-      loop2));
-  const ops_sweep<3> sweep_1 = ops_sweep_of(2, 0, grad_C_view, grad_A_view, grad_B_view);
-  const i64 element_count_1 = sweep_1.elements.size;
-  const i64 parts_1 =
-      ops_parts_for(element_count_1, sweep_1.terms.size, sweep_1.is_strided ? 32 : 2048);
-  const i64 all_parts_1 = parts_1 == 1 ? 0 : parts_1 * element_count_1;
-  ops_memory total_parts_memory_1(kernel);
-  T_calc *total_parts_1 = total_parts_memory_1.take<T_calc>(all_parts_1);
-  const auto loop3 = [=] __device__(ops_team &team, i64 part_element) {
-    const i64 part = part_element / element_count_1;
-    const i64 element = part_element % element_count_1;
-    const ops_offsets<3> target = sweep_1.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin = ops_part_edge(part, parts_1, sweep_1.terms.size);
-    const i64 end = ops_part_edge(part + 1, parts_1, sweep_1.terms.size);
-    for (i64 term = begin + team.lane; term < end; term += team.width) {
-      const ops_offsets<3> place = sweep_1.terms.locate(term, target);
-      const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-      total = ops_total_add(T_calc, total, grad_C * (T_calc)-1);
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      total_parts_1[part * element_count_1 + element] = ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(all_parts_1,
-                   ops_team_width(all_parts_1, sweep_1.terms.size / parts_1, sweep_1.is_strided),
-                   0),
-      loop3));
-  const auto loop4 = [=] __device__(ops_team &team, i64 element) {
-    const ops_offsets<3> target = sweep_1.elements.locate(element);
-    ops_total(T_calc) total = OPS_EMPTY;
-    if (parts_1 == 1) {
-      for (i64 term = team.lane; term < sweep_1.terms.size; term += team.width) {
-        const ops_offsets<3> place = sweep_1.terms.locate(term, target);
-        const T_calc grad_C = ops_cast(T_calc, T, grad_C_data[place.of[0]]);
-        total = ops_total_add(T_calc, total, grad_C * (T_calc)-1);
-      }
-      total = ops_team_total(T_calc, total, team);
-    } else {
-      for (i64 part = team.lane; part < parts_1; part += team.width) {
-        total = ops_total_add(T_calc, total, total_parts_1[part * element_count_1 + element]);
-      }
-      total = ops_team_total(T_calc, total, team);
-    }
-    if (team.leads()) {
-      grad_B_data[target.of[2]] = ops_cast(T, T_calc, ops_total_value(T_calc, total));
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel,
-      ops_grid_for(element_count_1,
-                   ops_team_width(element_count_1, ops_maximum(i64, sweep_1.terms.size, parts_1),
-                                  sweep_1.is_strided),
-                   0),
-      loop4));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, grad_C_view), ops_add_new(T, grad_A_view),
+                  ops_add_new(T, grad_B_view)));
   return kernel->status;
 }
 

@@ -10,32 +10,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const f64 alpha = ops_float_export(kernel, 0);
   ops_view grad_Y_view = *ops_tensor_at(kernel, 2, 0);
   /* grad_A = grad_Y * ((t1 + A * (alpha * (t1 * (1 - t1)))) * B); grad_B = grad_Y * (A * t1) */
-  const T *A_data = (T *)A_view.data;
-  const T *B_data = (T *)B_view.data;
-  const T *grad_Y_data = (T *)grad_Y_view.data;
-  T *grad_A_data = (T *)grad_A_view.data;
-  T *grad_B_data = (T *)grad_B_view.data;
-  const ops_sweep<5> sweep =
-      ops_sweep_of(-1, 24, A_view, B_view, grad_Y_view, grad_A_view, grad_B_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<5> place = sweep.elements.locate(element);
-    const T_calc A = ops_cast(T_calc, T, A_data[place.of[0]]);
-    const T_calc B = ops_cast(T_calc, T, B_data[place.of[1]]);
-    const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_data[place.of[2]]);
+  const auto formula1 = [=] __device__(ops_team &, T A_item, T B_item, T grad_Y_item,
+                                       T &grad_A_item, T &grad_B_item) {
+    const T_calc A = ops_cast(T_calc, T, A_item);
+    const T_calc B = ops_cast(T_calc, T, B_item);
+    const T_calc grad_Y = ops_cast(T_calc, T, grad_Y_item);
     /* t1 = sigmoid(alpha * A) */
     const T_calc t1 = ops_sigmoid(T_calc, (T_calc)alpha * A);
-    grad_A_data[place.of[3]] =
+    grad_A_item =
         ops_cast(T, T_calc, grad_Y * ((t1 + A * ((T_calc)alpha * (t1 * ((T_calc)1 - t1)))) * B));
-    grad_B_data[place.of[4]] = ops_cast(T, T_calc, grad_Y * (A * t1));
+    grad_B_item = ops_cast(T, T_calc, grad_Y * (A * t1));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, A_view), ops_read(T, B_view),
+                  ops_read(T, grad_Y_view), ops_write(T, grad_A_view), ops_write(T, grad_B_view)));
   return kernel->status;
 }
 

@@ -7,22 +7,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view X_view = *ops_tensor_at(kernel, 0, 0);
   const f64 alpha = ops_float_export(kernel, 0);
   /* Y = X * sigmoid(alpha * X) */
-  const T *X_data = (T *)X_view.data;
-  T *Y_data = (T *)Y_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, X_view, Y_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T_calc X = ops_cast(T_calc, T, X_data[place.of[0]]);
-    Y_data[place.of[1]] = ops_cast(T, T_calc, X * ops_sigmoid(T_calc, (T_calc)alpha * X));
+  const auto formula1 = [=] __device__(ops_team &, T X_item, T &Y_item) {
+    const T_calc X = ops_cast(T_calc, T, X_item);
+    Y_item = ops_cast(T, T_calc, X * ops_sigmoid(T_calc, (T_calc)alpha * X));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, X_view), ops_write(T, Y_view)));
   return kernel->status;
 }
 

@@ -7,26 +7,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view input_view = *ops_tensor_at(kernel, 0, 0);
   ops_view grad_output_view = *ops_tensor_at(kernel, 1, 0);
   /* grad_input = grad_output * (1 + t1 * t1) */
-  const T *input_data = (T *)input_view.data;
-  const T *grad_output_data = (T *)grad_output_view.data;
-  T *grad_input_data = (T *)grad_input_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(-1, 4, input_view, grad_output_view, grad_input_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep.elements.locate(element);
-    const T_calc input = ops_cast(T_calc, T, input_data[place.of[0]]);
-    const T_calc grad_output = ops_cast(T_calc, T, grad_output_data[place.of[1]]);
+  const auto formula1 = [=] __device__(ops_team &, T input_item, T grad_output_item,
+                                       T &grad_input_item) {
+    const T_calc input = ops_cast(T_calc, T, input_item);
+    const T_calc grad_output = ops_cast(T_calc, T, grad_output_item);
     /* t1 = tan(input) */
     const T_calc t1 = ops_tan(T_calc, input);
-    grad_input_data[place.of[2]] = ops_cast(T, T_calc, grad_output * ((T_calc)1 + t1 * t1));
+    grad_input_item = ops_cast(T, T_calc, grad_output * ((T_calc)1 + t1 * t1));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, input_view), ops_read(T, grad_output_view),
+                  ops_write(T, grad_input_view)));
   return kernel->status;
 }
 

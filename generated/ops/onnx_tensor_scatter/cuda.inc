@@ -16,22 +16,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view update_view = *ops_tensor_at(kernel, 1, 0);
   const T *update = (T *)update_view.data;
   /* present_cache = past_cache */
-  const T *past_cache_data = (T *)past_cache_view.data;
-  T *present_cache_data = (T *)present_cache_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, past_cache_view, present_cache_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T past_cache = past_cache_data[place.of[0]];
-    present_cache_data[place.of[1]] = past_cache;
+  const auto formula1 = [=] __device__(ops_team &, T past_cache_item, T &present_cache_item) {
+    const T past_cache = past_cache_item;
+    present_cache_item = past_cache;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, past_cache_view),
+                  ops_write(T, present_cache_view)));
   i64 outer_size = 1;
   for (i64 d = 0; d < outer.count; d++) {
     outer_size = ops_size_times(outer_size, ops_item(outer, d));
@@ -68,10 +58,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   }
   const i64 iterations = ops_size_times(outer_size, ops_maximum(i64, inner_size, 1));
+  const ops_divisor inner_size_divisor = ops_divisor_of(ops_maximum(i64, inner_size, 1));
+  const ops_radices outer_dims_radices = ops_radices_of(outer_dims);
   const auto loop2 = [=] __device__(ops_team &team, i64 o_i) {
-    const i64 o = o_i / ops_maximum(i64, inner_size, 1);
-    const i64 i = o_i % ops_maximum(i64, inner_size, 1);
-    const ops_dims o_at = ops_unravel(o, &outer_dims);
+    const i64 o = inner_size_divisor.quotient(o_i);
+    const i64 i = inner_size_divisor.remainder(o_i);
+    const ops_dims o_at = team.unravel(o, outer_dims_radices);
     /* start = 0 if write_indices is None else write_indices[o[0]] */
     i64 choice = (i64)0;
     const i64 o_0 = ops_item(o_at, 0);
@@ -102,8 +94,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop2));
+  OPS_TRY(ops_watch(kernel, 0 < inner_size));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop2, {outer_dims_radices.count}));
   return kernel->status;
 }
 

@@ -5,9 +5,8 @@ struct VARIANT(task1_shared) {
   ops_ints output_shape;
   ops_ints input_shape;
   i64 output_shape_quotient;
-  i64 n;
-  i64 input_shape_size_1;
   i64 output_shape_size_2;
+  i64 input_shape_size_1;
   T *output;
   const T *input;
   i64 input_shape_size_2;
@@ -19,28 +18,157 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const ops_ints output_shape = captured->output_shape;
   const ops_ints input_shape = captured->input_shape;
   const i64 output_shape_quotient = captured->output_shape_quotient;
-  i64 n = captured->n;
-  i64 input_shape_size = captured->input_shape_size_1;
   i64 output_shape_size = captured->output_shape_size_2;
+  i64 input_shape_size = captured->input_shape_size_1;
   T *output = captured->output;
   const T *input = captured->input;
   i64 input_shape_size_1 = captured->input_shape_size_2;
-  if (begin < end && 0 < last) {
-    if (!ops_in_range(last - 1, output_shape.count)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                      last - 1, output_shape.count);
+  if (begin < end) {
+    if (0 < last) {
+      if (!ops_in_range(last - 1, output_shape.count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                        last - 1, output_shape.count);
+      }
+      if (!ops_in_range(last - (last - 1) - 1, output_shape.count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                        last - (last - 1) - 1, output_shape.count);
+      }
+      if (!ops_in_range(last - 1, input_shape.count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                        last - 1, input_shape.count);
+      }
+      if (!ops_in_range(last - (last - 1) - 1, input_shape.count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                        last - (last - 1) - 1, input_shape.count);
+      }
     }
-    if (!ops_in_range(last - (last - 1) - 1, output_shape.count)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                      last - (last - 1) - 1, output_shape.count);
+    if (0 < output_shape_quotient) {
+      if (!ops_in_range(0, output_shape_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}", 0,
+                        output_shape_size);
+      }
+      if (!ops_in_range(output_shape_quotient - 1, output_shape_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        output_shape_quotient - 1, output_shape_size);
+      }
     }
-    if (!ops_in_range(last - 1, input_shape.count)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                      last - 1, input_shape.count);
+  }
+  for (i64 r = begin; r < end; r++) {
+    /* row = source_row(r, input.shape, output.shape) */
+    i64 at_ = 0;
+    i64 stride = 1;
+    i64 row = r;
+    ops_total(i64) at_total = OPS_EMPTY;
+    for (i64 d_step = 0; d_step < last; d_step++) {
+      const i64 d = last - d_step - 1;
+      /* at += source(d, row % output_shape[d]) * stride */
+      const i64 output_shape_item = ops_item(output_shape, d);
+      if (output_shape_item == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+      const i64 k = ops_mod(i64, row, output_shape_item);
+      const i64 input_shape_item = ops_item(input_shape, d);
+      if (input_shape_item == 0) {
+        return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
+      }
+      const i64 k_mod = ops_mod(i64, k, input_shape_item);
+      at_total = ops_total_add(i64, at_total, k_mod * stride);
+      /* stride *= input_shape[d] */
+      stride = stride * input_shape_item;
+      /* row //= output_shape[d] */
+      row = ops_floor_div(i64, row, output_shape_item);
     }
-    if (!ops_in_range(last - (last - 1) - 1, input_shape.count)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                      last - (last - 1) - 1, input_shape.count);
+    at_ = at_ + ops_total_value(i64, at_total);
+    const i64 row_1 = at_;
+    if (0 < output_shape_quotient && true) {
+      if (!ops_in_range(row_1, input_shape_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `input` of size {}", row_1,
+                        input_shape_size);
+      }
+    }
+#pragma omp simd
+    for (i64 copy = 0; copy < output_shape_quotient; copy++) {
+      /* y[r, copy * n + k] = x[row, k] */
+      output[r * output_shape_size + copy] = input[row_1 * input_shape_size_1];
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task2_shared) {
+  i64 last;
+  ops_ints output_shape;
+  ops_ints input_shape;
+  i64 output_shape_quotient;
+  i64 n;
+  i64 output_shape_size_2;
+  i64 input_shape_size_1;
+  T *output;
+  const T *input;
+  i64 input_shape_size_2;
+};
+
+static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task2_shared) *captured = shared;
+  const i64 last = captured->last;
+  const ops_ints output_shape = captured->output_shape;
+  const ops_ints input_shape = captured->input_shape;
+  const i64 output_shape_quotient = captured->output_shape_quotient;
+  i64 n = captured->n;
+  i64 output_shape_size = captured->output_shape_size_2;
+  i64 input_shape_size = captured->input_shape_size_1;
+  T *output = captured->output;
+  const T *input = captured->input;
+  i64 input_shape_size_1 = captured->input_shape_size_2;
+  if (begin < end) {
+    if (0 < last) {
+      if (!ops_in_range(last - 1, output_shape.count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                        last - 1, output_shape.count);
+      }
+      if (!ops_in_range(last - (last - 1) - 1, output_shape.count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                        last - (last - 1) - 1, output_shape.count);
+      }
+      if (!ops_in_range(last - 1, input_shape.count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                        last - 1, input_shape.count);
+      }
+      if (!ops_in_range(last - (last - 1) - 1, input_shape.count)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                        last - (last - 1) - 1, input_shape.count);
+      }
+    }
+    if (0 < output_shape_quotient && 0 < n) {
+      if (!ops_in_range(0, output_shape_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}", 0,
+                        output_shape_size);
+      }
+      if (!ops_in_range((output_shape_quotient - 1) * n, output_shape_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        (output_shape_quotient - 1) * n, output_shape_size);
+      }
+      if (!ops_is_short_walk(n, output_shape_quotient)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
+      if (!ops_in_range(n - 1, output_shape_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}", n - 1,
+                        output_shape_size);
+      }
+      if (!ops_in_range((output_shape_quotient - 1) * n + (n - 1), output_shape_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `output` of size {}",
+                        (output_shape_quotient - 1) * n + (n - 1), output_shape_size);
+      }
+      if (!ops_is_short_walk(n, output_shape_quotient)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      }
     }
   }
   for (i64 r = begin; r < end; r++) {
@@ -78,18 +206,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       }
     }
     for (i64 copy = 0; copy < output_shape_quotient; copy++) {
-      if (0 < n) {
-        if (!ops_in_range(copy * n, output_shape_size)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          copy * n, output_shape_size);
-        }
-        if (!ops_in_range(copy * n + (n - 1), output_shape_size)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `output` of size {}",
-                          copy * n + (n - 1), output_shape_size);
-        }
-      }
 #pragma omp simd
       for (i64 k = 0; k < n; k++) {
         /* y[r, copy * n + k] = x[row, k] */
@@ -166,14 +282,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       }
     }
-    OPS_TRY(ops_parallel(kernel, output_shape_size_1,
-                         46.0 + 22.0 * (f64)last + 16.0 * (f64)output_shape_quotient +
-                             5.0 * (f64)output_shape_quotient * (f64)n,
-                         VARIANT(task1),
-                         &(struct VARIANT(task1_shared)){last, output_shape, input_shape,
-                                                         output_shape_quotient, n,
-                                                         input_shape_size_1, output_shape_size_2,
-                                                         output, input, input_shape_size_2}));
+    if (n == 1) {
+      OPS_TRY(ops_parallel(
+          kernel, output_shape_size_1, 46.0 + 22.0 * (f64)last + 2.0 * (f64)output_shape_quotient,
+          VARIANT(task1),
+          &(struct VARIANT(task1_shared)){last, output_shape, input_shape, output_shape_quotient,
+                                          output_shape_size_2, input_shape_size_1, output, input,
+                                          input_shape_size_2}));
+    } else {
+      OPS_TRY(ops_parallel(kernel, output_shape_size_1,
+                           46.0 + 22.0 * (f64)last + 16.0 * (f64)output_shape_quotient +
+                               5.0 * (f64)output_shape_quotient * (f64)n,
+                           VARIANT(task2),
+                           &(struct VARIANT(task2_shared)){last, output_shape, input_shape,
+                                                           output_shape_quotient, n,
+                                                           output_shape_size_2, input_shape_size_1,
+                                                           output, input, input_shape_size_2}));
+    }
   }
   return OPS_OK;
 }

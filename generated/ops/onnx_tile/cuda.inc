@@ -85,34 +85,32 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                           last - (last - 1) - 1, input_shape.count);
         }
       }
-      if (0 < n) {
-        if (0 < output_shape_quotient) {
-          if (!ops_in_range(0, output_shape_size_2)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `output` of size {}", 0,
-                            output_shape_size_2);
-          }
-          if (!ops_in_range((output_shape_quotient - 1) * n, output_shape_size_2)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `output` of size {}",
-                            (output_shape_quotient - 1) * n, output_shape_size_2);
-          }
-          if (!ops_is_short_walk(n, output_shape_quotient)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-          }
-          if (!ops_in_range(n - 1, output_shape_size_2)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `output` of size {}",
-                            n - 1, output_shape_size_2);
-          }
-          if (!ops_in_range((output_shape_quotient - 1) * n + (n - 1), output_shape_size_2)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `output` of size {}",
-                            (output_shape_quotient - 1) * n + (n - 1), output_shape_size_2);
-          }
-          if (!ops_is_short_walk(n, output_shape_quotient)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-          }
+      if (0 < output_shape_quotient && 0 < n) {
+        if (!ops_in_range(0, output_shape_size_2)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `output` of size {}", 0,
+                          output_shape_size_2);
+        }
+        if (!ops_in_range((output_shape_quotient - 1) * n, output_shape_size_2)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `output` of size {}",
+                          (output_shape_quotient - 1) * n, output_shape_size_2);
+        }
+        if (!ops_is_short_walk(n, output_shape_quotient)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+        if (!ops_in_range(n - 1, output_shape_size_2)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `output` of size {}", n - 1,
+                          output_shape_size_2);
+        }
+        if (!ops_in_range((output_shape_quotient - 1) * n + (n - 1), output_shape_size_2)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `output` of size {}",
+                          (output_shape_quotient - 1) * n + (n - 1), output_shape_size_2);
+        }
+        if (!ops_is_short_walk(n, output_shape_quotient)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
         }
       }
     }
@@ -154,17 +152,24 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
       }
       for (i64 copy = 0; copy < output_shape_quotient; copy++) {
-        for (i64 k = team.lane; k < n; k += team.width) {
-          /* y[r, copy * n + k] = x[row, k] */
-          output[r * output_shape_size_2 + (copy * n + k)] = input[row_1 * input_shape_size_2 + k];
+        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, n); chunk.present;
+             chunk.advance(team, n)) {
+          const auto input_items = chunk.load(&input[row_1 * input_shape_size_2 + chunk.first], 1);
+          T new_output[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* y[r, copy * n + k] = x[row, k] */
+            new_output[item] = input_items[item];
+          }
+          chunk.store(&output[r * output_shape_size_2 + (copy * n + chunk.first)], 1, new_output);
         }
         team.sync();
       }
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(
-        kernel, ops_grid_for(output_shape_size_1, ops_team_width(output_shape_size_1, n, false), 0),
-        loop1));
+    OPS_TRY(ops_watch_shapes(kernel, true));
+    OPS_TRY(ops_spawn(kernel,
+                      ops_grid_for(output_shape_size_1, ops_chunked_width<ops_row_chunk<16, T>>(
+                                                            output_shape_size_1, n, false)),
+                      loop1));
   }
   return kernel->status;
 }

@@ -280,7 +280,7 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
     i64 *spare = ops_reserve(kernel, 2, n, sizeof *spare);
     if (!spare)
       return OPS_MEMORY_ERROR;
-    ops_argsort(T_calc, keys, n, order, spare);
+    ops_sorted_order(T_calc, keys, n, order, spare);
     for (i64 j = 0; j < k; j++) {
       /* place = mirrored(order[mirrored(j)]) */
       if (!ops_in_range(largest ? n - 1 - j : j, n)) {
@@ -343,7 +343,7 @@ static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 beg
     i64 *spare = ops_reserve(kernel, 2, n, sizeof *spare);
     if (!spare)
       return OPS_MEMORY_ERROR;
-    ops_argsort(T_calc, keys, n, order, spare);
+    ops_sorted_order(T_calc, keys, n, order, spare);
     for (i64 j = 0; j < k; j++) {
       /* place = mirrored(order[mirrored(j)]) */
       if (!ops_in_range(largest ? n - 1 - j : j, n)) {

@@ -34,23 +34,20 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
       }
       const i64 iterations = ops_size_times(outer_size, inner_size);
-      const ops_grid grid =
-          ops_grid_for(iterations, ops_team_width(iterations, ops_maximum(i64, k, 0), false),
-                       ops_maximum(i64, k, 0));
-      ops_memory best_of_teams_memory(kernel);
-      i64 *best_of_teams =
-          best_of_teams_memory.take<i64>(ops_size_times(grid.teams, ops_maximum(i64, k, 0)));
+      const ops_divisor inner_size_divisor = ops_divisor_of(inner_size);
       const auto loop1 = [=] __device__(ops_team &team, i64 o_i) {
-        const i64 o = o_i / inner_size;
-        const i64 i = o_i % inner_size;
-        /* best = zeros((k,), int64) */
-        i64 *best = &best_of_teams[team.number * ops_maximum(i64, k, 0)];
+        i64 *best = team.take<i64>(ops_maximum(i64, k, 0));
+        const i64 o = inner_size_divisor.quotient(o_i);
+        const i64 i = inner_size_divisor.remainder(o_i);
         /* bar = X[*o, 0, *i] */
         const T_calc bar = ops_cast(T_calc, T, X[o * n * inner_size + i]);
         T_calc bar_1 = bar;
         team.sync();
-        for (i64 element = team.lane; element < ops_maximum(i64, k, 0); element += team.width) {
-          best[element] = 0;
+        for (auto chunk = ops_row_chunk<32, i64>::of_lane(team, 0, ops_maximum(i64, k, 0));
+             chunk.present; chunk.advance(team, ops_maximum(i64, k, 0))) {
+          i64 new_best[chunk.size] = {};
+          ops_for_each(item, chunk) { new_best[item] = 0; }
+          chunk.store(&best[chunk.first], 1, new_best);
         }
         team.sync();
         for (i64 j = 0; j < n; j++) {
@@ -144,84 +141,133 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             bar_1 = ops_cast(T_calc, T, X[(o * n + index_1) * inner_size + i]);
           }
         }
-        for (i64 j = team.lane; j < k; j += team.width) {
-          /* Indices[*o, j, *i] = best[j] */
-          Indices[(o * k + j) * inner_size + i] = best[j];
-          /* Values[*o, j, *i] = X[*o, best[j], *i] */
-          const i64 index = best[j];
-          if (!ops_in_range(index, n)) {
-            team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
-                      index, n);
-            break;
+        {
+          for (auto chunk = ops_row_chunk<8, i64, T>::of_lane(team, 0, k); chunk.present;
+               chunk.advance(team, k)) {
+            const auto best_items = chunk.load(&best[chunk.first], 1);
+            i64 new_Indices[chunk.size] = {};
+            i64 index[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              /* Indices[*o, j, *i] = best[j] */
+              new_Indices[item] = best_items[item];
+              /* Values[*o, j, *i] = X[*o, best[j], *i] */
+              index[item] = best_items[item];
+              if (!ops_in_range(index[item], n)) {
+                team.fail(OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", index[item],
+                          n);
+                goto after_lanes_1;
+              }
+            }
+            chunk.store(&Indices[(o * k + chunk.first) * inner_size + i], inner_size, new_Indices);
+            T new_Values[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              new_Values[item] = X[(o * n + index[item]) * inner_size + i];
+            }
+            chunk.store(&Values[(o * k + chunk.first) * inner_size + i], inner_size, new_Values);
           }
-          Values[(o * k + j) * inner_size + i] = X[(o * n + index) * inner_size + i];
         }
+      after_lanes_1:;
         if (team.has_failed())
           return;
       };
-      OPS_TRY(ops_watch(kernel));
-      OPS_TRY(ops_spawn(kernel, grid, loop1));
+      OPS_TRY(ops_watch(kernel, true));
+      OPS_TRY(ops_spawn(kernel,
+                        ops_grid_for(iterations,
+                                     ops_chunked_width<ops_row_chunk<32, i64>>(
+                                         iterations, ops_maximum(i64, k, 0), false),
+                                     ops_room_for<i64>(ops_maximum(i64, k, 0))),
+                        loop1));
     } else {
       const i64 iterations = ops_size_times(outer_size, inner_size);
-      const ops_grid grid = ops_grid_for(
-          iterations,
-          ops_team_width(iterations, ops_maximum(i64, n, ops_maximum(i64, k, 0)), false),
-          n + n + n);
-      ops_memory keys_of_teams_memory(kernel);
-      T_calc *keys_of_teams = keys_of_teams_memory.take<T_calc>(ops_size_times(grid.teams, n));
-      ops_memory order_of_teams_memory(kernel);
-      i64 *order_of_teams = order_of_teams_memory.take<i64>(ops_size_times(grid.teams, n));
-      ops_memory spare_of_teams_memory(kernel);
-      i64 *spare_of_teams = spare_of_teams_memory.take<i64>(ops_size_times(grid.teams, n));
+      const ops_divisor inner_size_divisor = ops_divisor_of(inner_size);
       const auto loop2 = [=] __device__(ops_team &team, i64 o_i) {
-        const i64 o = o_i / inner_size;
-        const i64 i = o_i % inner_size;
+        T_calc *keys = team.take<T_calc>(n);
+        i64 *order = team.take<i64>(n);
+        i64 *spare = team.take<i64>(n);
+        const i64 o = inner_size_divisor.quotient(o_i);
+        const i64 i = inner_size_divisor.remainder(o_i);
         /* order = argsort([X[*o, mirrored(j), *i] for j in range(n)]) */
-        T_calc *keys = &keys_of_teams[team.number * n];
         team.sync();
-        for (i64 j = team.lane; j < n; j += team.width) {
-          if (!ops_in_range(largest ? n - 1 - j : j, n)) {
-            team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
-                      largest ? n - 1 - j : j, n);
-            break;
+        {
+          for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, n); chunk.present;
+               chunk.advance(team, n)) {
+            ops_for_each(item, chunk) {
+              const i64 j = chunk.at(item);
+              if (!ops_in_range(largest ? n - 1 - j : j, n)) {
+                team.fail(OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          largest ? n - 1 - j : j, n);
+                goto after_lanes_2;
+              }
+            }
+            T_calc new_keys[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              const i64 j = chunk.at(item);
+              new_keys[item] =
+                  ops_cast(T_calc, T, X[(o * n + (largest ? n - 1 - j : j)) * inner_size + i]);
+            }
+            chunk.store(&keys[chunk.first], 1, new_keys);
           }
-          keys[j] = ops_cast(T_calc, T, X[(o * n + (largest ? n - 1 - j : j)) * inner_size + i]);
         }
+      after_lanes_2:;
         if (team.has_failed())
           return;
         team.sync();
-        i64 *order = &order_of_teams[team.number * n];
-        i64 *spare = &spare_of_teams[team.number * n];
         team.sync();
         if (team.leads()) {
           ops_argsort(T_calc, keys, n, order, spare);
         }
         team.sync();
-        for (i64 j = team.lane; j < k; j += team.width) {
-          /* place = mirrored(order[mirrored(j)]) */
-          if (!ops_in_range(largest ? n - 1 - j : j, n)) {
-            team.fail(OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `order` of size {}",
-                      largest ? n - 1 - j : j, n);
-            break;
+        {
+          for (auto chunk = ops_row_chunk<16, i64, T>::of_lane(team, 0, k); chunk.present;
+               chunk.advance(team, k)) {
+            ops_for_each(item, chunk) {
+              const i64 j = chunk.at(item);
+              /* place = mirrored(order[mirrored(j)]) */
+              if (!ops_in_range(largest ? n - 1 - j : j, n)) {
+                team.fail(OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `order` of size {}",
+                          largest ? n - 1 - j : j, n);
+                goto after_lanes_3;
+              }
+            }
+            i64 place[chunk.size] = {};
+            i64 new_Indices[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              const i64 j = chunk.at(item);
+              const i64 j_1 = order[largest ? n - 1 - j : j];
+              place[item] = largest ? (i64)(ops_ring(i64, n - 1) - j_1) : j_1;
+              /* Indices[*o, j, *i] = place */
+              new_Indices[item] = place[item];
+              /* Values[*o, j, *i] = X[*o, place, *i] */
+              if (!ops_in_range(place[item], n)) {
+                team.fail(OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", place[item],
+                          n);
+                goto after_lanes_3;
+              }
+            }
+            chunk.store(&Indices[(o * k + chunk.first) * inner_size + i], inner_size, new_Indices);
+            T new_Values[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              new_Values[item] = X[(o * n + place[item]) * inner_size + i];
+            }
+            chunk.store(&Values[(o * k + chunk.first) * inner_size + i], inner_size, new_Values);
           }
-          const i64 j_1 = order[largest ? n - 1 - j : j];
-          const i64 place = largest ? (i64)(ops_ring(i64, n - 1) - j_1) : j_1;
-          /* Indices[*o, j, *i] = place */
-          Indices[(o * k + j) * inner_size + i] = place;
-          /* Values[*o, j, *i] = X[*o, place, *i] */
-          if (!ops_in_range(place, n)) {
-            team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
-                      place, n);
-            break;
-          }
-          Values[(o * k + j) * inner_size + i] = X[(o * n + place) * inner_size + i];
         }
+      after_lanes_3:;
         if (team.has_failed())
           return;
       };
-      OPS_TRY(ops_watch(kernel));
-      OPS_TRY(ops_spawn(kernel, grid, loop2));
+      OPS_TRY(ops_watch(kernel, true));
+      OPS_TRY(ops_spawn(
+          kernel,
+          ops_grid_for(iterations,
+                       ops_chunked_width<ops_row_chunk<32, T_calc>>(
+                           iterations, ops_maximum(i64, n, ops_maximum(i64, k, 0)), false),
+                       ops_room_for<T_calc>(n) + ops_room_for<i64>(n) + ops_room_for<i64>(n)),
+          loop2));
     }
   } else {
     OPS_TRY(ops_zero(kernel, Indices, Indices_view.size, sizeof *Indices));

@@ -36,22 +36,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const ops_view data_view_1 =
       ops_view_of(data_, OPS_TYPE(T), &data_shape_dims, &data_shape_strides_dims);
-  const T *data_data = (T *)data_view_1.data;
-  T *transposed_data = (T *)transposed_view.data;
-  const ops_sweep<2> sweep = ops_sweep_of(-1, 2, data_view_1, transposed_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<2> place = sweep.elements.locate(element);
-    const T data_2_ = data_data[place.of[0]];
-    transposed_data[place.of[1]] = data_2_;
+  const auto formula1 = [=] __device__(ops_team &, T data_item, T &transposed_item) {
+    const T data_2_ = data_item;
+    transposed_item = data_2_;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(
+      ops_map(kernel, false, formula1, ops_read(T, data_view_1), ops_write(T, transposed_view)));
   return kernel->status;
 }
 

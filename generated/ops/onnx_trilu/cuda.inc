@@ -17,20 +17,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < batch.count; d++) {
     batch_size = ops_size_times(batch_size, ops_item(batch, d));
   }
-  ops_memory diagonal_cell_memory(kernel);
-  i64 *diagonal_cell = diagonal_cell_memory.take<i64>(1);
-  const auto step1 = [=] __device__(ops_team &team, i64) {
-    /* diagonal = 0 if k is None else clip(k, -rows, columns) */
-    const i64 diagonal = !has_k ? 0 : ops_minimum(i64, ops_maximum(i64, k[0], -rows), columns);
-    team.put(diagonal_cell, diagonal);
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
   OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
   const i64 iterations = ops_size_times(batch_size, rows);
-  const auto loop2 = [=] __device__(ops_team &team, i64 b_r) {
-    const i64 diagonal = diagonal_cell[0];
-    const i64 b = b_r / rows;
-    const i64 r = b_r % rows;
+  const ops_divisor rows_divisor = ops_divisor_of(rows);
+  const auto loop1 = [=] __device__(ops_team &team, i64 b_r) {
+    const i64 diagonal = !has_k ? 0 : ops_minimum(i64, ops_maximum(i64, k[0], -rows), columns);
+    const i64 b = rows_divisor.quotient(b_r);
+    const i64 r = rows_divisor.remainder(b_r);
     /* start = max(r + diagonal, 0) if upper else 0 */
     const i64 start = upper ? ops_maximum(i64, (i64)(ops_ring(i64, r) + diagonal), 0) : 0;
     /* stop = columns if upper else min(r + diagonal + 1, columns) */
@@ -38,21 +31,33 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         upper ? columns
               : ops_minimum(i64, (i64)(ops_ring(i64, (i64)(ops_ring(i64, r) + diagonal)) + 1),
                             columns);
-    for (i64 c = (i64)(ops_ring(i64, start) + team.lane); c < stop; c += team.width) {
-      /* output[*b, r, c] = input[*b, r, c] */
-      if (!ops_in_range(c, columns)) {
-        team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `input` of size {}",
-                  c, columns);
-        break;
+    {
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, start, stop); chunk.present;
+           chunk.advance(team, stop)) {
+        ops_for_each(item, chunk) {
+          const i64 c = chunk.at(item);
+          /* output[*b, r, c] = input[*b, r, c] */
+          if (!ops_in_range(c, columns)) {
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `input` of size {}", c, columns);
+            goto after_lanes_1;
+          }
+        }
+        const auto input_items = chunk.load(&input[(b * rows + r) * columns + chunk.first], 1);
+        T new_output[chunk.size] = {};
+        ops_for_each(item, chunk) { new_output[item] = input_items[item]; }
+        chunk.store(&output[(b * rows + r) * columns + chunk.first], 1, new_output);
       }
-      output[(b * rows + r) * columns + c] = input[(b * rows + r) * columns + c];
     }
+  after_lanes_1:;
     if (team.has_failed())
       return;
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(
-      ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, false), 0), loop2));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(
+      kernel,
+      ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, T>>(iterations, 64, false)),
+      loop1));
   return kernel->status;
 }
 

@@ -178,9 +178,62 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 n_range_length = ops_range_length(0, n, 1);
   if (0 < rows_range_length_range_length && 0 < columns_range_length_range_length) {
     if (0 < n_range_length) {
+      if (!ops_in_range(rows_range_length - 1, rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        rows_range_length - 1, rows);
+      }
+      if (!ops_in_range(rows_range_length - (rows_range_length_range_length - 1) - 1, rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        rows_range_length - (rows_range_length_range_length - 1) - 1, rows);
+      }
+      if (!ops_in_range(rows_range_length - 1, rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        rows_range_length - 1, rows);
+      }
+      if (!ops_in_range(rows_range_length - (rows_range_length_range_length - 1) - 1, rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        rows_range_length - (rows_range_length_range_length - 1) - 1, rows);
+      }
+      if (!ops_in_range(columns_range_length - 1, columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        columns_range_length - 1, columns);
+      }
+      if (!ops_in_range(columns_range_length - 1, columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        columns_range_length - 1, columns);
+      }
+      if (!ops_in_range(columns_range_length - (columns_range_length_range_length - 1) - 1,
+                        columns)) {
+        return ops_fail(
+            kernel, OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
+            columns_range_length - (columns_range_length_range_length - 1) - 1, columns);
+      }
+      if (!ops_in_range(columns_range_length - (columns_range_length_range_length - 1) - 1,
+                        columns)) {
+        return ops_fail(
+            kernel, OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
+            columns_range_length - (columns_range_length_range_length - 1) - 1, columns);
+      }
+    }
+    if (0 < n_range_length) {
       if (!ops_in_range(0, n)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `order` of size {}", 0, n);
+      }
+      if (!ops_in_range(0, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `order` of size {}", 0, n);
+      }
+      if (!ops_in_range(n_range_length - 1, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `order` of size {}",
+                        n_range_length - 1, n);
       }
       if (!ops_in_range(n_range_length - 1, n)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -192,6 +245,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       if (!ops_in_range(0, n_range_length)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `moved` of size {}", 0,
+                        n_range_length);
+      }
+      if (!ops_in_range(0, n_range_length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `moved` of size {}", 0,
+                        n_range_length);
+      }
+      if (!ops_in_range(n - 1, n_range_length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `moved` of size {}", n - 1,
                         n_range_length);
       }
       if (!ops_in_range(n - 1, n_range_length)) {
@@ -209,16 +272,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       T_calc *keys = ops_reserve(kernel, 1, ops_maximum(i64, n_range_length, 0), sizeof *keys);
       if (!keys)
         return OPS_MEMORY_ERROR;
-      if (0 < n_range_length) {
-        if (!ops_in_range(o, rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}", o, rows);
-        }
-        if (!ops_in_range(i, columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}", i, columns);
-        }
-      }
       for (i64 k = 0; k < n_range_length; k++) {
         const i64 index = order[k];
         if (!ops_in_range(index, n)) {
@@ -233,7 +286,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       i64 *spare = ops_reserve(kernel, 3, ops_maximum(i64, n_range_length, 0), sizeof *spare);
       if (!spare)
         return OPS_MEMORY_ERROR;
-      ops_argsort(T_calc, keys, ops_maximum(i64, n_range_length, 0), order_1, spare);
+      ops_sorted_order(T_calc, keys, ops_maximum(i64, n_range_length, 0), order_1, spare);
       /* moved = [order[by_element[k]] for k in range(n)] */
       i64 *moved = ops_reserve(kernel, 4, ops_maximum(i64, n_range_length, 0), sizeof *moved);
       if (!moved)

@@ -84,7 +84,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     /* order[k] = k */
     order[k] = k;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop1));
   const i64 rows_range_length = ops_range_length(0, rows, 1);
   const i64 rows_range_length_range_length = ops_range_length(rows_range_length - 1, -1, -1);
   const i64 columns_range_length = ops_range_length(0, columns, 1);
@@ -92,9 +92,62 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 n_range_length = ops_range_length(0, n, 1);
   if (0 < rows_range_length_range_length && 0 < columns_range_length_range_length) {
     if (0 < n_range_length) {
+      if (!ops_in_range(rows_range_length - 1, rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        rows_range_length - 1, rows);
+      }
+      if (!ops_in_range(rows_range_length - (rows_range_length_range_length - 1) - 1, rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        rows_range_length - (rows_range_length_range_length - 1) - 1, rows);
+      }
+      if (!ops_in_range(rows_range_length - 1, rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        rows_range_length - 1, rows);
+      }
+      if (!ops_in_range(rows_range_length - (rows_range_length_range_length - 1) - 1, rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        rows_range_length - (rows_range_length_range_length - 1) - 1, rows);
+      }
+      if (!ops_in_range(columns_range_length - 1, columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        columns_range_length - 1, columns);
+      }
+      if (!ops_in_range(columns_range_length - 1, columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        columns_range_length - 1, columns);
+      }
+      if (!ops_in_range(columns_range_length - (columns_range_length_range_length - 1) - 1,
+                        columns)) {
+        return ops_fail(
+            kernel, OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
+            columns_range_length - (columns_range_length_range_length - 1) - 1, columns);
+      }
+      if (!ops_in_range(columns_range_length - (columns_range_length_range_length - 1) - 1,
+                        columns)) {
+        return ops_fail(
+            kernel, OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
+            columns_range_length - (columns_range_length_range_length - 1) - 1, columns);
+      }
+    }
+    if (0 < n_range_length) {
       if (!ops_in_range(0, n)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `order` of size {}", 0, n);
+      }
+      if (!ops_in_range(0, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `order` of size {}", 0, n);
+      }
+      if (!ops_in_range(n_range_length - 1, n)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `order` of size {}",
+                        n_range_length - 1, n);
       }
       if (!ops_in_range(n_range_length - 1, n)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -108,37 +161,20 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                         "index {} is out of range for a dimension of `moved` of size {}", 0,
                         n_range_length);
       }
+      if (!ops_in_range(0, n_range_length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `moved` of size {}", 0,
+                        n_range_length);
+      }
       if (!ops_in_range(n - 1, n_range_length)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `moved` of size {}", n - 1,
                         n_range_length);
       }
-    }
-  }
-  if (0 < n_range_length) {
-    if (0 < columns_range_length_range_length) {
-      if (0 < rows_range_length_range_length) {
-        if (!ops_in_range(rows_range_length - 1, rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}",
-                          rows_range_length - 1, rows);
-        }
-        if (!ops_in_range(rows_range_length - (rows_range_length_range_length - 1) - 1, rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}",
-                          rows_range_length - (rows_range_length_range_length - 1) - 1, rows);
-        }
-        if (!ops_in_range(columns_range_length - 1, columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}",
-                          columns_range_length - 1, columns);
-        }
-        if (!ops_in_range(columns_range_length - (columns_range_length_range_length - 1) - 1,
-                          columns)) {
-          return ops_fail(
-              kernel, OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
-              columns_range_length - (columns_range_length_range_length - 1) - 1, columns);
-        }
+      if (!ops_in_range(n - 1, n_range_length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `moved` of size {}", n - 1,
+                        n_range_length);
       }
     }
   }
@@ -197,15 +233,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
     }
   };
-  OPS_TRY(ops_watch(kernel));
+  OPS_TRY(ops_watch(kernel, true));
   OPS_TRY(
       ops_spawn(kernel,
-                ops_grid_for(1,
-                             ops_team_width(1,
-                                            ops_maximum(i64, ops_maximum(i64, n_range_length, 0),
-                                                        ops_maximum(i64, n, 0)),
-                                            false),
-                             0),
+                ops_grid_for(1, ops_team_width(1,
+                                               ops_maximum(i64, ops_maximum(i64, n_range_length, 0),
+                                                           ops_maximum(i64, n, 0)),
+                                               false)),
                 step2));
   OPS_TRY(ops_zero(kernel, first, ops_maximum(i64, n, 0), sizeof *first));
   /* place = zeros((n,), int64) */
@@ -280,8 +314,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       first[index] = choice;
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step3));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step3));
   OPS_TRY(ops_zero(kernel, place, ops_maximum(i64, n, 0), sizeof *place));
   OPS_TRY(ops_zero(kernel, counts, counts_view.size, sizeof *counts));
   OPS_TRY(ops_zero(kernel, inverse_indices, inverse_indices_view.size, sizeof *inverse_indices));
@@ -304,8 +338,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       team.put(j_cell, j);
       team.put(value_cell, value);
     };
-    OPS_TRY(ops_watch(kernel));
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step4));
+    OPS_TRY(ops_watch(kernel, true));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step4));
     b8 value;
     OPS_TRY(ops_fetch(kernel, &value, value_cell, sizeof value));
     if (value) {
@@ -318,15 +352,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
       const i64 iterations_1 =
           ops_size_times(ops_maximum(i64, rows, 0), ops_maximum(i64, columns, 0));
+      const ops_divisor columns_divisor = ops_divisor_of(ops_maximum(i64, columns, 0));
       const auto loop5 = [=] __device__(ops_team &, i64 o_i) {
         const i64 j = j_cell[0];
-        const i64 o = o_i / ops_maximum(i64, columns, 0);
-        const i64 i = o_i % ops_maximum(i64, columns, 0);
+        const i64 o = columns_divisor.quotient(o_i);
+        const i64 i = columns_divisor.remainder(o_i);
         /* y[o, count, i] = x[o, j, i] */
         const i64 index = count_;
         Y[(o * n + index) * columns + i] = X[(o * n + j) * columns + i];
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1, 1, 0), loop5));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1), loop5));
       if (has_indices) {
         /* indices[count] = j */
         const i64 index = count_;
@@ -339,14 +374,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           const i64 j = j_cell[0];
           indices[index] = j;
         };
-        OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step6));
+        OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step6));
       }
       const auto step7 = [=] __device__(ops_team &, i64) {
         const i64 j = j_cell[0];
         /* place[j] = count */
         place[j] = count_;
       };
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step7));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step7));
       /* count += 1 */
       count_ = count_ + 1;
     }
@@ -362,8 +397,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
         inverse_indices[j] = place[index];
       };
-      OPS_TRY(ops_watch(kernel));
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step8));
+      OPS_TRY(ops_watch(kernel, true));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step8));
     }
     if (has_counts) {
       const auto step9 = [=] __device__(ops_team &team, i64) {
@@ -384,8 +419,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
         counts[index_1] += 1;
       };
-      OPS_TRY(ops_watch(kernel));
-      OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step9));
+      OPS_TRY(ops_watch(kernel, true));
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step9));
     }
   }
   /* assert 0 <= count <= most_count, '`count` is outside its bound' */
@@ -420,21 +455,21 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     /* true_shapes[0, true_axis] = true_size */
     true_shapes[k_at] = k;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1, 1, 0), loop10));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1), loop10));
   if (has_indices) {
     const i64 k = count_;
     const auto step11 = [=] __device__(ops_team &, i64) {
       /* true_shapes[1, true_axis] = true_size */
       true_shapes[8] = k;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step11));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step11));
   }
   if (has_inverse_indices) {
     const auto step12 = [=] __device__(ops_team &, i64) {
       /* true_shapes[2, true_axis] = true_size */
       true_shapes[16] = n;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step12));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step12));
   }
   if (has_counts) {
     const i64 k = count_;
@@ -442,7 +477,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       /* true_shapes[3, true_axis] = true_size */
       true_shapes[24] = k;
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step13));
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step13));
   }
   return kernel->status;
 }

@@ -7,7 +7,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_ints outer = ops_ints_export(kernel, 0);
   const ops_ints inner = ops_ints_export(kernel, 1);
   const i64 digits = ops_int_export(kernel, 2);
-  const i64 width_ = ops_int_export(kernel, 3);
+  const i64 width = ops_int_export(kernel, 3);
   ops_view X_view = *ops_tensor_at(kernel, 0, 0);
   const W *X = (W *)X_view.data;
   const i64 words = ops_int_export(kernel, 4);
@@ -40,18 +40,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   }
   const i64 iterations = ops_size_times(outer_size, inner_size);
+  const ops_divisor inner_size_divisor = ops_divisor_of(inner_size);
   const auto loop1 = [=] __device__(ops_team &team, i64 o_i) {
-    const i64 o = o_i / inner_size;
-    const i64 i = o_i % inner_size;
+    const i64 o = inner_size_divisor.quotient(o_i);
+    const i64 i = inner_size_divisor.remainder(o_i);
     for (i64 g = 0; g < n_ceil_div; g++) {
-      i64 number_ = 0;
+      i64 number = 0;
       i64 done = 0;
       for (;;) {
-        if (!(done < width_)) {
+        if (!(done < width)) {
           break;
         }
         /* bit = g * width + done */
-        const i64 bit = g * width_ + done;
+        const i64 bit = g * width + done;
         /* number |= cast(X[*o, bit // word_bits, *i], int64) >> bit % word_bits << done */
         if (word_bits == 0) {
           team.fail(OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
@@ -64,8 +65,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           return;
         }
         const i64 bit_mod = ops_mod(i64, bit, word_bits);
-        number_ =
-            number_ |
+        number =
+            number |
             ops_shift_left(
                 i64,
                 ops_shift_right(i64, (i64)X[(o * words + bit_quotient) * inner_size + i], bit_mod),
@@ -74,13 +75,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         done = done + (word_bits - bit_mod);
       }
       /* number &= ~(-1 << width) */
-      const i64 number_2_ = number_ & ops_invert(i64, ops_shift_left(i64, -1, width_));
+      const i64 number_1 = number & ops_invert(i64, ops_shift_left(i64, -1, width));
       /* assert number < limit, "a group's bits are not those of any codes" */
-      if (!(number_2_ < limit)) {
+      if (!(number_1 < limit)) {
         team.fail(OPS_VALUE_ERROR, "a group's bits are not those of any codes", 0, 0);
         return;
       }
-      i64 number_3_ = number_2_;
+      i64 number_2 = number_1;
       const i64 start = g * digits;
       if (start < ops_minimum(i64, n, (g + 1) * digits)) {
         if (base_failed) {
@@ -99,14 +100,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                     k, n);
           return;
         }
-        Y[(o * n + k) * inner_size + i] = (u8)ops_mod(i64, number_3_, base);
+        Y[(o * n + k) * inner_size + i] = (u8)ops_mod(i64, number_2, base);
         /* number //= base */
-        number_3_ = ops_floor_div(i64, number_3_, base);
+        number_2 = ops_floor_div(i64, number_2, base);
       }
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop1));
   return kernel->status;
 }
 

@@ -8,26 +8,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view X_view = *ops_tensor_at(kernel, 1, 0);
   ops_view Y_view = *ops_tensor_at(kernel, 2, 0);
   /* output = where(condition, X, Y) */
-  const b8 *condition_data = (b8 *)condition_view.data;
-  const T *X_data = (T *)X_view.data;
-  const T *Y_data = (T *)Y_view.data;
-  T *output_data = (T *)output_view.data;
-  const ops_sweep<4> sweep = ops_sweep_of(-1, 8, condition_view, X_view, Y_view, output_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<4> place = sweep.elements.locate(element);
-    const b8 condition = condition_data[place.of[0]];
-    const T_calc X = ops_cast(T_calc, T, X_data[place.of[1]]);
-    const T_calc Y = ops_cast(T_calc, T, Y_data[place.of[2]]);
-    output_data[place.of[3]] = ops_cast(T, T_calc, condition ? X : Y);
+  const auto formula1 = [=] __device__(ops_team &, b8 condition_item, T X_item, T Y_item,
+                                       T &output_item) {
+    const b8 condition = condition_item;
+    const T_calc X = ops_cast(T_calc, T, X_item);
+    const T_calc Y = ops_cast(T_calc, T, Y_item);
+    output_item = ops_cast(T, T_calc, condition ? X : Y);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(b8, condition_view), ops_read(T, X_view),
+                  ops_read(T, Y_view), ops_write(T, output_view)));
   return kernel->status;
 }
 

@@ -5,24 +5,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view A_view = *ops_tensor_at(kernel, 0, 0);
   ops_view B_view = *ops_tensor_at(kernel, 1, 0);
   /* C = A ^ B */
-  const b8 *A_data = (b8 *)A_view.data;
-  const b8 *B_data = (b8 *)B_view.data;
-  b8 *C_data = (b8 *)C_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(-1, 4, A_view, B_view, C_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep.elements.locate(element);
-    const b8 A = A_data[place.of[0]];
-    const b8 B = B_data[place.of[1]];
-    C_data[place.of[2]] = A ^ B;
+  const auto formula1 = [=] __device__(ops_team &, b8 A_item, b8 B_item, b8 &C_item) {
+    const b8 A = A_item;
+    const b8 B = B_item;
+    C_item = A ^ B;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(b8, A_view), ops_read(b8, B_view),
+                  ops_write(b8, C_view)));
   return kernel->status;
 }
 

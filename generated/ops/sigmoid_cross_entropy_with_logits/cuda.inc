@@ -7,26 +7,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view x_view = *ops_tensor_at(kernel, 0, 0);
   ops_view y_view = *ops_tensor_at(kernel, 1, 0);
   /* loss = maximum(x, 0) - x * y + log1p(exp(-abs(x))) */
-  const T *x_data = (T *)x_view.data;
-  const T *y_data = (T *)y_view.data;
-  T *loss_data = (T *)loss_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(-1, 4, x_view, y_view, loss_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep.elements.locate(element);
-    const T_calc x = ops_cast(T_calc, T, x_data[place.of[0]]);
-    const T_calc y = ops_cast(T_calc, T, y_data[place.of[1]]);
-    loss_data[place.of[2]] = ops_cast(T, T_calc,
-                                      ops_maximum(T_calc, x, (T_calc)0) - x * y +
-                                          ops_log1p(T_calc, ops_exp(T_calc, -ops_abs(T_calc, x))));
+  const auto formula1 = [=] __device__(ops_team &, T x_item, T y_item, T &loss_item) {
+    const T_calc x = ops_cast(T_calc, T, x_item);
+    const T_calc y = ops_cast(T_calc, T, y_item);
+    loss_item = ops_cast(T, T_calc,
+                         ops_maximum(T_calc, x, (T_calc)0) - x * y +
+                             ops_log1p(T_calc, ops_exp(T_calc, -ops_abs(T_calc, x))));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, x_view), ops_read(T, y_view),
+                  ops_write(T, loss_view)));
   return kernel->status;
 }
 

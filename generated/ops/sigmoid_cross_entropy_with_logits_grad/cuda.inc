@@ -8,26 +8,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view y_view = *ops_tensor_at(kernel, 1, 0);
   ops_view dout_view = *ops_tensor_at(kernel, 2, 0);
   /* dx = (sigmoid(x) - y) * dout */
-  const T *x_data = (T *)x_view.data;
-  const T *y_data = (T *)y_view.data;
-  const T *dout_data = (T *)dout_view.data;
-  T *dx_data = (T *)dx_view.data;
-  const ops_sweep<4> sweep = ops_sweep_of(-1, 8, x_view, y_view, dout_view, dx_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<4> place = sweep.elements.locate(element);
-    const T_calc x = ops_cast(T_calc, T, x_data[place.of[0]]);
-    const T_calc y = ops_cast(T_calc, T, y_data[place.of[1]]);
-    const T_calc dout = ops_cast(T_calc, T, dout_data[place.of[2]]);
-    dx_data[place.of[3]] = ops_cast(T, T_calc, (ops_sigmoid(T_calc, x) - y) * dout);
+  const auto formula1 = [=] __device__(ops_team &, T x_item, T y_item, T dout_item, T &dx_item) {
+    const T_calc x = ops_cast(T_calc, T, x_item);
+    const T_calc y = ops_cast(T_calc, T, y_item);
+    const T_calc dout = ops_cast(T_calc, T, dout_item);
+    dx_item = ops_cast(T, T_calc, (ops_sigmoid(T_calc, x) - y) * dout);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, x_view), ops_read(T, y_view),
+                  ops_read(T, dout_view), ops_write(T, dx_view)));
   return kernel->status;
 }
 

@@ -12,35 +12,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view grad_dx_view = *ops_tensor_at(kernel, 3, 0);
   /* grad_x = grad_dx * (t1 * (1 - t1) * dout); grad_y = grad_dx * -dout; grad_dout = grad_dx * (t1
    * - y) */
-  const T *x_data = (T *)x_view.data;
-  const T *dout_data = (T *)dout_view.data;
-  const T *grad_dx_data = (T *)grad_dx_view.data;
-  T *grad_x_data = (T *)grad_x_view.data;
-  T *grad_y_data = (T *)grad_y_view.data;
-  const T *y_data = (T *)y_view.data;
-  T *grad_dout_data = (T *)grad_dout_view.data;
-  const ops_sweep<7> sweep = ops_sweep_of(-1, 88, x_view, dout_view, grad_dx_view, grad_x_view,
-                                          grad_y_view, y_view, grad_dout_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<7> place = sweep.elements.locate(element);
-    const T_calc x = ops_cast(T_calc, T, x_data[place.of[0]]);
-    const T_calc dout = ops_cast(T_calc, T, dout_data[place.of[1]]);
-    const T_calc grad_dx = ops_cast(T_calc, T, grad_dx_data[place.of[2]]);
-    const T_calc y = ops_cast(T_calc, T, y_data[place.of[5]]);
+  const auto formula1 = [=] __device__(ops_team &, T x_item, T dout_item, T grad_dx_item,
+                                       T &grad_x_item, T &grad_y_item, T y_item,
+                                       T &grad_dout_item) {
+    const T_calc x = ops_cast(T_calc, T, x_item);
+    const T_calc dout = ops_cast(T_calc, T, dout_item);
+    const T_calc grad_dx = ops_cast(T_calc, T, grad_dx_item);
+    const T_calc y = ops_cast(T_calc, T, y_item);
     /* t1 = sigmoid(x) */
     const T_calc t1 = ops_sigmoid(T_calc, x);
-    grad_x_data[place.of[3]] = ops_cast(T, T_calc, grad_dx * (t1 * ((T_calc)1 - t1) * dout));
-    grad_y_data[place.of[4]] = ops_cast(T, T_calc, grad_dx * -dout);
-    grad_dout_data[place.of[6]] = ops_cast(T, T_calc, grad_dx * (t1 - y));
+    grad_x_item = ops_cast(T, T_calc, grad_dx * (t1 * ((T_calc)1 - t1) * dout));
+    grad_y_item = ops_cast(T, T_calc, grad_dx * -dout);
+    grad_dout_item = ops_cast(T, T_calc, grad_dx * (t1 - y));
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, x_view), ops_read(T, dout_view),
+                  ops_read(T, grad_dx_view), ops_write(T, grad_x_view), ops_write(T, grad_y_view),
+                  ops_read(T, y_view), ops_write(T, grad_dout_view)));
   return kernel->status;
 }
 

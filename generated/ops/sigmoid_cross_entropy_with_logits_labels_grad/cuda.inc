@@ -8,24 +8,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view x_view = *ops_tensor_at(kernel, 0, 0);
   ops_view dout_view = *ops_tensor_at(kernel, 1, 0);
   /* dy = -x * dout */
-  const T *x_data = (T *)x_view.data;
-  const T *dout_data = (T *)dout_view.data;
-  T *dy_data = (T *)dy_view.data;
-  const ops_sweep<3> sweep = ops_sweep_of(-1, 4, x_view, dout_view, dy_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<3> place = sweep.elements.locate(element);
-    const T_calc x = ops_cast(T_calc, T, x_data[place.of[0]]);
-    const T_calc dout = ops_cast(T_calc, T, dout_data[place.of[1]]);
-    dy_data[place.of[2]] = ops_cast(T, T_calc, -x * dout);
+  const auto formula1 = [=] __device__(ops_team &, T x_item, T dout_item, T &dy_item) {
+    const T_calc x = ops_cast(T_calc, T, x_item);
+    const T_calc dout = ops_cast(T_calc, T, dout_item);
+    dy_item = ops_cast(T, T_calc, -x * dout);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, x_view), ops_read(T, dout_view),
+                  ops_write(T, dy_view)));
   return kernel->status;
 }
 

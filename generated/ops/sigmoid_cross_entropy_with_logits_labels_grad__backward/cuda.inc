@@ -10,29 +10,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view dout_view = *ops_tensor_at(kernel, 1, 0);
   ops_view grad_dy_view = *ops_tensor_at(kernel, 2, 0);
   /* grad_x = grad_dy * -dout; grad_dout = grad_dy * -x */
-  const T *dout_data = (T *)dout_view.data;
-  const T *grad_dy_data = (T *)grad_dy_view.data;
-  T *grad_x_data = (T *)grad_x_view.data;
-  const T *x_data = (T *)x_view.data;
-  T *grad_dout_data = (T *)grad_dout_view.data;
-  const ops_sweep<5> sweep =
-      ops_sweep_of(-1, 20, dout_view, grad_dy_view, grad_x_view, x_view, grad_dout_view);
-  if (!sweep.broadcasts) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DO_NOT_BROADCAST, 0, 0);
-  }
-  if (!sweep.fits) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, OPS_DOES_NOT_FIT, 0, 0);
-  }
-  const i64 element_count = sweep.elements.size;
-  const auto loop1 = [=] __device__(ops_team &, i64 element) {
-    const ops_offsets<5> place = sweep.elements.locate(element);
-    const T_calc dout = ops_cast(T_calc, T, dout_data[place.of[0]]);
-    const T_calc grad_dy = ops_cast(T_calc, T, grad_dy_data[place.of[1]]);
-    const T_calc x = ops_cast(T_calc, T, x_data[place.of[3]]);
-    grad_x_data[place.of[2]] = ops_cast(T, T_calc, grad_dy * -dout);
-    grad_dout_data[place.of[4]] = ops_cast(T, T_calc, grad_dy * -x);
+  const auto formula1 = [=] __device__(ops_team &, T dout_item, T grad_dy_item, T &grad_x_item,
+                                       T x_item, T &grad_dout_item) {
+    const T_calc dout = ops_cast(T_calc, T, dout_item);
+    const T_calc grad_dy = ops_cast(T_calc, T, grad_dy_item);
+    const T_calc x = ops_cast(T_calc, T, x_item);
+    grad_x_item = ops_cast(T, T_calc, grad_dy * -dout);
+    grad_dout_item = ops_cast(T, T_calc, grad_dy * -x);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(element_count, 1, 0), loop1));
+  OPS_TRY(ops_map(kernel, false, formula1, ops_read(T, dout_view), ops_read(T, grad_dy_view),
+                  ops_write(T, grad_x_view), ops_read(T, x_view), ops_write(T, grad_dout_view)));
   return kernel->status;
 }
 

@@ -75,20 +75,34 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc y_room[1024];
+      const T_calc *y_tile = ops_read_tile(T, &y[o * n + first], width, y_room);
+      ops_prefetch_tile(T, kernel, y, o * n + first + n, width);
+      _Alignas(64) T_calc dy_room[1024];
+      const T_calc *dy_tile = ops_read_tile(T, &dy[o * n + first], width, dy_room);
+      ops_prefetch_tile(T, kernel, dy, o * n + first + n, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        const i64 k = first + lane;
-        total_terms[lane] = ops_cast(T_calc, T, y[o * n + k]) * ops_cast(T_calc, T, dy[o * n + k]);
+        total_terms[lane] = y_tile[lane] * dy_tile[lane];
       }
       total = ops_total_add(T_calc, total, ops_sum_over(T_calc, total_terms, width));
     }
     const T_calc mean = ops_total_value(T_calc, total);
+    for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, n - first);
+      _Alignas(64) T_calc y_room[1024];
+      const T_calc *y_tile = ops_read_tile(T, &y[o * n + first], width, y_room);
+      _Alignas(64) T_calc dy_room[1024];
+      const T_calc *dy_tile = ops_read_tile(T, &dy[o * n + first], width, dy_room);
+      _Alignas(64) T_calc dx_room[1024];
+      T_calc *dx_tile = ops_open_tile(T, kernel, &dx[o * n + first], width, dx_room);
 #pragma omp simd
-    for (i64 k = 0; k < n; k++) {
-      /* dx[*o, k, *i] = y[*o, k, *i] * (dy[*o, k, *i] - mean) */
-      dx[o * n + k] =
-          ops_cast(T, T_calc,
-                   ops_cast(T_calc, T, y[o * n + k]) * (ops_cast(T_calc, T, dy[o * n + k]) - mean));
+      for (i64 lane = 0; lane < width; lane++) {
+        /* dx[*o, k, *i] = y[*o, k, *i] * (dy[*o, k, *i] - mean) */
+        dx_tile[lane] = y_tile[lane] * (dy_tile[lane] - mean);
+      }
+      ops_write_tile(T, &dx[o * n + first], width, dx_tile);
     }
   }
   return OPS_OK;

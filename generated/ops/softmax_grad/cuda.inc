@@ -21,28 +21,42 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     inner_size = ops_size_times(inner_size, ops_item(inner, d));
   }
   const i64 iterations = ops_size_times(outer_size, inner_size);
+  const ops_divisor inner_size_divisor = ops_divisor_of(inner_size);
   const auto loop1 = [=] __device__(ops_team &team, i64 o_i) {
-    const i64 o = o_i / inner_size;
-    const i64 i = o_i % inner_size;
+    const i64 o = inner_size_divisor.quotient(o_i);
+    const i64 i = inner_size_divisor.remainder(o_i);
     /* mean = sum((y[*o, k, *i] * dy[*o, k, *i] for k in range(n))) */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 k = team.lane; k < n; k += team.width) {
-      total = ops_total_add(T_calc, total,
-                            ops_cast(T_calc, T, y[(o * n + k) * inner_size + i]) *
-                                ops_cast(T_calc, T, dy[(o * n + k) * inner_size + i]));
+    for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto y_items = chunk.load(&y[(o * n + chunk.first) * inner_size + i], inner_size);
+      const auto dy_items = chunk.load(&dy[(o * n + chunk.first) * inner_size + i], inner_size);
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) {
+        total_of_chunk += ops_cast(T_calc, T, y_items[item]) * ops_cast(T_calc, T, dy_items[item]);
+      }
+      total = ops_total_add(T_calc, total, total_of_chunk);
     }
     total = ops_team_total(T_calc, total, team);
     const T_calc mean = ops_total_value(T_calc, total);
-    for (i64 k = team.lane; k < n; k += team.width) {
-      /* dx[*o, k, *i] = y[*o, k, *i] * (dy[*o, k, *i] - mean) */
-      dx[(o * n + k) * inner_size + i] =
-          ops_cast(T, T_calc,
-                   ops_cast(T_calc, T, y[(o * n + k) * inner_size + i]) *
-                       (ops_cast(T_calc, T, dy[(o * n + k) * inner_size + i]) - mean));
+    for (auto chunk = ops_row_chunk<8, T>::of_lane(team, 0, n); chunk.present;
+         chunk.advance(team, n)) {
+      const auto y_items = chunk.load(&y[(o * n + chunk.first) * inner_size + i], inner_size);
+      const auto dy_items = chunk.load(&dy[(o * n + chunk.first) * inner_size + i], inner_size);
+      T new_dx[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* dx[*o, k, *i] = y[*o, k, *i] * (dy[*o, k, *i] - mean) */
+        new_dx[item] = ops_cast(T, T_calc,
+                                ops_cast(T_calc, T, y_items[item]) *
+                                    (ops_cast(T_calc, T, dy_items[item]) - mean));
+      }
+      chunk.store(&dx[(o * n + chunk.first) * inner_size + i], inner_size, new_dx);
     }
   };
-  OPS_TRY(ops_spawn(
-      kernel, ops_grid_for(iterations, ops_team_width(iterations, n, 1 < inner_size), 0), loop1));
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, T>>(
+                                                 iterations, n, 1 < inner_size)),
+                    loop1));
   return kernel->status;
 }
 

@@ -68,10 +68,17 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
                         "index {} is out of range for a dimension of `y` of size {}", index,
                         y_shape_0);
       }
+      for (i64 tile = 0; tile < ops_pieces(rest_size, 1024); tile++) {
+        const i64 first_1 = tile * 1024;
+        const i64 width = ops_minimum(i64, 1024, rest_size - first_1);
+        _Alignas(64) T_calc x_room[1024];
+        const T_calc *x_tile = ops_read_tile(T, &x[index_1 * rest_size + first_1], width, x_room);
 #pragma omp simd
-      for (i64 j = 0; j < rest_size; j++) {
-        /* y[segment_ids[k], *j] += x[indices[k], *j] */
-        y[index * rest_size + j] += ops_cast(T_calc, T, x[index_1 * rest_size + j]);
+        for (i64 lane = 0; lane < width; lane++) {
+          const i64 j = first_1 + lane;
+          /* y[segment_ids[k], *j] += x[indices[k], *j] */
+          y[index * rest_size + j] += x_tile[lane];
+        }
       }
     }
   }

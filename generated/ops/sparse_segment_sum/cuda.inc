@@ -20,27 +20,43 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 y_shape_0 = ops_item(y_shape, 0);
   OPS_TRY(ops_zero(kernel, y, y_view.size, sizeof *y));
-  const i64 iterations = ops_size_times(n, rest_size);
-  const auto loop1 = [=] __device__(ops_team &team, i64 first_j) {
-    const i64 first = first_j / rest_size;
-    const i64 j = first_j % rest_size;
-    if (first == 0 || segment_ids[first] != segment_ids[first - 1]) {
-      const i64 last = ops_run_end(segment_ids, first, n);
-      for (i64 k = first; k < last; k++) {
-        /* y[segment_ids[k], *j] += x[indices[k], *j] */
-        const i64 index = (i64)segment_ids[k];
-        const i64 index_1 = (i64)indices[k];
+  const i64 iterations = ops_size_times(ops_pieces(n, ops_span_length(n)), rest_size);
+  const ops_cut cut = ops_cut_of(iterations, rest_size, ops_vector_chunk<T_calc, T>::size);
+  const i64 n_span_length = ops_span_length(n);
+  const auto loop1 = [=] __device__(ops_team &team, i64 chunk_number) {
+    auto chunk = cut.chunk<ops_vector_chunk<T_calc, T>::size>(chunk_number);
+    const i64 span = cut.row(chunk_number);
+    for (i64 first = ops_run_start(segment_ids, span * n_span_length, 0, n), last;
+         first < ops_minimum(i64, span * n_span_length + n_span_length, n); first = last) {
+      last = ops_run_end(segment_ids, first, n);
+      if (first < last) {
+        const i64 index = (i64)segment_ids[first];
         if (!ops_in_range(index, y_shape_0)) {
           team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `y` of size {}",
                     index, y_shape_0);
           return;
         }
-        y[index * rest_size + j] += ops_cast(T_calc, T, x[index_1 * rest_size + j]);
+        if (first < last) {
+          const auto y_items = chunk.load(&y[index * rest_size + chunk.first], 1);
+          T_calc y_element[chunk.size] = {};
+          ops_for_each(item, chunk) { y_element[item] = y_items[item]; }
+          for (i64 k = first; k < last; k++) {
+            const i64 index_1 = (i64)indices[k];
+            const auto x_items = chunk.load(&x[index_1 * rest_size + chunk.first], 1);
+            ops_for_each(item, chunk) {
+              /* y[segment_ids[k], *j] += x[indices[k], *j] */
+              y_element[item] += ops_cast(T_calc, T, x_items[item]);
+            }
+          }
+          T_calc new_y[chunk.size] = {};
+          ops_for_each(item, chunk) { new_y[item] = y_element[item]; }
+          chunk.store(&y[index * rest_size + chunk.first], 1, new_y);
+        }
       }
     }
   };
-  OPS_TRY(ops_watch(kernel));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
+  OPS_TRY(ops_watch(kernel, true));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
   return kernel->status;
 }
 

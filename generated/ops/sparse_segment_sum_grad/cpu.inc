@@ -33,10 +33,18 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       if (0 < rest_size) {
         const i64 index = (i64)indices[k];
         const i64 index_1 = (i64)segment_ids[k];
+        for (i64 tile = 0; tile < ops_pieces(rest_size, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, rest_size - first);
+          _Alignas(64) T_calc dy_room[1024];
+          const T_calc *dy_tile =
+              ops_read_tile(T, &dy[index_1 * rest_size + first], width, dy_room);
 #pragma omp simd
-        for (i64 j = 0; j < rest_size; j++) {
-          /* dx[indices[k], *j] += dy[segment_ids[k], *j] */
-          dx[index * rest_size + j] += ops_cast(T_calc, T, dy[index_1 * rest_size + j]);
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 j = first + lane;
+            /* dx[indices[k], *j] += dy[segment_ids[k], *j] */
+            dx[index * rest_size + j] += dy_tile[lane];
+          }
         }
       }
     }

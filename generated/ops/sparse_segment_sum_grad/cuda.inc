@@ -18,39 +18,97 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     rest_size = ops_size_times(rest_size, ops_item(rest, d));
   }
   OPS_TRY(ops_zero(kernel, dx, dx_view.size, sizeof *dx));
-  const i64 parts = ops_copies_for(n, dx_view.size);
-  ops_memory dx_parts_memory(kernel);
-  T_calc *dx_parts = dx_parts_memory.take<T_calc>(ops_size_times(parts, dx_view.size));
-  OPS_TRY(ops_zero(kernel, dx_parts, ops_size_times(parts, dx_view.size), sizeof *dx_parts));
-  const i64 iterations = ops_size_times(parts, rest_size);
-  const auto loop1 = [=] __device__(ops_team &, i64 part_j) {
-    const i64 part = part_j / rest_size;
-    const i64 j = part_j % rest_size;
-    const i64 begin = ops_part_edge(part, parts, n);
-    const i64 end = ops_part_edge(part + 1, parts, n);
-    for (i64 k = begin; k < end; k++) {
-      /* dx[indices[k], *j] += dy[segment_ids[k], *j] */
-      const i64 index = (i64)indices[k];
-      const i64 index_1 = (i64)segment_ids[k];
-      dx_parts[part * dx_view.size + (index * rest_size + j)] +=
-          ops_cast(T_calc, T, dy[index_1 * rest_size + j]);
-    }
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations, 1, 0), loop1));
-  const i64 iterations_1 = dx_view.size;
-  const auto loop2 = [=] __device__(ops_team &team, i64 element) {
-    ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 part = team.lane; part < parts; part += team.width) {
-      total = ops_total_add(T_calc, total, dx_parts[part * dx_view.size + element]);
-    }
-    total = ops_team_total(T_calc, total, team);
-    if (team.leads()) {
-      dx[element] += ops_total_value(T_calc, total);
-    }
-  };
-  OPS_TRY(ops_spawn(
-      kernel, ops_grid_for(iterations_1, ops_team_width(iterations_1, parts, 1 < dx_view.size), 0),
-      loop2));
+  if (ops_suits_copies(dx_view.size)) {
+    const i64 parts = ops_copies_for(n, dx_view.size);
+    ops_memory dx_parts_memory(kernel);
+    T_calc *dx_parts = dx_parts_memory.take<T_calc>(ops_size_times(parts, dx_view.size));
+    OPS_TRY(ops_zero(kernel, dx_parts, ops_size_times(parts, dx_view.size), sizeof *dx_parts));
+    const i64 iterations = ops_size_times(parts, rest_size);
+    const ops_cut cut = ops_cut_of(iterations, rest_size, ops_vector_chunk<T_calc, T>::size);
+    const auto loop1 = [=] __device__(ops_team &, i64 chunk_number) {
+      auto chunk = cut.chunk<ops_vector_chunk<T_calc, T>::size>(chunk_number);
+      const i64 part = cut.row(chunk_number);
+      const i64 begin = ops_part_edge(part, parts, n);
+      const i64 end = ops_part_edge(part + 1, parts, n);
+      for (i64 k = begin; k < end; k++) {
+        const i64 index = (i64)indices[k];
+        const i64 index_1 = (i64)segment_ids[k];
+        const auto dx_parts_items =
+            chunk.load(&dx_parts[part * dx_view.size + (index * rest_size + chunk.first)], 1);
+        const auto dy_items = chunk.load(&dy[index_1 * rest_size + chunk.first], 1);
+        T_calc new_dx_parts[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          /* dx[indices[k], *j] += dy[segment_ids[k], *j] */
+          new_dx_parts[item] = dx_parts_items[item] + ops_cast(T_calc, T, dy_items[item]);
+        }
+        chunk.store(&dx_parts[part * dx_view.size + (index * rest_size + chunk.first)], 1,
+                    new_dx_parts);
+      }
+    };
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop1));
+    const i64 iterations_1 = dx_view.size;
+    const auto loop2 = [=] __device__(ops_team &team, i64 element) {
+      ops_total(T_calc) total = OPS_EMPTY;
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, parts); chunk.present;
+           chunk.advance(team, parts)) {
+        const auto dx_parts_items =
+            chunk.load(&dx_parts[chunk.first * dx_view.size + element], dx_view.size);
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) { total_of_chunk += dx_parts_items[item]; }
+        total = ops_total_add(T_calc, total, total_of_chunk);
+      }
+      total = ops_team_total(T_calc, total, team);
+      if (team.leads()) {
+        dx[element] += ops_total_value(T_calc, total);
+      }
+    };
+    OPS_TRY(ops_spawn(kernel,
+                      ops_grid_for(iterations_1, ops_chunked_width<ops_row_chunk<32, T_calc>>(
+                                                     iterations_1, parts, 1 < dx_view.size)),
+                      loop2));
+  } else {
+    ops_memory keys_memory(kernel);
+    u32 *keys = keys_memory.take<u32>(n);
+    ops_memory sorted_keys_memory(kernel);
+    u32 *sorted_keys = sorted_keys_memory.take<u32>(n);
+    ops_memory order_memory(kernel);
+    i64 *order = order_memory.take<i64>(n);
+    const ops_cut cut = ops_cut_of(n, n, ops_vector_chunk<I_, u32>::size);
+    const auto loop3 = [=] __device__(ops_team &, i64 chunk_number) {
+      auto chunk = cut.chunk<ops_vector_chunk<I_, u32>::size>(chunk_number);
+      const auto indices_items = chunk.load(&indices[chunk.first], 1);
+      u32 new_keys[chunk.size] = {};
+      ops_for_each(item, chunk) { new_keys[item] = (u32)indices_items[item]; }
+      chunk.store(&keys[chunk.first], 1, new_keys);
+    };
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop3));
+    ops_sort(kernel, keys, sorted_keys, order, n);
+    const i64 iterations = ops_size_times(ops_pieces(n, ops_span_length(n)), rest_size);
+    const ops_cut cut_1 = ops_cut_of(iterations, rest_size, ops_vector_chunk<T_calc, T>::size);
+    const i64 n_span_length = ops_span_length(n);
+    const auto loop4 = [=] __device__(ops_team &, i64 chunk_number) {
+      auto chunk = cut_1.chunk<ops_vector_chunk<T_calc, T>::size>(chunk_number);
+      const i64 span = cut_1.row(chunk_number);
+      for (i64 first = ops_run_start(sorted_keys, span * n_span_length, 0, n), last;
+           first < ops_minimum(i64, span * n_span_length + n_span_length, n); first = last) {
+        last = ops_run_end(sorted_keys, first, n);
+        for (i64 place = first; place < last; place++) {
+          const i64 k = order[place];
+          const i64 index = (i64)indices[k];
+          const i64 index_1 = (i64)segment_ids[k];
+          const auto dx_items = chunk.load(&dx[index * rest_size + chunk.first], 1);
+          const auto dy_items = chunk.load(&dy[index_1 * rest_size + chunk.first], 1);
+          T_calc new_dx[chunk.size] = {};
+          ops_for_each(item, chunk) {
+            /* dx[indices[k], *j] += dy[segment_ids[k], *j] */
+            new_dx[item] = dx_items[item] + ops_cast(T_calc, T, dy_items[item]);
+          }
+          chunk.store(&dx[index * rest_size + chunk.first], 1, new_dx);
+        }
+      }
+    };
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(cut_1.count), loop4));
+  }
   return kernel->status;
 }
 

@@ -59,7 +59,7 @@ const ops_variants OPS_PER_ISA(ops_sparse_softmax_cross_entropy_with_logits_vari
     .count = sizeof variants / sizeof *variants,
     .by_size = 0x0,
     .strided = 0x0,
-    .widened = 0x4, /* out */
+    .widened = 0x0,
     .in_place = false,
     .others = NULL,
 };

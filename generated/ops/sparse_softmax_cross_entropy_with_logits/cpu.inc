@@ -8,7 +8,7 @@ struct VARIANT(task1_shared) {
   i64 classes;
   const T *logits;
   i64 classes_size;
-  T_calc *out;
+  T *out;
   i64 count_;
 };
 
@@ -19,7 +19,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 classes = captured->classes;
   const T *logits = captured->logits;
   const i64 classes_size = captured->classes_size;
-  T_calc *out = captured->out;
+  T *out = captured->out;
   const i64 count_ = captured->count_;
   for (i64 strip = begin; strip < end; strip++) {
     const i64 first = strip * 64;
@@ -54,8 +54,8 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     for (i64 c = 0; c < classes; c++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        weights[c * 64 + lane] =
-            ops_exp(T_calc, ops_cast(T_calc, T, logits[(first + lane) * classes + c]) - peak[lane]);
+        weights[c * 64 + lane] = ops_exp_nonpositive(
+            T_calc, ops_cast(T_calc, T, logits[(first + lane) * classes + c]) - peak[lane]);
       }
     }
 #pragma omp simd
@@ -77,11 +77,10 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
         /* out[*b, c] = (weights[c] * scale - (c == label)) / count */
-        out[(first + lane) * classes + c] = ops_cast(
-            T_calc, T,
+        out[(first + lane) * classes + c] =
             ops_cast(T, T_calc,
                      (weights[c * 64 + lane] * scale[lane] - (T_calc)(c == (i64)label[lane])) /
-                         (T_calc)count_));
+                         (T_calc)count_);
       }
     }
   }
@@ -92,7 +91,7 @@ struct VARIANT(task2_shared) {
   const I_ *labels;
   const T *logits;
   i64 classes;
-  T_calc *out;
+  T *out;
   i64 count_;
 };
 
@@ -101,7 +100,7 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
   const I_ *labels = captured->labels;
   const T *logits = captured->logits;
   const i64 classes = captured->classes;
-  T_calc *out = captured->out;
+  T *out = captured->out;
   const i64 count_ = captured->count_;
   for (i64 b = begin; b < end; b++) {
     /* label = labels[*b,] */
@@ -111,23 +110,43 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
     largest = ops_maximum(T_calc, largest, ops_max_over(T, &logits[b * classes], classes));
     const T_calc peak = largest;
     /* weights = [exp(logits[*b, c] - peak) for c in range(classes)] */
-    T_calc *weights = ops_reserve(kernel, 0, classes, sizeof *weights);
-    if (!weights)
+    T_calc *weights_room = ops_reserve(kernel, 0, classes, sizeof *weights_room);
+    if (!weights_room)
       return OPS_MEMORY_ERROR;
+    T_calc *weights = ops_open_tile(T, kernel, &out[b * classes], classes, weights_room);
+    for (i64 tile = 0; tile < ops_pieces(classes, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, classes - first);
+      _Alignas(64) T_calc logits_room[1024];
+      const T_calc *logits_tile =
+          ops_read_tile(T, &logits[b * classes + first], width, logits_room);
+      ops_prefetch_tile(T, kernel, logits, b * classes + first + classes, width);
 #pragma omp simd
-    for (i64 c = 0; c < classes; c++) {
-      weights[c] = ops_exp(T_calc, ops_cast(T_calc, T, logits[b * classes + c]) - peak);
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 c = first + lane;
+        weights[c] = ops_exp_nonpositive(T_calc, logits_tile[lane] - peak);
+      }
     }
     /* scale = 1 / sum(weights) */
     ops_total(T_calc) total = OPS_EMPTY;
     total = ops_total_add(T_calc, total, ops_sum_over(T_calc, &weights[0], classes));
     const T_calc scale = (T_calc)1 / ops_total_value(T_calc, total);
+    for (i64 tile = 0; tile < ops_pieces(classes, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, classes - first);
+      _Alignas(64) T_calc out_room[1024];
+      T_calc *out_tile = ops_open_tile(T, kernel, &out[b * classes + first], width, out_room);
 #pragma omp simd
-    for (i64 c = 0; c < classes; c++) {
-      /* out[*b, c] = (weights[c] * scale - (c == label)) / count */
-      out[b * classes + c] = ops_cast(
-          T_calc, T,
-          ops_cast(T, T_calc, (weights[c] * scale - (T_calc)(c == (i64)label)) / (T_calc)count_));
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 c = first + lane;
+        /* out[*b, c] = (weights[c] * scale - (c == label)) / count */
+        out_tile[lane] =
+            (weights[c] * scale -
+             (T_calc)((i32)lane ==
+                      (i32)ops_minimum(i64, ops_maximum(i64, (i64)label - first, -1), 1024))) /
+            (T_calc)count_;
+      }
+      ops_write_tile(T, &out[b * classes + first], width, out_tile);
     }
   }
   return OPS_OK;
@@ -141,7 +160,7 @@ struct VARIANT(task3_shared) {
   i64 classes;
   const T *logits;
   i64 count_;
-  T_calc *out_total_parts;
+  T_calc *loss_total_parts;
 };
 
 static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
@@ -154,9 +173,9 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 classes = captured->classes;
   const T *logits = captured->logits;
   const i64 count_ = captured->count_;
-  T_calc *out_total_parts = captured->out_total_parts;
+  T_calc *loss_total_parts = captured->loss_total_parts;
   for (i64 part = begin; part < end; part++) {
-    ops_total(T_calc) out_total = OPS_EMPTY;
+    ops_total(T_calc) loss_total = OPS_EMPTY;
     const i64 begin_1 = ops_part_edge(part, parts, batch_pieces);
     const i64 end_1 = ops_part_edge(part + 1, parts, batch_pieces);
     for (i64 strip = begin_1; strip < end_1; strip++) {
@@ -165,6 +184,7 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
       _Alignas(64) I_ label[64];
       _Alignas(64) T_calc largest[64];
       _Alignas(64) T_calc peak[64];
+      _Alignas(64) T_calc chosen[64];
       _Alignas(64) ops_total(T_calc) total[64];
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
@@ -183,6 +203,8 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
         peak[lane] = largest[lane];
+        /* chosen = logits[*b, label] */
+        chosen[lane] = ops_cast(T_calc, T, logits[(first + lane) * classes + (i64)label[lane]]);
         /* total = sum((exp(logits[*b, c] - peak) for c in range(classes))) */
         total[lane] = ops_no_total(T_calc);
       }
@@ -191,30 +213,27 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
         for (i64 lane = 0; lane < width; lane++) {
           total[lane] = ops_total_add(
               T_calc, total[lane],
-              ops_exp(T_calc,
-                      ops_cast(T_calc, T, logits[(first + lane) * classes + c]) - peak[lane]));
+              ops_exp_nonpositive(
+                  T_calc, ops_cast(T_calc, T, logits[(first + lane) * classes + c]) - peak[lane]));
         }
       }
       for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
         const i64 first_1 = tile * 1024;
         const i64 width_1 = ops_minimum(i64, 1024, width - first_1);
-        _Alignas(64) T_calc out_total_terms[1024];
+        _Alignas(64) T_calc loss_total_terms[1024];
 #pragma omp simd
         for (i64 lane = 0; lane < width_1; lane++) {
           const i64 lane_1 = first_1 + lane;
           const T_calc total_1 = ops_total_value(T_calc, total[lane_1]);
-          /* out[0] += (log(total) - (logits[*b, label] - peak)) / count */
-          out_total_terms[lane] =
-              (ops_log(T_calc, total_1) -
-               (ops_cast(T_calc, T, logits[(first + lane_1) * classes + (i64)label[lane_1]]) -
-                peak[lane_1])) /
-              (T_calc)count_;
+          /* loss += (log(total) - (chosen - peak)) / count */
+          loss_total_terms[lane] =
+              (ops_log(T_calc, total_1) - (chosen[lane_1] - peak[lane_1])) / (T_calc)count_;
         }
-        out_total =
-            ops_total_add(T_calc, out_total, ops_sum_over(T_calc, out_total_terms, width_1));
+        loss_total =
+            ops_total_add(T_calc, loss_total, ops_sum_over(T_calc, loss_total_terms, width_1));
       }
     }
-    out_total_parts[part] = ops_total_value(T_calc, out_total);
+    loss_total_parts[part] = ops_total_value(T_calc, loss_total);
   }
   return OPS_OK;
 }
@@ -226,7 +245,7 @@ struct VARIANT(task4_shared) {
   const T *logits;
   i64 classes;
   i64 count_;
-  T_calc *out_total_parts;
+  T_calc *loss_total_parts;
 };
 
 static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
@@ -238,9 +257,9 @@ static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 beg
   const T *logits = captured->logits;
   const i64 classes = captured->classes;
   const i64 count_ = captured->count_;
-  T_calc *out_total_parts = captured->out_total_parts;
+  T_calc *loss_total_parts = captured->loss_total_parts;
   for (i64 part = begin; part < end; part++) {
-    ops_total(T_calc) out_total = OPS_EMPTY;
+    ops_total(T_calc) loss_total = OPS_EMPTY;
     const i64 begin_1 = ops_part_edge(part, parts, batch_size);
     const i64 end_1 = ops_part_edge(part + 1, parts, batch_size);
     for (i64 b = begin_1; b < end_1; b++) {
@@ -250,34 +269,37 @@ static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 beg
       T_calc largest = ops_lowest(T_calc);
       largest = ops_maximum(T_calc, largest, ops_max_over(T, &logits[b * classes], classes));
       const T_calc peak = largest;
+      /* chosen = logits[*b, label] */
+      const T_calc chosen = ops_cast(T_calc, T, logits[b * classes + (i64)label]);
       /* total = sum((exp(logits[*b, c] - peak) for c in range(classes))) */
       ops_total(T_calc) total = OPS_EMPTY;
       for (i64 tile = 0; tile < ops_pieces(classes, 1024); tile++) {
         const i64 first = tile * 1024;
         const i64 width = ops_minimum(i64, 1024, classes - first);
         _Alignas(64) T_calc total_terms[1024];
+        _Alignas(64) T_calc logits_room[1024];
+        const T_calc *logits_tile =
+            ops_read_tile(T, &logits[b * classes + first], width, logits_room);
+        ops_prefetch_tile(T, kernel, logits, b * classes + first + classes, width);
 #pragma omp simd
         for (i64 lane = 0; lane < width; lane++) {
-          const i64 c = first + lane;
-          total_terms[lane] = ops_exp(T_calc, ops_cast(T_calc, T, logits[b * classes + c]) - peak);
+          total_terms[lane] = ops_exp_nonpositive(T_calc, logits_tile[lane] - peak);
         }
         total = ops_total_add(T_calc, total, ops_sum_over(T_calc, total_terms, width));
       }
       const T_calc total_1 = ops_total_value(T_calc, total);
-      /* out[0] += (log(total) - (logits[*b, label] - peak)) / count */
-      out_total = ops_total_add(T_calc, out_total,
-                                (ops_log(T_calc, total_1) -
-                                 (ops_cast(T_calc, T, logits[b * classes + (i64)label]) - peak)) /
-                                    (T_calc)count_);
+      /* loss += (log(total) - (chosen - peak)) / count */
+      loss_total = ops_total_add(T_calc, loss_total,
+                                 (ops_log(T_calc, total_1) - (chosen - peak)) / (T_calc)count_);
     }
-    out_total_parts[part] = ops_total_value(T_calc, out_total);
+    loss_total_parts[part] = ops_total_value(T_calc, loss_total);
   }
   return OPS_OK;
 }
 
 static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view *out_view = ops_tensor_at(kernel, 2, 0);
-  T_calc *out = (T_calc *)out_view->data;
+  T *out = (T *)out_view->data;
   const b8 is_grad = ops_int_export(kernel, 0);
   const ops_ints batch = ops_ints_export(kernel, 1);
   const ops_view *labels_view = ops_tensor_at(kernel, 1, 0);
@@ -286,6 +308,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view *logits_view = ops_tensor_at(kernel, 0, 0);
   const T *logits = (T *)logits_view->data;
   const i64 count_ = ops_int_export(kernel, 3);
+  T_calc loss = (T_calc)0;
   i64 batch_size = 1;
   for (i64 d = 0; d < batch.count; d++) {
     batch_size = ops_size_times(batch_size, ops_item(batch, d));
@@ -294,7 +317,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 classes_size = ops_size_times(classes, 64);
   if (is_grad) {
     if (classes < 24 && 8 <= batch_size) {
-      OPS_TRY(ops_parallel(kernel, batch_pieces, 1111.0 + 922.0 * (f64)classes, VARIANT(task1),
+      OPS_TRY(ops_parallel(kernel, batch_pieces, 1111.0 + 914.0 * (f64)classes, VARIANT(task1),
                            &(struct VARIANT(task1_shared)){batch_size, labels, classes, logits,
                                                            classes_size, out, count_}));
     } else {
@@ -302,34 +325,39 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                            &(struct VARIANT(task2_shared)){labels, logits, classes, out, count_}));
     }
   } else {
-    ops_total(T_calc) out_total = OPS_EMPTY;
+    ops_total(T_calc) loss_total = OPS_EMPTY;
     if (classes < 24 && 8 <= batch_size) {
-      const i64 parts = ops_parts_for(batch_pieces, 1361.0 + 425.0 * (f64)classes, 0);
-      T_calc *out_total_parts = ops_reserve(kernel, 0, parts, sizeof *out_total_parts);
-      if (!out_total_parts)
+      const i64 parts = ops_parts_for(batch_pieces, 1393.0 + 425.0 * (f64)classes, 0);
+      T_calc *loss_total_parts = ops_reserve(kernel, 0, parts, sizeof *loss_total_parts);
+      if (!loss_total_parts)
         return OPS_MEMORY_ERROR;
       OPS_TRY(
-          ops_parallel(kernel, parts, (1361.0 + 425.0 * (f64)classes) * (f64)(batch_pieces / parts),
+          ops_parallel(kernel, parts, (1393.0 + 425.0 * (f64)classes) * (f64)(batch_pieces / parts),
                        VARIANT(task3),
                        &(struct VARIANT(task3_shared)){parts, batch_pieces, batch_size, labels,
-                                                       classes, logits, count_, out_total_parts}));
+                                                       classes, logits, count_, loss_total_parts}));
       for (i64 part = 0; part < parts; part++) {
-        out_total = ops_total_add(T_calc, out_total, out_total_parts[part]);
+        loss_total = ops_total_add(T_calc, loss_total, loss_total_parts[part]);
       }
     } else {
       const i64 parts = ops_parts_for(batch_size, 66.0 + 10.0 * (f64)classes, 0);
-      T_calc *out_total_parts = ops_reserve(kernel, 1, parts, sizeof *out_total_parts);
-      if (!out_total_parts)
+      T_calc *loss_total_parts = ops_reserve(kernel, 1, parts, sizeof *loss_total_parts);
+      if (!loss_total_parts)
         return OPS_MEMORY_ERROR;
       OPS_TRY(ops_parallel(kernel, parts, (66.0 + 10.0 * (f64)classes) * (f64)(batch_size / parts),
                            VARIANT(task4),
                            &(struct VARIANT(task4_shared)){parts, batch_size, labels, logits,
-                                                           classes, count_, out_total_parts}));
+                                                           classes, count_, loss_total_parts}));
       for (i64 part = 0; part < parts; part++) {
-        out_total = ops_total_add(T_calc, out_total, out_total_parts[part]);
+        loss_total = ops_total_add(T_calc, loss_total, loss_total_parts[part]);
       }
     }
-    out[0] = ops_total_value(T_calc, out_total);
+    loss = loss + ops_total_value(T_calc, loss_total);
+    ops_zero(kernel, out, out_view->size, sizeof *out);
+  }
+  if (!is_grad) {
+    /* out[0] = loss */
+    out[0] = ops_cast(T, T_calc, loss);
   }
   return OPS_OK;
 }

@@ -4,7 +4,7 @@
 
 static ops_status VARIANT(run)(ops_kernel *kernel) {
   ops_view out_view = *ops_tensor_at(kernel, 2, 0);
-  T_calc *out = (T_calc *)out_view.data;
+  T *out = (T *)out_view.data;
   const b8 is_grad = ops_int_export(kernel, 0);
   const ops_ints batch = ops_ints_export(kernel, 1);
   ops_view labels_view = *ops_tensor_at(kernel, 1, 0);
@@ -17,50 +17,75 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < batch.count; d++) {
     batch_size = ops_size_times(batch_size, ops_item(batch, d));
   }
+  ops_memory loss_cell_memory(kernel);
+  T_calc *loss_cell = loss_cell_memory.take<T_calc>(1);
+  const auto step1 = [=] __device__(ops_team &team, i64) {
+    T_calc loss = (T_calc)0;
+    team.put(loss_cell, loss);
+  };
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step1));
   if (is_grad) {
-    const ops_grid grid =
-        ops_grid_for(batch_size, ops_team_width(batch_size, classes, false), classes);
-    ops_memory weights_of_teams_memory(kernel);
-    T_calc *weights_of_teams =
-        weights_of_teams_memory.take<T_calc>(ops_size_times(grid.teams, classes));
-    const auto loop1 = [=] __device__(ops_team &team, i64 b) {
+    const auto loop2 = [=] __device__(ops_team &team, i64 b) {
+      T_calc *weights = team.take<T_calc>(classes);
       /* label = labels[*b,] */
       const I_ label = labels[b];
       /* peak = max((logits[*b, c] for c in range(classes))) */
       T_calc largest = ops_lowest(T_calc);
-      for (i64 c = team.lane; c < classes; c += team.width) {
-        largest = ops_maximum(T_calc, largest, ops_cast(T_calc, T, logits[b * classes + c]));
+      for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, classes); chunk.present;
+           chunk.advance(team, classes)) {
+        const auto logits_items = chunk.load(&logits[b * classes + chunk.first], 1);
+        ops_for_each(item, chunk) {
+          largest = ops_maximum(T_calc, largest, ops_cast(T_calc, T, logits_items[item]));
+        }
       }
       largest = ops_team_max(T_calc, largest, team);
       const T_calc peak = largest;
-      /* weights = [exp(logits[*b, c] - peak) for c in range(classes)] */
-      T_calc *weights = &weights_of_teams[team.number * classes];
-      team.sync();
-      for (i64 c = team.lane; c < classes; c += team.width) {
-        weights[c] = ops_exp(T_calc, ops_cast(T_calc, T, logits[b * classes + c]) - peak);
-      }
-      team.sync();
       /* scale = 1 / sum(weights) */
       ops_total(T_calc) total = OPS_EMPTY;
-      for (i64 k = team.lane; k < classes; k += team.width) {
-        total = ops_total_add(T_calc, total, weights[k]);
+      team.sync();
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, classes); chunk.present;
+           chunk.advance(team, classes)) {
+        const auto logits_items = chunk.load(&logits[b * classes + chunk.first], 1);
+        T_calc new_weights[chunk.size] = {};
+        T_calc total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) {
+          const T_calc weights_item =
+              ops_exp(T_calc, ops_cast(T_calc, T, logits_items[item]) - peak);
+          new_weights[item] = weights_item;
+          total_of_chunk += weights_item;
+        }
+        chunk.store(&weights[chunk.first], 1, new_weights);
+        total = ops_total_add(T_calc, total, total_of_chunk);
       }
+      team.sync();
       total = ops_team_total(T_calc, total, team);
       const T_calc scale = (T_calc)1 / ops_total_value(T_calc, total);
-      for (i64 c = team.lane; c < classes; c += team.width) {
-        /* out[*b, c] = (weights[c] * scale - (c == label)) / count */
-        out[b * classes + c] = ops_cast(
-            T_calc, T,
-            ops_cast(T, T_calc, (weights[c] * scale - (T_calc)(c == (i64)label)) / (T_calc)count_));
+      for (auto chunk = ops_row_chunk<16, T_calc, T>::of_lane(team, 0, classes); chunk.present;
+           chunk.advance(team, classes)) {
+        const auto weights_items = chunk.load(&weights[chunk.first], 1);
+        T new_out[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          const i64 c = chunk.at(item);
+          /* out[*b, c] = (weights[c] * scale - (c == label)) / count */
+          new_out[item] =
+              ops_cast(T, T_calc,
+                       (weights_items[item] * scale - (T_calc)(c == (i64)label)) / (T_calc)count_);
+        }
+        chunk.store(&out[b * classes + chunk.first], 1, new_out);
       }
     };
-    OPS_TRY(ops_spawn(kernel, grid, loop1));
+    OPS_TRY(
+        ops_spawn(kernel,
+                  ops_grid_for(batch_size,
+                               ops_chunked_width<ops_row_chunk<32, T>>(batch_size, classes, false),
+                               ops_room_for<T_calc>(classes)),
+                  loop2));
   } else {
     const i64 parts = ops_parts_for(1, batch_size, 1);
-    ops_memory out_total_parts_memory(kernel);
-    T_calc *out_total_parts = out_total_parts_memory.take<T_calc>(parts);
-    const auto loop2 = [=] __device__(ops_team &team, i64 part) {
-      ops_total(T_calc) out_total = OPS_EMPTY;
+    ops_memory loss_total_parts_memory(kernel);
+    T_calc *loss_total_parts = loss_total_parts_memory.take<T_calc>(parts);
+    const auto loop3 = [=] __device__(ops_team &team, i64 part) {
+      ops_total(T_calc) loss_total = OPS_EMPTY;
       const i64 begin = ops_part_edge(part, parts, batch_size);
       const i64 end = ops_part_edge(part + 1, parts, batch_size);
       for (i64 b = begin; b < end; b++) {
@@ -68,42 +93,67 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         const I_ label = labels[b];
         /* peak = max((logits[*b, c] for c in range(classes))) */
         T_calc largest = ops_lowest(T_calc);
-        for (i64 c = team.lane; c < classes; c += team.width) {
-          largest = ops_maximum(T_calc, largest, ops_cast(T_calc, T, logits[b * classes + c]));
+        for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, classes); chunk.present;
+             chunk.advance(team, classes)) {
+          const auto logits_items = chunk.load(&logits[b * classes + chunk.first], 1);
+          ops_for_each(item, chunk) {
+            largest = ops_maximum(T_calc, largest, ops_cast(T_calc, T, logits_items[item]));
+          }
         }
         largest = ops_team_max(T_calc, largest, team);
         const T_calc peak = largest;
+        /* chosen = logits[*b, label] */
+        const T_calc chosen = ops_cast(T_calc, T, logits[b * classes + (i64)label]);
         /* total = sum((exp(logits[*b, c] - peak) for c in range(classes))) */
         ops_total(T_calc) total = OPS_EMPTY;
-        for (i64 c = team.lane; c < classes; c += team.width) {
-          total = ops_total_add(
-              T_calc, total, ops_exp(T_calc, ops_cast(T_calc, T, logits[b * classes + c]) - peak));
+        for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, classes); chunk.present;
+             chunk.advance(team, classes)) {
+          const auto logits_items = chunk.load(&logits[b * classes + chunk.first], 1);
+          T_calc total_of_chunk = (T_calc)0;
+          ops_for_each(item, chunk) {
+            total_of_chunk += ops_exp(T_calc, ops_cast(T_calc, T, logits_items[item]) - peak);
+          }
+          total = ops_total_add(T_calc, total, total_of_chunk);
         }
         total = ops_team_total(T_calc, total, team);
         const T_calc total_1 = ops_total_value(T_calc, total);
-        /* out[0] += (log(total) - (logits[*b, label] - peak)) / count */
-        out_total = ops_total_add(T_calc, out_total,
-                                  (ops_log(T_calc, total_1) -
-                                   (ops_cast(T_calc, T, logits[b * classes + (i64)label]) - peak)) /
-                                      (T_calc)count_);
+        /* loss += (log(total) - (chosen - peak)) / count */
+        loss_total = ops_total_add(T_calc, loss_total,
+                                   (ops_log(T_calc, total_1) - (chosen - peak)) / (T_calc)count_);
       }
       if (team.leads()) {
-        out_total_parts[part] = ops_total_value(T_calc, out_total);
+        loss_total_parts[part] = ops_total_value(T_calc, loss_total);
       }
     };
-    OPS_TRY(
-        ops_spawn(kernel, ops_grid_for(parts, ops_team_width(parts, classes, false), 0), loop2));
-    const auto step3 = [=] __device__(ops_team &team, i64) {
-      ops_total(T_calc) out_total = OPS_EMPTY;
-      for (i64 part = team.lane; part < parts; part += team.width) {
-        out_total = ops_total_add(T_calc, out_total, out_total_parts[part]);
+    OPS_TRY(ops_spawn(
+        kernel, ops_grid_for(parts, ops_chunked_width<ops_row_chunk<32, T>>(parts, classes, false)),
+        loop3));
+    const auto step4 = [=] __device__(ops_team &team, i64) {
+      T_calc loss = loss_cell[0];
+      ops_total(T_calc) loss_total = OPS_EMPTY;
+      for (auto chunk = ops_row_chunk<32, T_calc>::of_lane(team, 0, parts); chunk.present;
+           chunk.advance(team, parts)) {
+        const auto loss_total_parts_items = chunk.load(&loss_total_parts[chunk.first], 1);
+        T_calc loss_total_of_chunk = (T_calc)0;
+        ops_for_each(item, chunk) { loss_total_of_chunk += loss_total_parts_items[item]; }
+        loss_total = ops_total_add(T_calc, loss_total, loss_total_of_chunk);
       }
-      out_total = ops_team_total(T_calc, out_total, team);
-      if (team.leads()) {
-        out[0] = ops_total_value(T_calc, out_total);
-      }
+      loss_total = ops_team_total(T_calc, loss_total, team);
+      loss = loss + ops_total_value(T_calc, loss_total);
+      team.put(loss_cell, loss);
     };
-    OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_team_width(1, parts, false), 0), step3));
+    OPS_TRY(ops_spawn(
+        kernel, ops_grid_for(1, ops_chunked_width<ops_row_chunk<32, T_calc>>(1, parts, false)),
+        step4));
+    OPS_TRY(ops_zero(kernel, out, out_view.size, sizeof *out));
+  }
+  if (!is_grad) {
+    const auto step5 = [=] __device__(ops_team &, i64) {
+      T_calc loss = loss_cell[0];
+      /* out[0] = loss */
+      out[0] = ops_cast(T, T_calc, loss);
+    };
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step5));
   }
   return kernel->status;
 }

@@ -55,8 +55,8 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     for (i64 c = 0; c < classes; c++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
-        weights[c * 64 + lane] =
-            ops_exp(T_calc, ops_cast(T_calc, T, logits[(first + lane) * classes + c]) - peak[lane]);
+        weights[c * 64 + lane] = ops_exp_nonpositive(
+            T_calc, ops_cast(T_calc, T, logits[(first + lane) * classes + c]) - peak[lane]);
       }
     }
 #pragma omp simd
@@ -110,22 +110,44 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
     largest = ops_maximum(T_calc, largest, ops_max_over(T, &logits[b * classes], classes));
     const T_calc peak = largest;
     /* weights = [exp(logits[*b, c] - peak) for c in range(classes)] */
-    T_calc *weights = ops_reserve(kernel, 0, classes, sizeof *weights);
-    if (!weights)
+    T_calc *weights_room = ops_reserve(kernel, 0, classes, sizeof *weights_room);
+    if (!weights_room)
       return OPS_MEMORY_ERROR;
+    T_calc *weights = ops_open_tile(T, kernel, &dlogits[b * classes], classes, weights_room);
+    for (i64 tile = 0; tile < ops_pieces(classes, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, classes - first);
+      _Alignas(64) T_calc logits_room[1024];
+      const T_calc *logits_tile =
+          ops_read_tile(T, &logits[b * classes + first], width, logits_room);
+      ops_prefetch_tile(T, kernel, logits, b * classes + first + classes, width);
 #pragma omp simd
-    for (i64 c = 0; c < classes; c++) {
-      weights[c] = ops_exp(T_calc, ops_cast(T_calc, T, logits[b * classes + c]) - peak);
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 c = first + lane;
+        weights[c] = ops_exp_nonpositive(T_calc, logits_tile[lane] - peak);
+      }
     }
     /* scale = 1 / sum(weights) */
     ops_total(T_calc) total = OPS_EMPTY;
     total = ops_total_add(T_calc, total, ops_sum_over(T_calc, &weights[0], classes));
     const T_calc scale = (T_calc)1 / ops_total_value(T_calc, total);
+    for (i64 tile = 0; tile < ops_pieces(classes, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, classes - first);
+      _Alignas(64) T_calc dlogits_room[1024];
+      T_calc *dlogits_tile =
+          ops_open_tile(T, kernel, &dlogits[b * classes + first], width, dlogits_room);
 #pragma omp simd
-    for (i64 c = 0; c < classes; c++) {
-      /* dlogits[*b, c] = (weights[c] * scale - (c == label)) * share */
-      dlogits[b * classes + c] =
-          ops_cast(T, T_calc, (weights[c] * scale - (T_calc)(c == (i64)label)) * share);
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 c = first + lane;
+        /* dlogits[*b, c] = (weights[c] * scale - (c == label)) * share */
+        dlogits_tile[lane] =
+            (weights[c] * scale -
+             (T_calc)((i32)lane ==
+                      (i32)ops_minimum(i64, ops_maximum(i64, (i64)label - first, -1), 1024))) *
+            share;
+      }
+      ops_write_tile(T, &dlogits[b * classes + first], width, dlogits_tile);
     }
   }
   return OPS_OK;

@@ -19,50 +19,59 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < batch.count; d++) {
     batch_size = ops_size_times(batch_size, ops_item(batch, d));
   }
-  const ops_grid grid =
-      ops_grid_for(batch_size, ops_team_width(batch_size, classes, false), classes);
-  ops_memory weights_of_teams_memory(kernel);
-  T_calc *weights_of_teams =
-      weights_of_teams_memory.take<T_calc>(ops_size_times(grid.teams, classes));
-  ops_memory share_cell_memory(kernel);
-  T_calc *share_cell = share_cell_memory.take<T_calc>(1);
-  const auto step1 = [=] __device__(ops_team &team, i64) {
+  const auto loop1 = [=] __device__(ops_team &team, i64 b) {
     const T_calc share = ops_cast(T_calc, T, dout[0]) / (T_calc)batch_size;
-    team.put(share_cell, share);
-  };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, 1, 0), step1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 b) {
-    const T_calc share = share_cell[0];
+    T_calc *weights = team.take<T_calc>(classes);
     /* label = labels[*b,] */
     const I_ label = labels[b];
     /* peak = max((logits[*b, c] for c in range(classes))) */
     T_calc largest = ops_lowest(T_calc);
-    for (i64 c = team.lane; c < classes; c += team.width) {
-      largest = ops_maximum(T_calc, largest, ops_cast(T_calc, T, logits[b * classes + c]));
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, 0, classes); chunk.present;
+         chunk.advance(team, classes)) {
+      const auto logits_items = chunk.load(&logits[b * classes + chunk.first], 1);
+      ops_for_each(item, chunk) {
+        largest = ops_maximum(T_calc, largest, ops_cast(T_calc, T, logits_items[item]));
+      }
     }
     largest = ops_team_max(T_calc, largest, team);
     const T_calc peak = largest;
-    /* weights = [exp(logits[*b, c] - peak) for c in range(classes)] */
-    T_calc *weights = &weights_of_teams[team.number * classes];
-    team.sync();
-    for (i64 c = team.lane; c < classes; c += team.width) {
-      weights[c] = ops_exp(T_calc, ops_cast(T_calc, T, logits[b * classes + c]) - peak);
-    }
-    team.sync();
     /* scale = 1 / sum(weights) */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (i64 k = team.lane; k < classes; k += team.width) {
-      total = ops_total_add(T_calc, total, weights[k]);
+    team.sync();
+    for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, classes); chunk.present;
+         chunk.advance(team, classes)) {
+      const auto logits_items = chunk.load(&logits[b * classes + chunk.first], 1);
+      T_calc new_weights[chunk.size] = {};
+      T_calc total_of_chunk = (T_calc)0;
+      ops_for_each(item, chunk) {
+        const T_calc weights_item = ops_exp(T_calc, ops_cast(T_calc, T, logits_items[item]) - peak);
+        new_weights[item] = weights_item;
+        total_of_chunk += weights_item;
+      }
+      chunk.store(&weights[chunk.first], 1, new_weights);
+      total = ops_total_add(T_calc, total, total_of_chunk);
     }
+    team.sync();
     total = ops_team_total(T_calc, total, team);
     const T_calc scale = (T_calc)1 / ops_total_value(T_calc, total);
-    for (i64 c = team.lane; c < classes; c += team.width) {
-      /* dlogits[*b, c] = (weights[c] * scale - (c == label)) * share */
-      dlogits[b * classes + c] =
-          ops_cast(T, T_calc, (weights[c] * scale - (T_calc)(c == (i64)label)) * share);
+    for (auto chunk = ops_row_chunk<16, T_calc, T>::of_lane(team, 0, classes); chunk.present;
+         chunk.advance(team, classes)) {
+      const auto weights_items = chunk.load(&weights[chunk.first], 1);
+      T new_dlogits[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        const i64 c = chunk.at(item);
+        /* dlogits[*b, c] = (weights[c] * scale - (c == label)) * share */
+        new_dlogits[item] =
+            ops_cast(T, T_calc, (weights_items[item] * scale - (T_calc)(c == (i64)label)) * share);
+      }
+      chunk.store(&dlogits[b * classes + chunk.first], 1, new_dlogits);
     }
   };
-  OPS_TRY(ops_spawn(kernel, grid, loop2));
+  OPS_TRY(ops_spawn(
+      kernel,
+      ops_grid_for(batch_size, ops_chunked_width<ops_row_chunk<32, T>>(batch_size, classes, false),
+                   ops_room_for<T_calc>(classes)),
+      loop1));
   return kernel->status;
 }
 

@@ -7,6 +7,23 @@ include_guard(GLOBAL)
 set(OPS_ISAS "baseline;avx2;avx512"
     CACHE STRING "The x86-64 instruction sets to compile for; fewer build sooner")
 
+# Sets `result` to the best of them that this machine runs.
+function(ops_native_isa result)
+  execute_process(COMMAND "${CMAKE_C_COMPILER}" -march=native -dM -E -xc /dev/null
+                  OUTPUT_VARIABLE macros)
+  set(avx2_needs AVX2 BMI2 F16C FMA MOVBE)
+  set(avx512_needs AVX512F AVX512BW AVX512CD AVX512DQ AVX512VL)
+  set(${result} baseline PARENT_SCOPE)
+  foreach(isa IN ITEMS avx2 avx512)
+    foreach(feature IN LISTS ${isa}_needs)
+      if(NOT macros MATCHES "__${feature}__")
+        return()
+      endif()
+    endforeach()
+    set(${result} ${isa} PARENT_SCOPE)
+  endforeach()
+endfunction()
+
 function(ops_add_cpu_kernels target)
   get_filename_component(runtime "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
   file(GLOB common CONFIGURE_DEPENDS
@@ -26,6 +43,11 @@ function(ops_add_cpu_kernels target)
   set(isas baseline)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     string(REPLACE "," ";" isas "${OPS_ISAS}")
+    if("native" IN_LIST isas)
+      ops_native_isa(best)
+      list(TRANSFORM isas REPLACE "^native$" ${best})
+      list(REMOVE_DUPLICATES isas)
+    endif()
   endif()
 
   foreach(isa IN ITEMS avx512 avx2 baseline)
@@ -36,7 +58,7 @@ function(ops_add_cpu_kernels target)
 
   foreach(isa IN LISTS isas)
     if(NOT isa MATCHES "^(baseline|avx2|avx512)$")
-      message(FATAL_ERROR "OPS_ISAS may hold baseline, avx2 and avx512, not '${isa}'")
+      message(FATAL_ERROR "OPS_ISAS may hold baseline, avx2, avx512 and native, not '${isa}'")
     endif()
     set(objects ${target}_${isa})
     add_library(${objects} OBJECT ${per_isa} ${ARGN})
@@ -60,6 +82,8 @@ function(ops_add_cpu_kernels target)
   set_source_files_properties(${common} PROPERTIES COMPILE_OPTIONS
     "${flags};$<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
   set_source_files_properties(${per_isa} PROPERTIES COMPILE_OPTIONS -O3)
+  set_source_files_properties("${runtime}/cpu/per_isa/products.c" PROPERTIES COMPILE_OPTIONS
+    "-O3;-ffp-contract=fast")
   target_include_directories(${target} PRIVATE "${runtime}" "${runtime}/../include")
 
   find_package(Threads REQUIRED)

@@ -59,7 +59,7 @@ typedef struct ops_operand {
 } ops_operand;
 
 /* Runs `body` over `space` in tiles: one unit-stride array for each operand, none overlapping one
- * that is written, and of at most OPS_TILE elements. Every operand broadcasts to the space; an
+ * that is written, and of any length above 0. Every operand broadcasts to the space; an
  * absent one reads as zeros, and what is written to it is dropped. `cost` is as above, for one
  * element.
  *

@@ -5,6 +5,9 @@
 
 #include "cpu/cpu.h"
 #include "cpu/products.h"
+#include "cpu/rows.h"
+#include "cpu/sort.h"
+#include "cpu/windows.h"
 #include "kernel/tuples.h"
 
 /* One body serves every dtype, so a test may be idle in some; and it says what the spec says. */
@@ -15,7 +18,7 @@
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 
-#define OPS_IS_FLOAT(T) (OPS_KIND(T) == OPS_KIND_FLOAT)
+#define OPS_IS_COMPLEX(T) (OPS_KIND(T) == OPS_KIND_COMPLEX)
 
 static inline ops_ints ops_shape_of(const ops_view *view) {
   return (ops_ints){view->ndim, view->shape};
@@ -38,20 +41,13 @@ static inline i64 ops_parts_for(i64 count, double cost, i64 elements) {
   return parts > 1 ? parts : 1;
 }
 
-/* Asks for a row that will be read soon. The offset may be garbage. */
-#define ops_prefetch(T, data, offset, count)                                                       \
-  ops_prefetch_bytes((uintptr_t)(data) + (u64)(offset) * sizeof(T), (u64)(count) * sizeof(T))
-
-static inline void ops_prefetch_bytes(uintptr_t address, u64 size) {
-  enum { LINE = 64, FOLLOWED_BY_HARDWARE = 1024 };
-  for (u64 at = 0; at < size && at < FOLLOWED_BY_HARDWARE; at += LINE)
-    __builtin_prefetch((const void *)(address + at));
-}
-
 /* Reductions of any stored type: a sum comes in OPS_SUM(T), an extreme in OPS_CALC(T). */
 #define ops_sum_over(T, ...) OPS_OF(ops_sum_over_, T)(__VA_ARGS__)
 #define ops_max_over(T, ...) OPS_OF(ops_max_over_, T)(__VA_ARGS__)
 #define ops_min_over(T, ...) OPS_OF(ops_min_over_, T)(__VA_ARGS__)
+
+/* `condition ? a : b` for floats, with no branch. */
+#define ops_blend(T, ...) OPS_OF(ops_blend_, T)(__VA_ARGS__)
 
 /* The first position from `at` on that starts a run of equal keys, or `count`. */
 #define ops_run_start(T, ...) OPS_OF(ops_run_start_, T)(__VA_ARGS__)

@@ -9,8 +9,11 @@
     for (i64 at = 0; at < n; at += OPS_TILE) {                                                     \
       _Alignas(64) Result tile[OPS_TILE];                                                          \
       const i64 count = n - at < OPS_TILE ? n - at : OPS_TILE;                                     \
-      _Pragma("omp simd") for (i64 i = 0; i < count; i++) tile[i] =                                \
-          ops_cast(Result, OPS_T, values[at + i]);                                                 \
+      if (OPS_KIND(OPS_T) == OPS_KIND_HALF)                                                        \
+        ops_tile_from(OPS_TYPE(OPS_T), values + at, count, tile);                                  \
+      else                                                                                         \
+        _Pragma("omp simd") for (i64 i = 0; i < count; i++) tile[i] =                              \
+            ops_cast(Result, OPS_T, values[at + i]);                                               \
       result = combine(Result, result, ops_##op##_of(Result, tile, count));                        \
     }                                                                                              \
     return finish;                                                                                 \
@@ -27,6 +30,14 @@ OPS_DEFINE_REDUCTION(min, OPS_CALC(OPS_T), OPS_CALC(OPS_T) result = ops_highest(
 #endif
 
 #undef OPS_DEFINE_REDUCTION
+
+#if OPS_KIND(OPS_T) == OPS_KIND_FLOAT
+OPS_INLINE OPS_T OPS_OF(ops_blend_, OPS_T)(OPS_T a, OPS_T b, bool condition) {
+  const OPS_UNSIGNED(OPS_T) mask = -(OPS_UNSIGNED(OPS_T))condition;
+  return OPS_OF(ops_from_bits_, OPS_T)((OPS_OF(ops_bits_of_, OPS_T)(a) & mask) |
+                                       (OPS_OF(ops_bits_of_, OPS_T)(b) & ~mask));
+}
+#endif
 
 #if OPS_IS_WHOLE(OPS_T)
 static inline i64 OPS_OF(ops_run_start_, OPS_T)(const OPS_T *keys, i64 at, i64 count) {

@@ -4,6 +4,7 @@
 
 #include "cpu/host.h"
 #include "cpu/pool.h"
+#include "cpu/routines.h"
 #include "cpu/scope.h"
 
 #define MOST_CHUNKS_PER_THREAD 64
@@ -45,6 +46,12 @@ static void take_chunks(loop *job, ops_kernel *kernel, int run) {
   }
 }
 
+static void end_task(ops_kernel *kernel) {
+  if (kernel->streams)
+    kernel->run->routines->end_stream();
+  ops_close_scope(kernel);
+}
+
 static void take_seat(void *argument, int seat) {
   loop *job = argument;
   ops_stack_room room;
@@ -54,7 +61,7 @@ static void take_seat(void *argument, int seat) {
   kernel.in_task = true;
   for (int i = 0; i < job->threads; i++)
     take_chunks(job, &kernel, (seat + i) % job->threads);
-  ops_close_scope(&kernel);
+  end_task(&kernel);
 }
 
 /* Apart from its caller, so that small loops do not pay for its stack frame. */
@@ -99,7 +106,7 @@ ops_status ops_parallel(ops_kernel *kernel, int64_t count, double cost, ops_task
   ops_open_scope(&inner, kernel);
   inner.in_task = true;
   ops_status status = task(&inner, shared, 0, count);
-  ops_close_scope(&inner);
+  end_task(&inner);
   return status;
 }
 

@@ -15,26 +15,37 @@ typedef struct ops_plane {
 /* Sums of one type, in which a complex number is two items. Arrays do not overlap. */
 typedef struct ops_adder {
   int64_t item_size, total_size;
-  /* sums[r] is the sum of dense row r. */
-  void (*sum_rows)(void *sums, const void *terms, int64_t rows, int64_t width);
-  /* sums[c] gets the sum of column c, for a few rows that start `pitch` items apart. */
+  /* sums[r] is the sum of row r. Rows start `pitch` items apart. */
+  void (*sum_rows)(void *sums, const void *terms, int64_t rows, int64_t pitch, int64_t width);
+  /* sums[c] gets the sum of column c, for a few such rows. */
   void (*sum_columns)(void *sums, const void *terms, int64_t rows, int64_t pitch, int64_t width);
   void (*add)(void *sums, const void *terms, int64_t count);
+  void (*add_plane)(ops_plane sums, ops_plane terms, int64_t rows, int64_t width);
   /* Totals are accurate running sums, which start as zero bytes. */
   void (*add_to_totals)(void *totals, const void *terms, int64_t count);
   void (*merge_totals)(void *totals, const void *others, int64_t count);
   void (*round_totals)(void *sums, const void *totals, int64_t count);
 } ops_adder;
 
+typedef void ops_widener(f32 *to, const u16 *from, int64_t count);
+typedef void ops_narrower(u16 *to, const f32 *from, int64_t count);
+
+/* A memcpy that bypasses the caches. Other threads see the bytes only after `end_stream`. */
+typedef void ops_streamer(char *to, const char *from, size_t size);
+
+/* Kernels call these directly, as they are compiled for the same instruction set. */
+ops_widener OPS_PER_ISA(ops_widen_all_f16), OPS_PER_ISA(ops_widen_all_bf16);
+ops_narrower OPS_PER_ISA(ops_narrow_all_f16), OPS_PER_ISA(ops_narrow_all_bf16);
+ops_streamer OPS_PER_ISA(ops_stream);
+
 typedef struct ops_converter {
-  void (*widen)(f32 *to, const u16 *from, int64_t count);
-  void (*narrow)(u16 *to, const f32 *from, int64_t count);
+  ops_widener *widen;
+  ops_narrower *narrow;
 } ops_converter;
 
 typedef struct ops_routines {
   void (*copy_plane)(ops_plane to, ops_plane from, int64_t rows, int64_t width, int64_t item_size);
-  /* A memcpy that bypasses the caches. Other threads see the bytes only after `end_stream`. */
-  void (*stream)(char *to, const char *from, size_t size);
+  ops_streamer *stream;
   void (*end_stream)(void);
   const ops_converter *converters[OPS_TYPE_COUNT]; /* For the halves. */
   const ops_adder *adders[OPS_TYPE_COUNT];         /* For the computing types. */

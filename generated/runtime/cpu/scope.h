@@ -36,6 +36,18 @@ static inline void ops_use_room(ops_kernel *kernel, ops_stack_room *room) {
   kernel->end = room->bytes + sizeof room->bytes;
 }
 
+static inline void ops_open_kernel(ops_kernel *kernel, ops_run *run, ops_stack_room *room,
+                                   const ops_view *views, const int64_t *first,
+                                   const ops_export *exports) {
+  kernel->views = views;
+  kernel->first = first;
+  kernel->exports = exports;
+  kernel->run = run;
+  kernel->in_task = kernel->reads_memory = kernel->streams = false;
+  kernel->filled = kernel->on_heap = 0;
+  ops_use_room(kernel, room);
+}
+
 /* Starts a kernel with slots of its own. It borrows the rest of the outer one's room, so that one
  * must reserve nothing meanwhile. */
 static inline void ops_open_scope(ops_kernel *inner, const ops_kernel *outer) {

@@ -8,9 +8,6 @@
 /* The views have one shape. They have one type, or are f32 and a half. */
 ops_status ops_copy(ops_kernel *kernel, const ops_view &to, const ops_view &from);
 
-/* Runs the `sorted` and `index_into` checks that the frame could not. It waits for their answer. */
-ops_status ops_check_pending(ops_kernel *kernel);
-
 template <class T> static __device__ T ops_load_anywhere(const void *data, i64 offset) {
   const T *address = (const T *)data + offset;
   if ((uintptr_t)data % alignof(T) == 0)

@@ -4,8 +4,9 @@
 #ifndef OPS_CUDA_CUH
 #define OPS_CUDA_CUH
 
-#include "cuda/grid.cuh"
-#include "cuda/sweep.cuh"
+#include "cuda/map.cuh"
+#include "cuda/products.cuh"
+#include "cuda/sort.cuh"
 
 /* One body serves every dtype, so a test may be idle in some; and it says what the spec says. */
 #pragma GCC diagnostic ignored "-Wtype-limits"
@@ -72,12 +73,28 @@ OPS_SHARED ops_ints ops_shape_of(const ops_view &view) {
   return ops_short_tuple(view.ndim, view.shape);
 }
 
-/* Where the run of equal keys that starts at `first` ends. */
-template <class T> static __device__ i64 ops_run_end(const T *keys, i64 first, i64 stop) {
-  i64 end = first + 1;
-  while (end < stop && keys[end] == keys[first])
-    end++;
-  return end;
+/* Where the run of equal sorted keys that holds `within` ends. Long runs are crossed in leaps. */
+template <class T> static __device__ i64 ops_run_end(const T *keys, i64 within, i64 stop) {
+  const T key = keys[within];
+  i64 leap = 1;
+  for (bool is_growing = true; leap > 0; leap = is_growing ? 2 * leap : leap / 2) {
+    if (leap < stop - within && keys[within + leap] == key)
+      within += leap;
+    else
+      is_growing = false;
+  }
+  return within + 1;
+}
+
+/* How many places of a sorted scatter a thread looks through for runs: enough to find one, as a
+ * rule, unless that would leave too few threads. */
+OPS_SHARED i64 ops_span_length(i64 count) {
+  return ops_minimum(i64, ops_maximum(i64, count >> 14, 1), 16);
+}
+
+/* The first place from `at` on where a run starts. */
+template <class T> static __device__ i64 ops_run_start(const T *keys, i64 at, i64 start, i64 stop) {
+  return at == start ? at : ops_run_end(keys, at - 1, stop);
 }
 
 /* The tensors of a variadic input or output, for the device to choose among. */

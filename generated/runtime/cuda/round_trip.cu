@@ -2,10 +2,12 @@
 /* For tests: runs a CUDA entry on host tensors. Their memory is mirrored on the device, so that
  * strides, alignment and overlaps stay as they are. */
 #include "cuda/describe.h"
+#include "ops_cuda.h"
 
 #include <algorithm>
 #include <cuda_runtime.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <vector>
 
 namespace {
@@ -25,7 +27,8 @@ public:
     if (succeeds(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking)) && mirror(tensors)) {
       current = this;
       call->provide_outputs = with_outputs ? nullptr : provide_mirrored;
-      status = entry->cuda(call, stream);
+      status =
+          getenv("OPS_ROUND_TRIP_DEFERS") ? deferred(entry, stream) : entry->cuda(call, stream);
       call->provide_outputs = provide;
     }
     succeeds(cudaDeviceSynchronize());
@@ -53,12 +56,33 @@ private:
   ops_call *call;
   ops_status (*provide)(ops_call *);
   std::vector<region> regions;
+  std::vector<void *> workspace;
   std::vector<std::pair<ops_tensor *, ops_tensor>> originals;
   cudaError_t error = cudaSuccess;
 
   bool succeeds(cudaError_t result) {
     error = error == cudaSuccess ? result : error;
     return error == cudaSuccess;
+  }
+
+  /* As a caller that brings its own workspace, and reads the status word afterwards. */
+  ops_status deferred(const ops_entry *entry, cudaStream_t stream) {
+    call->provide_workspace = [](ops_call *, size_t size) {
+      void *block = nullptr;
+      if (cudaMalloc(&block, size) == cudaSuccess)
+        current->workspace.push_back(block);
+      return block;
+    };
+    call->status_word = call->provide_workspace(call, OPS_STATUS_WORD_SIZE);
+    const ops_status queued = entry->cuda(call, stream);
+    ops_call reader = {};
+    reader.status_word = call->status_word;
+    const ops_status status = ops_cuda_status(&reader, stream);
+    if (status != OPS_OK)
+      strcpy(call->message, reader.message);
+    for (void *block : workspace)
+      succeeds(cudaFree(block));
+    return status != OPS_OK ? status : queued;
   }
 
   static void gather(const ops_arg *args, int count, std::vector<ops_tensor *> &tensors) {

@@ -3,7 +3,7 @@
 #ifndef OPS_CUDA_SWEEP_CUH
 #define OPS_CUDA_SWEEP_CUH
 
-#include "cuda/state.cuh"
+#include "cuda/divisor.cuh"
 
 template <int N> struct ops_offsets {
   i64 of[N];
@@ -11,34 +11,42 @@ template <int N> struct ops_offsets {
 
 /* Dimensions, the fastest first. Dense tensors have just one, and so need no division. */
 template <int N> struct ops_axes {
-  int rank;
-  i64 size, shape[OPS_MAX_RANK], strides[OPS_MAX_RANK][N];
+  int rank = 0;
+  i64 size = 1, strides[OPS_MAX_RANK][N] = {};
+  ops_divisor shape[OPS_MAX_RANK] = {};
 
   OPS_ANYWHERE void add(i64 length, const i64 *steps) {
     bool continues = rank > 0;
     for (int n = 0; n < N && continues; n++)
-      continues = (u64)steps[n] == (u64)strides[rank - 1][n] * (u64)shape[rank - 1];
+      continues = (u64)steps[n] == (u64)strides[rank - 1][n] * (u64)shape[rank - 1].value;
     size = ops_size_times(size, length);
     if (continues) {
-      shape[rank - 1] = ops_size_times(shape[rank - 1], length);
+      shape[rank - 1].value = ops_size_times(shape[rank - 1].value, length);
       return;
     }
     for (int n = 0; n < N; n++)
       strides[rank][n] = steps[n];
-    shape[rank++] = length;
+    shape[rank++].value = length;
   }
 
+  /* Comes after the last `add`. */
+  OPS_ANYWHERE void finish() {
+    if (rank == 0)
+      shape[rank++].value = 1;
+    for (int d = 0; d < rank - 1; d++)
+      shape[d] = ops_divisor_of(shape[d].value);
+  }
+
+  /* With `From` as 1, `flat` counts rows and leaves out the fastest dimension. */
+  template <int From = 0>
   OPS_ANYWHERE ops_offsets<N> locate(i64 flat, ops_offsets<N> at = {}) const {
-    int d = 0;
 #pragma unroll 1
-    for (; d < rank - 1; d++) {
-      const i64 rest = (i64)((u64)flat / (u64)shape[d]);
+    for (int d = From; d < rank; d++) {
+      const i64 rest = d < rank - 1 ? shape[d].quotient(flat) : 0;
       for (int n = 0; n < N; n++)
-        at.of[n] += (flat - rest * shape[d]) * strides[d][n];
+        at.of[n] += (flat - rest * shape[d].value) * strides[d][n];
       flat = rest;
     }
-    for (int n = 0; n < N; n++)
-      at.of[n] += flat * strides[d][n];
     return at;
   }
 };
@@ -85,7 +93,6 @@ ops_plan_sweep(int summed, u64 written, const ops_view *const (&views)[N]) {
     spacing[at] = own;
   }
 
-  sweep.elements.size = sweep.terms.size = 1;
   for (i64 at = 0; at < space.count; at++) {
     const i64 back = order[at], length = ops_from_end(&space, back);
     if (length == 1)
@@ -98,6 +105,8 @@ ops_plan_sweep(int summed, u64 written, const ops_view *const (&views)[N]) {
     sweep.is_strided |= !is_summed && sweep.terms.rank == 0;
     (is_summed ? sweep.terms : sweep.elements).add(length, steps);
   }
+  sweep.elements.finish();
+  sweep.terms.finish();
   return sweep;
 }
 

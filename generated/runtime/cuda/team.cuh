@@ -4,30 +4,75 @@
 #ifndef OPS_CUDA_TEAM_CUH
 #define OPS_CUDA_TEAM_CUH
 
+#include "cuda/divisor.cuh"
 #include "cuda/state.cuh"
-
-#include <type_traits>
+#include "cuda/traits.cuh"
 
 #define OPS_WARP 32
-#define OPS_BLOCK 256
+#define OPS_SHORT_TUPLE 4
 
-/* Device code has no -fwrapv, so integers that may overflow are added and multiplied unsigned. */
-template <class T>
-using ops_ring_of =
-    std::conditional_t<std::is_integral_v<T>, std::conditional_t<sizeof(T) == 8, u64, u32>, T>;
-#define ops_ring(T, ...) ((ops_ring_of<T>)(__VA_ARGS__))
+/* Scratch is handed out in pieces that suit the widest loads. */
+template <class T> OPS_SHARED i64 ops_room_for(i64 count) {
+  const i64 most = INT64_MAX >> 8; /* Far too much, but sums of these do not overflow. */
+  return (ops_minimum(i64, ops_size_times(count, sizeof(T)), most) + 15) / 16 * 16;
+}
 
-template <class T> OPS_INLINE T ops_plus(T a, T b) { return (T)(ops_ring(T, a) + b); }
-template <class T> OPS_INLINE T ops_times(T a, T b) { return (T)(ops_ring(T, a) * b); }
+/* True for the one thread that comes first, which goes on to say what the fault is. */
+static inline __device__ bool ops_claim_fault(const ops_watcher &watcher, ops_status status) {
+  if (atomicCAS(&watcher.fault->launch, 0ull, watcher.launch) != 0)
+    return false;
+  watcher.fault->status = status;
+  watcher.fault->signature = watcher.signature;
+  if (watcher.raised)
+    *watcher.raised = 1;
+  return true;
+}
 
 struct ops_team {
-  i64 number;
-  int lane, width; /* A power of two: a part of a warp, a warp, or a whole block. */
-  ops_fault *fault;
-  unsigned long long launch;
-  bool failed;
+  int lane, width, shift; /* `1 << shift` lanes: a part of a warp, a warp, or a whole block. */
+  char *scratch;
+  const ops_watcher &watcher;
+  bool failed = false;
+  bool has_short_tuples = false; /* A constant in each kernel. */
 
   __device__ bool leads() const { return lane == 0; }
+
+  /* The next piece of this team's scratch, which is in shared memory if it fits. */
+  template <class T> __device__ T *take(i64 count) {
+    T *piece = (T *)scratch;
+    scratch += ((size_t)count * sizeof(T) + 15) / 16 * 16;
+    return piece;
+  }
+
+  /* Visits a tuple's positions. Unrolled, that keeps its items in registers. */
+  template <class Visit> __device__ void each_position(i64 count, const Visit &visit) const {
+    if (has_short_tuples) {
+#pragma unroll
+      for (int d = 0; d < OPS_SHORT_TUPLE; d++)
+        if (d < count)
+          visit(d);
+    } else {
+#pragma unroll 1
+      for (i64 d = 0; d < count; d++)
+        visit(d);
+    }
+  }
+
+  /* As ops_unravel. */
+  __device__ ops_dims unravel(i64 flat, const ops_radices &shape) const {
+    ops_dims index;
+    index.count = shape.count;
+    const int most = has_short_tuples ? OPS_SHORT_TUPLE : shape.count;
+    each_position(most, [&](i64 back) {
+      const i64 d = most - 1 - back;
+      index.at[d] = flat;
+      if (0 < d && d < shape.count) {
+        index.at[d] = shape.at[d].remainder(flat);
+        flat = shape.at[d].quotient(flat);
+      }
+    });
+    return index;
+  }
 
   /* Makes what each lane has stored visible to the others. */
   __device__ void sync() const {
@@ -39,24 +84,30 @@ struct ops_team {
 
   /* Combines the lanes' values in a fixed tree, and gives every lane the same bits. */
   template <auto merge, class T> __device__ T combine(T value) const {
-#pragma unroll 1
-    for (int step = 1; step < width && step < OPS_WARP; step *= 2) {
-      const T other = from_neighbour(value, step);
-      const bool is_later = lane & step;
-      value = merge(is_later ? other : value, is_later ? value : other);
-    }
-    if (width <= OPS_WARP)
+    if (width < OPS_WARP)
+      return among<merge>(value, width, lanes_in_warp());
+#pragma unroll
+    for (int step = 1; step < OPS_WARP; step *= 2)
+      value = with_neighbour<merge>(value, step, ~0u);
+    if (width == OPS_WARP)
       return value;
-    __shared__ T of_warp[OPS_BLOCK / OPS_WARP];
-    if (lane % OPS_WARP == 0)
-      of_warp[lane / OPS_WARP] = value;
+    __shared__ T of_warp[OPS_WARP];
+    if ((unsigned)lane % OPS_WARP == 0)
+      of_warp[(unsigned)lane / OPS_WARP] = value;
     __syncthreads();
-    value = of_warp[0];
-#pragma unroll 1
-    for (int warp = 1; warp < width / OPS_WARP; warp++)
-      value = merge(value, of_warp[warp]);
+    const int warps = (unsigned)width / OPS_WARP;
+    value = of_warp[lane & (warps - 1)];
     __syncthreads();
-    return value;
+    return among<merge>(value, warps, ~0u);
+  }
+
+  /* A tree is shallow, so its sums need no more digits than their type has. */
+  template <ops_type Type>
+  __device__ auto combine_totals(typename ops_traits<Type>::total own) const {
+    using traits = ops_traits<Type>;
+    if (width == 1)
+      return own;
+    return traits::add({}, combine<ops_plus<typename traits::sum>>(traits::value(own)));
   }
 
   /* Stores a value that every lane has, once all have read the old one. */
@@ -68,41 +119,52 @@ struct ops_team {
 
   __device__ void fail(ops_status status, const char *text, i64 a, i64 b) {
     failed = true;
-    record(fault, launch, status, text, a, b);
+    record(watcher, status, text, a, b);
   }
 
   /* Lanes leave together, since the others would wait for one that left alone. */
-  __device__ bool has_failed() const { return combine<ops_maximum_b8>((b8)failed); }
+  __device__ bool has_failed() const {
+    return width > OPS_WARP ? __syncthreads_or(failed) : __any_sync(lanes_in_warp(), failed);
+  }
 
 private:
   __device__ unsigned lanes_in_warp() const {
     return width >= OPS_WARP ? ~0u : ((1u << width) - 1) << (threadIdx.x % OPS_WARP - lane);
   }
 
-  template <class T> __device__ T from_neighbour(T value, int step) const {
-    unsigned words[(sizeof value + 3) / 4] = {};
-    memcpy(words, &value, sizeof value);
-    for (unsigned &word : words)
-      word = __shfl_xor_sync(lanes_in_warp(), word, step);
-    memcpy((void *)&value, words, sizeof value);
+  template <auto merge, class T> __device__ T among(T value, int count, unsigned lanes) const {
+#pragma unroll 1
+    for (int step = 1; step < count; step *= 2)
+      value = with_neighbour<merge>(value, step, lanes);
     return value;
   }
 
-  static __device__ __attribute__((noinline)) void record(ops_fault *fault,
-                                                          unsigned long long launch,
-                                                          ops_status status, const char *text,
-                                                          i64 a, i64 b) {
-    if (atomicCAS(&fault->launch, 0ull, launch) != 0)
+  template <auto merge, class T>
+  __device__ T with_neighbour(T value, int step, unsigned lanes) const {
+    unsigned words[(sizeof value + 3) / 4] = {};
+    memcpy(words, &value, sizeof value);
+    for (unsigned &word : words)
+      word = __shfl_xor_sync(lanes, word, step);
+    T other;
+    memcpy((void *)&other, words, sizeof other);
+    /* Only for complex numbers may the order of two operands show. */
+    const bool is_later = !std::is_arithmetic_v<T> && (lane & step);
+    return merge(is_later ? other : value, is_later ? value : other);
+  }
+
+  static __device__ __attribute__((noinline)) void
+  record(const ops_watcher &watcher, ops_status status, const char *text, i64 a, i64 b) {
+    if (!ops_claim_fault(watcher, status))
       return;
-    fault->status = status;
-    fault->a = a;
-    fault->b = b;
+    watcher.fault->a = a;
+    watcher.fault->b = b;
+#pragma unroll 1
     for (int at = 0; at < OPS_MESSAGE_SIZE - 1 && text[at]; at++)
-      fault->text[at] = text[at];
+      watcher.fault->text[at] = text[at];
   }
 };
 
-#define ops_team_total(T, value, team) (team).combine<OPS_OF(ops_total_merge_, T)>(value)
+#define ops_team_total(T, value, team) (team).combine_totals<OPS_TYPE(T)>(value)
 #define ops_team_sum(T, value, team) (team).combine<ops_plus<T>>(value)
 #define ops_team_prod(T, value, team) (team).combine<ops_times<T>>(value)
 #define ops_team_max(T, value, team) (team).combine<OPS_OF(ops_maximum_, T)>(value)

@@ -30,7 +30,7 @@ static opsi_value as_given(ops_frame *f, const ops_attr *attr) {
       break;
     if (attr->kind == OPS_ATTR_INTS)
       return opsi_pointer(OPSI_INTS, attr->count, attr->integers);
-    opsi_series reals = {(const char *)attr->reals, 0, sizeof(double), OPS_TYPE_f64};
+    opsi_series reals = {(const char *)attr->reals, 0, sizeof(double), OPS_TYPE_f64, NULL};
     return opsi_from_series(f, reals, attr->count);
   }
   return opsi_unknown();

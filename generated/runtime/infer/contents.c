@@ -158,7 +158,7 @@ static void postpone(ops_frame *f, const scan *check) {
     input++;
   int64_t part = check->tensor - f->call->inputs[input].tensors;
   int64_t limit = opsi_is_int(check->limit) ? check->limit.integer : INT64_MAX;
-  *pending = (ops_pending_check){NULL, input, part, check->sorted, limit};
+  *pending = (ops_pending_check){NULL, input, part, check->tensor->dtype, check->sorted, limit};
   if (f->pending)
     f->last_pending->next = pending;
   else
@@ -167,6 +167,7 @@ static void postpone(ops_frame *f, const scan *check) {
 }
 
 static void run(ops_frame *f, const scan *check) {
+  f->has_scanned = true;
   if (f->status != OPS_OK)
     return;
   const char *data = opsi_data(check->tensor);
@@ -190,8 +191,9 @@ void opsi_require_indices(ops_frame *f, opsi_value tensor, opsi_value limit, con
 
 ops_status ops_frame_check_failed(ops_frame *frame, const ops_pending_check *check,
                                   int64_t position, int64_t value) {
-  scan failed = {&frame->call->inputs[check->input].tensors[check->part],
-                 frame->signature->inputs[check->input].name, check->sorted,
+  /* The call's own tensor may be long gone, when its status word is read. */
+  ops_tensor tensor = {.dtype = check->dtype};
+  scan failed = {&tensor, frame->signature->inputs[check->input].name, check->sorted,
                  opsi_int(check->limit)};
   report(frame, &failed, position, value);
   return frame->status;

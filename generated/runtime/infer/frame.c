@@ -12,6 +12,7 @@ static void begin(ops_frame *f, const ops_signature *signature, ops_call *call,
   f->purpose = purpose;
   f->status = OPS_OK;
   f->pending = NULL;
+  f->has_scanned = false;
   f->exports = NULL;
   f->export_count = 0;
   f->concrete = f->complete = true;
@@ -26,11 +27,12 @@ static void begin(ops_frame *f, const ops_signature *signature, ops_call *call,
   call->message[0] = '\0';
 }
 
-ops_status ops_frame_run(ops_frame *frame, const ops_signature *signature, ops_call *call,
-                         ops_purpose purpose) {
+ops_status ops_frame_run_reading(ops_frame *frame, const ops_signature *signature, ops_call *call,
+                                 ops_purpose purpose, opsi_reader *reader) {
   if (!call)
     return frame->status = OPS_VALUE_ERROR;
   begin(frame, signature, call, purpose);
+  frame->reader = reader;
   if (!opsi_check_counts(frame) || !opsi_check_dtypes(frame))
     return frame->status;
   if ((signature->attr_count > 0 || call->attr_count > 0) &&

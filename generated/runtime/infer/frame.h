@@ -33,6 +33,7 @@ typedef struct ops_pending_check {
   const struct ops_pending_check *next;
   int input;
   int64_t part;
+  ops_dtype dtype;
   bool sorted;   /* Else the values must lie in range(limit). */
   int64_t limit; /* May be zero or negative: then no value passes. */
 } ops_pending_check;
@@ -48,12 +49,14 @@ struct ops_frame {
   const ops_pending_check *pending;  /* NULL when there are none. */
   ops_export *exports;
   int export_count;
+  bool has_scanned; /* A `sorted` or an `index_into` made the outcome depend on an input's data. */
 
   /* The rest is the rules' own. */
   bool concrete;  /* No input has an unknown rank, an unknown dimension or a symbol. */
   bool complete;  /* Nor has any output. */
   bool explained; /* The message says all that there is to say about the error. */
   ops_pending_check *last_pending;
+  opsi_reader *reader;
   char *floor, *top, *end; /* Room is taken at `top`, and never given back below `floor`. */
   opsi_value attrs[OPS_MAX_ATTRS];
   opsi_value shapes[OPS_MAX_TENSORS];
@@ -61,14 +64,19 @@ struct ops_frame {
 };
 
 /* Checks the call and runs the rules. Of the call it writes only `message`, and of the outputs it
- * reads only each `count`. Inputs are read only where their data is on the host, so a kernel on a
- * device passes host copies of the value-dependent ones.
+ * reads only each `count`. Inputs on a device are read through `reader`, and without one their
+ * values are unknown.
  *
  * The results below are there after OPS_OK and, for inference, after OPS_UNKNOWN. After
  * OPS_MORE_SCRATCH, run it again with a larger `scratch`: that is used in place of the frame's own
  * OPS_ARENA_SIZE bytes when it is the larger. */
-ops_status ops_frame_run(ops_frame *frame, const ops_signature *signature, ops_call *call,
-                         ops_purpose purpose);
+ops_status ops_frame_run_reading(ops_frame *frame, const ops_signature *signature, ops_call *call,
+                                 ops_purpose purpose, opsi_reader *reader);
+
+static inline ops_status ops_frame_run(ops_frame *frame, const ops_signature *signature,
+                                       ops_call *call, ops_purpose purpose) {
+  return ops_frame_run_reading(frame, signature, call, purpose, NULL);
+}
 
 /* Writes the outputs' dtypes, ranks, shapes and variadic counts, and `aligned`, into the call.
  * It gives OPS_OK, OPS_MORE_OUTPUTS, or an error for a null pointer. */
@@ -104,10 +112,6 @@ static inline int64_t ops_frame_output_count(const ops_frame *frame, int output)
 /* Writes the dimensions of one tensor of an output, at most OPS_MAX_RANK, and returns its rank.
  * Their product may still overflow. */
 int32_t ops_frame_output_shape(const ops_frame *frame, int output, int64_t part, int64_t *dims);
-
-static inline const ops_export *ops_frame_export(const ops_frame *frame, int number) {
-  return &frame->exports[number];
-}
 
 /* Writes the message of a check that failed, and returns its status. `position` is the row-major
  * number of the value at fault: for `sorted`, the one that is less than the one before it.

@@ -69,7 +69,7 @@ opsi_value opsi_fail(ops_frame *f, ops_status status, const char *format,
 
 static void say_values(ops_frame *f, const ops_tensor *tensor) {
   opsi_series series;
-  opsi_value values = opsi_view_values(tensor, &series);
+  opsi_value values = opsi_view_values(f, tensor, &series);
   if (!opsi_is_unknown(values))
     OPSI_SAY(f, " holding {}", values);
 }

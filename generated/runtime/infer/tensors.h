@@ -42,7 +42,7 @@ int64_t opsi_size(const ops_tensor *tensor);
 const char *opsi_data(const ops_tensor *tensor);
 
 /* The values of a tensor of rank 0 or 1, or unknown. A tuple points to `series`. */
-opsi_value opsi_view_values(const ops_tensor *tensor, opsi_series *series);
+opsi_value opsi_view_values(const ops_frame *f, const ops_tensor *tensor, opsi_series *series);
 
 /* Checked once, so that reading a uint64's values later needs no check. */
 void opsi_require_int64(ops_frame *f, opsi_value tensor, const char *name);

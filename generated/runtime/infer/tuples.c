@@ -58,7 +58,7 @@ opsi_value opsi_span(ops_frame *f, opsi_value start, opsi_value stop, opsi_value
   uint64_t count = steps_between(start.integer, stop.integer, step.integer);
   if (count > OPSI_MAX_LENGTH)
     return OPSI_FAIL(f, OPS_VALUE_ERROR, "the range from {} to {} is too long", start, stop);
-  opsi_series series = {NULL, (uint64_t)start.integer, (uint64_t)step.integer, OPS_TYPE_i64};
+  opsi_series series = {NULL, (uint64_t)start.integer, (uint64_t)step.integer, OPS_TYPE_i64, NULL};
   return opsi_from_series(f, series, (int64_t)count);
 }
 
@@ -131,6 +131,6 @@ opsi_value opsi_each(ops_frame *f, opsi_binary *operation, opsi_value a, opsi_va
 opsi_value opsi_codes(ops_frame *f, opsi_value text) {
   if (opsi_is_unknown(text))
     return text;
-  opsi_series bytes = {text.word, 0, 1, OPS_TYPE_u8};
+  opsi_series bytes = {text.word, 0, 1, OPS_TYPE_u8, NULL};
   return text.word[0] ? opsi_from_series(f, bytes, (int64_t)strlen(text.word)) : opsi_empty();
 }

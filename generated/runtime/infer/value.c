@@ -62,7 +62,12 @@ opsi_value opsi_stored_item(opsi_value tuple, int64_t index) {
   case OPSI_SERIES: {
     const opsi_series *series = tuple.series;
     int64_t at = (int64_t)(series->first + (uint64_t)index * series->step);
-    return series->data ? opsi_load(series->data + at, series->type) : opsi_int(at);
+    if (!series->reader)
+      return series->data ? opsi_load(series->data + at, series->type) : opsi_int(at);
+    char element[16];
+    series->reader->read(series->reader, element, series->data + at,
+                         ops_types[series->type].dtype.bits / 8);
+    return opsi_load(element, series->type);
   }
   default:
     return opsi_unknown();

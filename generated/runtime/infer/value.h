@@ -25,12 +25,18 @@ typedef enum opsi_tag {
   OPSI_SERIES,
 } opsi_tag;
 
+/* Copies an element to the host from a device. */
+typedef struct opsi_reader {
+  void (*read)(struct opsi_reader *self, void *to, const char *from, size_t size);
+} opsi_reader;
+
 /* Evenly spaced items: the elements at `data + first + i * step` bytes or, with no `data`, the
  * numbers `first + i * step`. The arithmetic is modulo 2^64. */
 typedef struct opsi_series {
   const char *data;
   uint64_t first, step;
   ops_type type;
+  opsi_reader *reader; /* NULL if `data` is on the host. */
 } opsi_series;
 
 typedef struct opsi_value {

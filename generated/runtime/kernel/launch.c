@@ -177,7 +177,32 @@ OPS_INLINE ops_status check_output(const ops_launch *launch, int64_t index,
                                 : "an invalid one");
 }
 
-static ops_status provide_outputs(const ops_frame *frame) {
+static bool has_shape_of(const ops_view *view, const ops_view *other) {
+  return view->ndim == other->ndim &&
+         !memcmp(view->shape, other->shape, (size_t)view->ndim * sizeof *view->shape);
+}
+
+/* For one map: an input of the outputs' shape, unless one of those is dense. */
+static const ops_tensor *layout_to_follow(const ops_launch *launch) {
+  int64_t inputs = launch->first[launch->frame->signature->input_count];
+  const ops_tensor *found = NULL;
+  if (!launch->variants->in_place || launch->view_count == inputs)
+    return NULL;
+  for (int64_t index = 0; index < inputs; index++) {
+    int n = launch->placements[index].number;
+    if (launch->placements[index].is_dense) {
+      if (launch->views[index].size == launch->views[inputs].size)
+        return NULL;
+    } else if (!found && has_shape_of(&launch->views[index], &launch->views[inputs])) {
+      found = &launch->frame->call->inputs[n].tensors[index - launch->first[n]];
+    }
+  }
+  return found;
+}
+
+static ops_status provide_outputs(const ops_launch *launch) {
+  const ops_frame *frame = launch->frame;
+  frame->call->like = layout_to_follow(launch);
   frame->call->message[0] = '\0';
   ops_status status = frame->call->provide_outputs(frame->call);
   if (status != OPS_OK && !frame->call->message[0])
@@ -190,7 +215,7 @@ ops_status ops_launch_bind(ops_launch *launch, int32_t device_type) {
   OPS_TRY(bind_inputs(launch, device_type));
   OPS_TRY(describe_outputs(launch));
   if (frame->call->provide_outputs)
-    OPS_TRY(provide_outputs(frame));
+    OPS_TRY(provide_outputs(launch));
   for (int output = 0; output < frame->signature->output_count; output++) {
     const int64_t *first = &launch->first[frame->signature->input_count + output];
     for (int64_t index = first[0]; index < first[1]; index++) {
@@ -222,12 +247,11 @@ ops_status ops_launch_plan_copies(ops_launch *launch) {
   ops_placement *placements = launch->placements;
   for (int64_t i = 0; i < launch->view_count; i++) {
     const ops_view *view = &launch->views[i];
-    size_t alignment = ops_minimum(u64, ops_size_of(view->type), 8);
     bool may_stride = launch->variants->strided >> placements[i].number & 1;
     placements[i].is_widened = (view->type == OPS_TYPE_f16 || view->type == OPS_TYPE_bf16) &&
                                (launch->variants->widened >> placements[i].number & 1);
-    placements[i].needs_copy = ((uintptr_t)view->data & (alignment - 1)) ||
-                               !(placements[i].is_dense || may_stride) || placements[i].is_widened;
+    placements[i].needs_copy = !ops_is_aligned(view) || !(placements[i].is_dense || may_stride) ||
+                               placements[i].is_widened;
   }
   for (int64_t i = 0; i < launch->view_count; i++) {
     if (!placements[i].is_written)

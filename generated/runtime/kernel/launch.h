@@ -35,6 +35,11 @@ typedef struct ops_launch {
   ops_placement *placements;
 } ops_launch;
 
+static inline bool ops_is_aligned(const ops_view *view) {
+  size_t size = ops_size_of(view->type);
+  return !((uintptr_t)view->data & ((size < 8 ? size : 8) - 1));
+}
+
 /* Chooses the variant and counts the views. The caller then points `views` and `placements` at room
  * for `view_count` of each. */
 ops_status ops_launch_begin(ops_launch *launch, ops_frame *frame, const ops_variants *variants);

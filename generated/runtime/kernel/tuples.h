@@ -167,6 +167,9 @@ OPS_SHARED bool ops_is_short_walk(i64 step, i64 count) {
          (step != INT64_MIN && ops_size_times(step < 0 ? -step : step, count - 1) < INT64_MAX / 2);
 }
 
+/* Whether it is so small that products and differences of such numbers cannot wrap around. */
+OPS_SHARED bool ops_is_modest(i64 value) { return -(1 << 30) < value && value < 1 << 30; }
+
 /* How many pieces of that size cover `count` iterations. */
 OPS_SHARED i64 ops_pieces(i64 count, i64 size) { return count > 0 ? (count - 1) / size + 1 : 0; }
 

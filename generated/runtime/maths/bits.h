@@ -34,11 +34,12 @@ OPS_FORCED OPS_REAL OPS_FN(choose_if_odd)(OPS_WORD n, OPS_REAL odd, OPS_REAL eve
 OPS_FORCED OPS_REAL OPS_FN(at_least)(OPS_REAL x, OPS_REAL limit) { return limit > x ? limit : x; }
 OPS_FORCED OPS_REAL OPS_FN(at_most)(OPS_REAL x, OPS_REAL limit) { return limit < x ? limit : x; }
 
-/* terms[0] + terms[1] x + terms[2] x^2 + ... */
+/* terms[0] + terms[1] x + terms[2] x^2 + ... Taking them in pairs halves the chain of dependent
+ * steps, which is what limits a loop's speed. */
 OPS_FORCED OPS_REAL OPS_FN(horner)(OPS_REAL x, const OPS_REAL *terms, int count) {
-  OPS_REAL sum = terms[count - 1];
-#pragma GCC unroll 32
-  for (int i = count - 2; i >= 0; i--)
-    sum = OPS_MUL_ADD(sum, x, terms[i]);
+  OPS_REAL sum = count % 2 ? terms[count - 1] : OPS_MUL_ADD(terms[count - 1], x, terms[count - 2]);
+#pragma GCC unroll 16
+  for (int i = (count - 1) / 2 * 2 - 2; i >= 0; i -= 2)
+    sum = OPS_MUL_ADD(sum, x * x, OPS_MUL_ADD(terms[i + 1], x, terms[i]));
   return sum;
 }

@@ -34,7 +34,11 @@ OPS_FORCED OPS_REAL OPS_FN(erf)(OPS_REAL x) {
       -2.3748390959448912e-15
 #endif
   };
-  OPS_REAL a = OPS_FN(at_most)(OPS_FABS(x), OPS_PICK(4, 6));
+  OPS_REAL a = OPS_FABS(x);
   OPS_REAL log_erfc = -OPS_MUL_ADD(a, OPS_POLYNOMIAL(a, terms), a);
-  return OPS_COPYSIGN(OPS_FN(expm1_shifted)(log_erfc, 0), x);
+  /* Where a rounded ln 2 would show, erfc is too small to matter. */
+  OPS_REAL steps = OPS_FN(exp_steps)(log_erfc, OPS_BIAS), k = steps - (OPS_ROUNDER + OPS_BIAS);
+  OPS_REAL r = OPS_MUL_ADD(k, -(OPS_LN2_HI + OPS_LN2_LO), log_erfc);
+  OPS_REAL minus_erf = OPS_FN(expm1_from)(steps, r, 1);
+  return OPS_COPYSIGN(a > OPS_PICK(4, 6) ? 1 : minus_erf, x);
 }

@@ -27,7 +27,15 @@ typedef struct py_function {
   const ops_entry *entry;
   const ops_signature *signature;
   ops_status (*round_trip)(const char *name, ops_call *call); /* Replaces the CPU kernel. */
+  struct py_history *history;
 } py_function;
+
+/* As a vectorcall gives them: the values of the named ones follow the others. */
+typedef struct py_arguments {
+  PyObject *const *at;
+  Py_ssize_t positional;
+  PyObject *names;
+} py_arguments;
 
 /* An object that the call owns until it ends. */
 typedef struct py_held {
@@ -39,7 +47,8 @@ typedef struct py_held {
 /* One call, on the stack. Only what it uses is ever initialised. */
 typedef struct py_call {
   ops_call call;
-  const py_function *function;
+  py_function *function;
+  const py_arguments *given;
   const ops_signature *signature;
   ops_arg inputs[OPS_MAX_TENSORS], outputs[OPS_MAX_TENSORS];
   ops_attr attrs[OPS_MAX_ATTRS];
@@ -66,7 +75,7 @@ typedef struct py_call {
 } py_call;
 
 /* call.c */
-void py_begin(py_call *call, const py_function *function);
+void py_begin(py_call *call, py_function *function);
 void py_end(py_call *call);
 void *py_allocate(py_call *call, size_t count, size_t item_size);
 /* Takes over a reference, and gives the object back. NULL passes through. */
@@ -134,6 +143,14 @@ bool py_describe_foreign(py_call *call, ops_tensor *tensor, PyObject *object, co
 PyObject *py_new_foreign(py_call *call, ops_tensor *tensor, const char *name);
 /* As py_run, with the tensors' device current and its stream in the call. */
 bool py_run_on_device(py_call *call, ops_status (*run)(py_call *call));
+
+/* repeats.c */
+/* The result of a call that is like an earlier one, or else NULL with no exception set. */
+PyObject *py_repeat(py_function *function, const py_arguments *given);
+/* NULL if the call is not one to remember. Otherwise py_remember follows its success. */
+struct ops_replay *py_room_to_record(const py_call *call);
+void py_remember(const py_call *call);
+void py_forget_calls(py_function *function);
 
 /* sizes.c */
 bool py_cut_outputs(py_call *call);

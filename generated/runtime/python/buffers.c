@@ -49,16 +49,36 @@ bool py_init_buffers(void) {
   return handler;
 }
 
-static PyObject *new_array(ops_type type, int ndim, const npy_intp *dims) {
-  PyArray_Descr *descr = py_descr_of(type);
-  return descr ? PyArray_NewFromDescr(&PyArray_Type, descr, ndim, dims, NULL, NULL, 0, NULL) : NULL;
+/* Dense, with the dimensions in the order of the model's, as NumPy's own results are. */
+static const npy_intp *strides_like(const ops_tensor *model, const ops_tensor *tensor,
+                                    npy_intp *strides) {
+  if (!model || model->ndim != tensor->ndim)
+    return NULL;
+  for (int d = 0; d < tensor->ndim; d++) {
+    if (!model->strides[d] && tensor->shape[d] > 1)
+      return NULL;
+    strides[d] = tensor->dtype.bits / 8;
+    for (int other = 0; other < tensor->ndim; other++) {
+      int64_t own = llabs(model->strides[d]), theirs = llabs(model->strides[other]);
+      if (theirs < own || (theirs == own && other > d))
+        strides[d] *= (npy_intp)tensor->shape[other];
+    }
+  }
+  return strides;
 }
 
-static PyObject *new_cached_array(ops_type type, int ndim, const npy_intp *dims) {
+static PyObject *new_array(ops_type type, int ndim, const npy_intp *dims, const npy_intp *strides) {
+  PyArray_Descr *descr = py_descr_of(type);
+  return descr ? PyArray_NewFromDescr(&PyArray_Type, descr, ndim, dims, strides, NULL, 0, NULL)
+               : NULL;
+}
+
+static PyObject *new_cached_array(ops_type type, int ndim, const npy_intp *dims,
+                                  const npy_intp *strides) {
   PyObject *previous = PyDataMem_SetHandler(handler);
   if (!previous)
     return NULL;
-  PyObject *array = new_array(type, ndim, dims);
+  PyObject *array = new_array(type, ndim, dims, strides);
   PyObject *ours = PyDataMem_SetHandler(previous);
   Py_DECREF(previous);
   if (!ours)
@@ -75,10 +95,13 @@ PyObject *py_new_array(py_call *call, const ops_tensor *tensor, const char *name
     size *= (double)tensor->shape[d];
   }
   ops_type type = ops_type_of(tensor->dtype);
+  npy_intp room[OPS_MAX_RANK];
+  const npy_intp *strides = size > 0 ? strides_like(call->call.like, tensor, room) : NULL;
   if (size < CACHED_SIZE)
-    return new_array(type, tensor->ndim, dims);
-  PyObject *array =
-      size < (double)PY_SSIZE_T_MAX ? new_cached_array(type, tensor->ndim, dims) : PyErr_NoMemory();
+    return new_array(type, tensor->ndim, dims, strides);
+  PyObject *array = size < (double)PY_SSIZE_T_MAX
+                        ? new_cached_array(type, tensor->ndim, dims, strides)
+                        : PyErr_NoMemory();
   if (array || !PyErr_ExceptionMatches(PyExc_MemoryError))
     return array;
   PyErr_Clear();

@@ -6,7 +6,7 @@
 
 enum { FIRST_SCRATCH_SIZE = 1 << 16 };
 
-void py_begin(py_call *call, const py_function *function) {
+void py_begin(py_call *call, py_function *function) {
   const ops_signature *signature = function->signature;
   memset(&call->call, 0, offsetof(ops_call, message) + 1);
   call->call.inputs = call->inputs;
@@ -135,7 +135,8 @@ bool py_run(py_call *call, ops_status (*run)(py_call *call)) {
       return false;
   if (status == OPS_OK || status == OPS_UNKNOWN)
     return true;
-  if (!PyErr_Occurred())
+  /* A check on a device may turn out to have failed before an output was refused. */
+  if (status != OPS_MEMORY_ERROR || !PyErr_Occurred())
     PyErr_Format(exception_for(status), "%s", call->call.message);
   return false;
 }

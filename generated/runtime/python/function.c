@@ -8,21 +8,39 @@
 #include "registry.h"
 
 /* Below this many elements, handing the GIL over costs more than the kernel. */
-enum { LARGE_WORK = 4096 };
+enum { LARGE_WORK = 8192 };
 
 /* Inference has run with the GIL held, and the kernel follows. */
 static ops_status provide_outputs(ops_call *inner) {
   py_call *call = inner->user;
   if (!py_provide_outputs(call))
-    return OPS_VALUE_ERROR; /* The exception that is set says more. */
+    return OPS_MEMORY_ERROR; /* The exception that is set says more. */
   if (call->elements >= LARGE_WORK)
     call->thread = PyEval_SaveThread();
+  else
+    inner->replay = py_room_to_record(call);
   return OPS_OK;
+}
+
+/* The tensors' own library allocates it, so that it has one pool and can capture the call. */
+static void *provide_workspace(ops_call *inner, size_t size) {
+  py_call *call = inner->user;
+  if (call->thread)
+    PyEval_RestoreThread(call->thread);
+  int64_t dims[2] = {(int64_t)size};
+  ops_tensor tensor = {.ndim = 1, .dtype = {OPS_UINT, 8, 1}, .shape = dims};
+  bool is_made = py_new_foreign(call, &tensor, "workspace");
+  PyErr_Clear();
+  if (call->thread)
+    call->thread = PyEval_SaveThread();
+  return is_made ? (char *)tensor.data + tensor.byte_offset : NULL;
 }
 
 static ops_status run_kernel(py_call *call) {
   const py_function *function = call->function;
   call->call.provide_outputs = provide_outputs;
+  if (call->device.type == OPS_CUDA)
+    call->call.provide_workspace = provide_workspace;
   if (call->team)
     ops_borrow_team(call->team);
   ops_status status =
@@ -75,10 +93,13 @@ static bool read_arguments(py_call *call, PyObject *const *args, Py_ssize_t coun
          py_take_out(call, last[0]);
 }
 
-static PyObject *perform(py_call *call, PyObject *const *args, Py_ssize_t count, PyObject *names) {
-  bool done = read_arguments(call, args, count, names) &&
+static PyObject *perform(py_call *call, const py_arguments *given) {
+  call->given = given;
+  bool done = read_arguments(call, given->at, given->positional, given->names) &&
               (call->device.type > OPS_CPU ? py_run_on_device : py_run)(call, run_kernel) &&
               py_copy_back(call) && py_cut_outputs(call);
+  if (done && call->call.replay)
+    py_remember(call);
   PyObject *result = done ? py_result(call) : NULL;
   py_end(call);
   return result;
@@ -86,9 +107,13 @@ static PyObject *perform(py_call *call, PyObject *const *args, Py_ssize_t count,
 
 static PyObject *call_function(PyObject *self, PyObject *const *args, size_t flags,
                                PyObject *names) {
+  const py_arguments given = {args, PyVectorcall_NARGS(flags), names};
+  PyObject *result = py_repeat((py_function *)self, &given);
+  if (result)
+    return result;
   py_call call;
   py_begin(&call, (py_function *)self);
-  PyObject *result = perform(&call, args, PyVectorcall_NARGS(flags), names);
+  result = perform(&call, &given);
   return call.takes_detour ? py_detour(self, args, flags, names) : result;
 }
 
@@ -99,7 +124,7 @@ static PyObject *run_for_host(PyObject *self, PyObject *const *args, Py_ssize_t 
   py_call call;
   py_begin(&call, (py_function *)self);
   py_use_host(&call, args[0]);
-  return perform(&call, args + 1, count - 1, names);
+  return perform(&call, &(py_arguments){args + 1, count - 1, names});
 }
 
 static PyObject *make_keywords(const ops_signature *signature) {
@@ -155,6 +180,7 @@ static void destroy(PyObject *self) {
   PyObject_GC_UnTrack(self);
   if (function->weak_references)
     PyObject_ClearWeakRefs(self);
+  py_forget_calls(function);
   Py_XDECREF(function->dict);
   Py_XDECREF(function->keywords);
   Py_TYPE(self)->tp_free(self);

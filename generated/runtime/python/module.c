@@ -33,6 +33,15 @@ static PyObject *instruction_set(PyObject *module, PyObject *unused) {
   return Py_BuildValue("z", ops_cpu_isa_name());
 }
 
+/* The type's slots stay as they are, so only those who look the method up by name find this one. */
+static PyObject *show_call_as(PyObject *module, PyObject *method) {
+  (void)module;
+  if (PyDict_SetItemString(py_function_type.tp_dict, "__call__", method) < 0)
+    return NULL;
+  PyType_Modified(&py_function_type);
+  Py_RETURN_NONE;
+}
+
 static PyMethodDef functions[] = {
     {"set_num_threads", set_num_threads, METH_O,
      "set_num_threads($module, count, /)\n--\n\n"
@@ -46,6 +55,7 @@ static PyMethodDef functions[] = {
     {"offer_blas", py_offer_blas, METH_O,
      "offer_blas($module, path, /)\n--\n\nNames the file of scipy-openblas32's library."},
     {"offer_team", py_offer_team, METH_O, "Names a library whose OpenMP runs calls on tensors."},
+    {"show_call_as", show_call_as, METH_O, "Sets what `Function.__call__` gives."},
     {"accept_tensors", py_accept_tensors, METH_VARARGS,
      "Lets plain PyTorch tensors go straight in."},
     {NULL, NULL, 0, NULL},

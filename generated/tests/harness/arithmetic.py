@@ -81,7 +81,7 @@ ON_INTEGERS: dict[str, Callable[..., Any]] = {
     "bitwise_and": operator.and_,
     "bitwise_or": operator.or_,
     "bitwise_xor": operator.xor,
-    "invert": operator.invert,
+    "invert": lambda value: ~int(value),
     "negative": operator.neg,
     "positive": operator.pos,
     "abs": abs,
@@ -104,6 +104,7 @@ PREDICATES: dict[str, Callable[[Any], bool]] = {
     "isfinite": cmath.isfinite,
 }
 CASTS = {"int": "int64", "float": "float64", "bool": "bool"}
+_INDEX_ARITHMETIC = ("add", "subtract", "multiply")
 _SHIFTS = ("left_shift", "right_shift")
 _KEEP_BOOL = ("bitwise_and", "bitwise_or", "bitwise_xor", "invert", "minimum", "maximum")
 _SELECTIONS = ("where", "clip", "minimum", "maximum", "negative", "positive", "abs")
@@ -134,6 +135,12 @@ def calculate(name: str, *operands: Number) -> Number:
     if name in COMPARISONS:
         return _compare(name, *operands)
     dtype = result_type(name, *[operand.dtype for operand in operands])
+    if dtype == "int64" and name in _INDEX_ARITHMETIC:
+        # Most of a run is spent on subscripts, which are too small to wrap.
+        a, b = operands
+        value = ON_INTEGERS[name](a.value, b.value)
+        if abs(value) < 2**62 and max(abs(a.value), abs(b.value)) < 2**62:
+            return Number(int(value), dtype, max(a.error, b.error))
     if name in _OTHERS or name in CASTS or name in PREDICATES:
         return _special(name, dtype, operands)
     if name == "abs" and operands[0].dtype in COMPLEXES:

@@ -5,7 +5,7 @@ import ast
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from .arithmetic import calculate
 from .calls import Unreadable
@@ -125,7 +125,7 @@ class Interpreter(ComputeEvaluator):
         self._block(loop.orelse, scope)
 
     def call_function(self, node: ast.Call, scope: Scope) -> Any:
-        function, _ = self.types.functions[ast.unparse(node.func)]
+        function, _ = self.types.functions[cast(ast.Name, node.func).id]
         names = [parameter.arg for parameter in function.args.args]
         defaults = self.spread(function.args.defaults, scope)
         given = dict(zip(names[::-1], defaults[::-1], strict=False))
@@ -170,6 +170,8 @@ class Interpreter(ComputeEvaluator):
         return held if isinstance(held, Tensor) and held.is_storage else None
 
     def _assign(self, target: ast.expr, source: ast.expr, value: Any, scope: Scope) -> None:
+        if isinstance(value, Number) and isinstance(target, (ast.Name, ast.Subscript)):
+            return self._store(target, value, scope)
         if isinstance(target, ast.Name) and target.id not in self.types.fixed:
             is_passed_on = isinstance(source, ast.Subscript) or source in self.types.calls
             names_a_tensor = is_passed_on or (
@@ -183,17 +185,19 @@ class Interpreter(ComputeEvaluator):
                 scope[target.id] = self.widen(value, self.types.names.get(target.id))
                 return
         # Everything on the right is read before anything on the left is written.
+        scratch = _given_zeros(target, source)
         pairs = [
-            (leaf, part.snapshot() if self._is_copied(leaf, part, scope) else part)
+            (leaf, part.snapshot() if self._is_copied(leaf, part, scope, scratch) else part)
             for leaf, part in self.unpack(target, value)
         ]
         for leaf, part in pairs:
             self._store(leaf, part, scope)
 
-    def _is_copied(self, target: ast.expr, value: Any, scope: Scope) -> bool:
-        """A tensor is, unless it is given a new name through which elements are stored."""
+    def _is_copied(self, target: ast.expr, value: Any, scope: Scope, scratch: set[str]) -> bool:
+        """A tensor is, unless its new name is for scratch, or has elements stored through it."""
         name = getattr(target, "id", None)
-        is_alias = name in self._stored_by_element - self.types.fixed and name not in scope
+        aliases = (self._stored_by_element | scratch) - self.types.fixed
+        is_alias = name in aliases and name not in scope
         return isinstance(value, Tensor) and not is_alias
 
     def _store(self, target: ast.expr, value: Any, scope: Scope) -> None:
@@ -274,3 +278,9 @@ def _add_to_local(operation: str, total: Number, term: Number) -> Number:
 
 def _root_name(target: ast.expr) -> str:
     return _root_name(target.value) if isinstance(target, ast.Subscript) else ast.unparse(target)
+
+
+def _given_zeros(target: ast.expr, source: ast.expr) -> set[str]:
+    pairs = zip(getattr(target, "elts", ()), getattr(source, "elts", ()), strict=False)
+    calls = [(name, item) for name, item in pairs if isinstance(item, ast.Call)]
+    return {ast.unparse(name) for name, call in calls if ast.unparse(call.func) == "zeros"}

@@ -129,6 +129,8 @@ class ComputeEvaluator(Evaluator):
         if self._lazy_depth:
             function = partial(_defer_errors, function)
         kinds = set(map(type, operands))
+        if kinds.isdisjoint((tuple, list, Tensor)):
+            return function(*operands)
         rank = max((len(o.shape) for o in operands if isinstance(o, Tensor)), default=0)
         # A list broadcasts against a tensor; a tuple does only against one that cannot be a tuple.
         if (tuple in kinds and rank < 2) or (list in kinds and not rank):
@@ -238,7 +240,9 @@ class ComputeEvaluator(Evaluator):
         return self.element(self.evaluate(node.value, scope), self.evaluate(node.slice, scope))
 
     def element(self, container: Any, index: Any) -> Any:
-        if isinstance(container, Tensor | Number):
+        if isinstance(container, Tensor) and (at := _plain_offset(container, index)) is not None:
+            return container.cells[at]
+        if isinstance(container, (Tensor, Number)):
             tensor = as_tensor(container)
             items = index if isinstance(index, tuple) else (index,)
             if any(is_whole_tensor(item) or isinstance(item, list) for item in items):
@@ -252,10 +256,13 @@ class ComputeEvaluator(Evaluator):
         return container[self.position(container, index)]
 
     def offset(self, tensor: Tensor, index: Any) -> int:
-        return tensor.offset(self.subscripts(index))
+        at = _plain_offset(tensor, index)
+        return tensor.offset(self.subscripts(index)) if at is None else at
 
     def view(self, tensor: Tensor, index: Any) -> Tensor | None:
         """The part that a subscript selects, unless it is one element."""
+        if _plain_offset(tensor, index) is not None:
+            return None
         if selects_all(index):
             return tensor
         items = index if isinstance(index, tuple) else (index,)
@@ -382,6 +389,20 @@ class ComputeEvaluator(Evaluator):
         collected = list(itertools.islice(self.items(sequence), self.step_limit))
         self.spend(len(collected))
         return collected
+
+
+def _plain_offset(tensor: Tensor, index: Any) -> int | None:
+    """A short cut for the commonest subscript: a certain int64, in range, for each dimension."""
+    items, shape = index if type(index) is tuple else (index,), tensor.offsets.shape
+    if len(items) != len(shape):
+        return None
+    for item, size in zip(items, shape, strict=True):
+        if type(item) is not Number or item.dtype != "int64" or item.error:
+            return None
+        if not 0 <= item.value < size:
+            return None
+    offset: int = tensor.offsets.item(*[item.value for item in items])
+    return offset
 
 
 def _defer_errors(function: Callable[..., Number], *operands: Number) -> Number:

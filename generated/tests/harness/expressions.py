@@ -37,6 +37,7 @@ OPERATORS: dict[type[ast.AST], str] = {
     ast.In: "in",
     ast.NotIn: "not in",
 }
+_VISITORS = {kind: f"visit_{kind.__name__}" for kind in ast.expr.__subclasses__()}
 
 
 class Unbound(Unreadable):
@@ -81,7 +82,7 @@ class Evaluator(ABC):
         self.steps += 1
         if type(node) is ast.Name:
             return scope[node.id]
-        visit = getattr(self, "visit_" + type(node).__name__, None)
+        visit = getattr(self, _VISITORS[type(node)], None)
         if visit is None:
             raise Unreadable(f"cannot read `{ast.unparse(node)}`")
         return visit(node, scope)
@@ -121,6 +122,9 @@ class Evaluator(ABC):
             yield from self.unpack(element, part)
 
     def bind(self, target: ast.expr, value: Any, scope: Scope) -> None:
+        if type(target) is ast.Name:
+            scope[target.id] = value
+            return
         for name, part in self.unpack(target, value):
             if not isinstance(name, ast.Name):
                 raise Unreadable(f"cannot loop with `{ast.unparse(name)}`")
@@ -135,7 +139,7 @@ class Evaluator(ABC):
         for item in self.items(source):
             self.spend(1)
             self.bind(loop.target, item, scope)
-            if all(self.truth(self.evaluate(test, scope)) for test in loop.ifs):
+            if not loop.ifs or all(self.truth(self.evaluate(test, scope)) for test in loop.ifs):
                 if inner:
                     yield from self.generate(element, inner, scope)
                 else:

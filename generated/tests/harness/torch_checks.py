@@ -2,7 +2,7 @@
 """An op holds up as an operator of PyTorch, and its gradient is the derivative of its kernel."""
 
 import importlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,12 +13,18 @@ import pytest
 from .calls import Call, Operand, flatten, map_parts
 from .cases import Case, run_case
 from .comparison import describing
-from .dtypes import widen
+from .dtypes import Array, widen
 from .groups import Groups
 from .library import Library
 
 _FLOATS = ("float16", "bfloat16", "float32", "float64")
 _GRADIENT_CASES = 12
+# Anywhere, above 1, and between 0 and 1.
+_DOMAINS: tuple[Callable[[Array], Array], ...] = (
+    lambda values: values,
+    lambda values: abs(values) + 1.1,
+    lambda values: abs(values) / 5 + 0.1,
+)
 
 
 class TorchChecks:
@@ -73,7 +79,7 @@ class TorchChecks:
     def check_operator(self) -> None:
         """The schema, the fake kernel and the registration, on the richest case that can be traced."""
         for case in sorted(self._valid("dtypes", "options"), key=_richness, reverse=True):
-            call = case.call
+            call = case.call if _is_finite(case) else self._moved(case.call) or case.call
             differentiable = self._with_gradient(call) if _is_all_float(call) else set()
             overload, inputs, attrs = self.direct.arrange(
                 self.op, self._inputs(call, differentiable), dict(call.attrs), call.outputs
@@ -107,27 +113,33 @@ class TorchChecks:
         return None
 
     def _in_double(self, call: Call) -> Call | None:
-        """Values are moved a little, off the ties at which there is no derivative."""
+        binders = [attr.name for attr in self.spec.attrs.values() if attr.binds]
+        attrs = {k: "float64" if k in binders else value for k, value in call.attrs.items()}
+        moved = self._moved(replace(call, attrs=attrs), "float64")
+        return moved if moved and _is_all_float(moved) else None
+
+    def _moved(self, call: Call, dtype: str | None = None) -> Call | None:
+        """Moves floats off the ties at which there is no derivative, to where results are finite."""
         rng = np.random.default_rng(0)
 
-        def moved(is_fixed: bool, operand: Operand) -> Operand:
+        def move(domain: Callable[[Array], Array], is_fixed: bool, operand: Operand) -> Operand:
             if operand.dtype not in _FLOATS or operand.array is None:
                 return operand
             values = widen(operand.array).astype(np.float64)
             if not is_fixed:
                 values = np.clip(values, -4, 4) * rng.uniform(0.7, 0.95, values.shape)
-                values = values + rng.uniform(0.01, 0.04, values.shape)
-            return Operand.of(np.asarray(values))
+                values = domain(values + rng.uniform(0.01, 0.04, values.shape))
+            return Operand.of(np.asarray(values).astype(dtype or operand.array.dtype))
 
-        inputs = tuple(
-            map_parts(partial(moved, tensor.inference_reads_values), argument)
-            for tensor, argument in zip(self.spec.inputs, call.inputs, strict=False)
-        )
-        binders = [attr.name for attr in self.spec.attrs.values() if attr.binds]
-        attrs = {k: "float64" if k in binders else value for k, value in call.attrs.items()}
-        call = replace(call, inputs=inputs, attrs=attrs)
-        outcome = run_case(self.spec, call).outcome
-        return call if outcome and not outcome.errors and _is_all_float(call) else None
+        for domain in _DOMAINS:
+            inputs = tuple(
+                map_parts(partial(move, domain, tensor.inference_reads_values), argument)
+                for tensor, argument in zip(self.spec.inputs, call.inputs, strict=False)
+            )
+            case = run_case(self.spec, replace(call, inputs=inputs))
+            if case.outcome and not case.outcome.errors and _is_finite(case):
+                return case.call
+        return None
 
     def _agrees(self, call: Call, names: set[str]) -> bool:
         """False if nothing could be learnt from the call."""
@@ -170,6 +182,11 @@ def _is_all_float(call: Call) -> bool:
     return any(d in _FLOATS for d in dtypes) and not any("complex" in d for d in dtypes)
 
 
+def _is_finite(case: Case) -> bool:
+    results = case.outcome.results if case.outcome else []
+    return all(np.isfinite(widen(each.values)).all() for each in results)
+
+
 def _kind(call: Call) -> object:
     """Calls of one kind take the same branches, and broadcast alike."""
     operands = [map_parts(lambda operand: len(operand.shape) > 0, a) for a in call.inputs]
@@ -180,11 +197,10 @@ def _kind(call: Call) -> object:
 def _richness(case: Case) -> tuple[bool, bool, bool, int]:
     """PyTorch's own checks lack some dtypes, take NaN for a mismatch, and fix sizes of 0 and 1."""
     operands = flatten(case.call.inputs)
-    results = [widen(each.values) for each in case.outcome.results] if case.outcome else []
     dtypes = {operand.dtype for operand in operands + flatten(case.outputs.values())}
     return (
         dtypes <= {"float32", "float64", "int32", "int64", "bool"},
-        all(np.isfinite(values).all() for values in results),
+        _is_finite(case),
         any(operand.dtype in _FLOATS for operand in operands),
         min(6, sum(size > 1 for operand in operands for size in operand.shape)),
     )

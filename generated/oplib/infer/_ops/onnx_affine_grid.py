@@ -29,13 +29,6 @@ class AffineGridInfer(Inference):
     def _shapes(self, inputs: p.Value, dtypes: p.Value, wanted: p.Value, /) -> p.Value:
         theta, size = inputs
 
-        @p.let
-        def space() -> p.Value:
-            # `tuple(size[d + 2] for d in range(r))`
-            return p.fold_tuple(
-                p.span(0, r, 1), each=lambda d: p.at(p.values_of(size, size_shape), p.add(d, 2))
-            )
-
         # `theta: (batch, r, r + 1)`
         theta_shape = p.ranked(theta, 3, True, "theta", "(batch, r, r + 1)")
         batch = p.at(theta_shape, 0)
@@ -45,7 +38,9 @@ class AffineGridInfer(Inference):
         size_shape = p.ranked(size, 1, True, "size", "(r + 2,)")
 
         # `theta: (batch, r, r + 1)`
-        p.unify((batch, r, p.add(r, 1)), theta_shape, "theta", "shape (batch, r, r + 1)")
+        theta_shape = p.unify(
+            (batch, r, p.add(r, 1)), theta_shape, "theta", "shape (batch, r, r + 1)"
+        )
 
         # `size: (r + 2,)`
         size_shape = p.unify((p.add(r, 2),), size_shape, "size", "shape (r + 2,)")
@@ -58,7 +53,17 @@ class AffineGridInfer(Inference):
             p.equal(p.at(p.values_of(size, size_shape), 0), batch),
             "size must start with the number of matrices in theta",
         )
+        r_solved = p.sub(p.at(theta_shape, 2), 1)
+        r_solved = p.refine(r_solved, p.sub(p.at(size_shape, 0), 2))
+        batch_solved = p.at(p.values_of(size, size_shape), 0)
 
-        # `grid: (batch, *space, r)`
-        grid_shape = p.output(p.join((batch,), space(), (r,)), "grid")
+        # `grid: (batch, *size[2:], r)`
+        grid_shape = p.output(
+            p.join(
+                (p.refine(batch, batch_solved),),
+                p.part(p.values_of(size, size_shape), 2, p.INT64_MAX, 1),
+                (p.refine(r, r_solved),),
+            ),
+            "grid",
+        )
         return (grid_shape,)

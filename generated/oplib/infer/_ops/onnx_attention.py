@@ -183,7 +183,7 @@ class AttentionInfer(Inference):
 
         # `past_value: (batch, groups, past, v_size)`
         if past_value is not None:
-            p.unify(
+            past_value_shape = p.unify(
                 (batch, groups(), past(), v_size()),
                 past_value_shape,
                 "past_value",
@@ -290,25 +290,57 @@ class AttentionInfer(Inference):
             p.contains((0, 1, 2, 3), self.qk_matmul_output_mode),
             "expected qk_matmul_output_mode in (0, 1, 2, 3)",
         )
+        groups_solved: p.Value = None
+        if past_key is not None:
+            groups_solved = p.refine(groups_solved, p.at(past_key_shape, 1))
+        size_solved: p.Value = None
+        if past_key is not None:
+            size_solved = p.refine(size_solved, p.at(past_key_shape, 3))
+        if past_value is not None:
+            groups_solved = p.refine(groups_solved, p.at(past_value_shape, 1))
+        v_size_solved: p.Value = None
+        if past_value is not None:
+            v_size_solved = p.refine(v_size_solved, p.at(past_value_shape, 3))
 
         # `Y: (batch, *q_heads, queries, heads * v_size if packed else v_size)`
         Y_shape = p.output(
             p.join(
                 (batch,),
                 q_heads,
-                (queries, p.choose(packed(), lambda: p.mul(heads(), v_size()), lambda: v_size())),
+                (
+                    queries,
+                    p.choose(
+                        packed(),
+                        lambda: p.mul(heads(), p.refine(v_size(), v_size_solved)),
+                        lambda: p.refine(v_size(), v_size_solved),
+                    ),
+                ),
             ),
             "Y",
         )
 
         # `present_key: (batch, groups, total, size)`
         present_key_shape = p.output(
-            (batch, groups(), total(), size()) if "present_key" in wanted else None, "present_key"
+            (
+                (batch, p.refine(groups(), groups_solved), total(), p.refine(size(), size_solved))
+                if "present_key" in wanted
+                else None
+            ),
+            "present_key",
         )
 
         # `present_value: (batch, groups, total, v_size)`
         present_value_shape = p.output(
-            (batch, groups(), total(), v_size()) if "present_value" in wanted else None,
+            (
+                (
+                    batch,
+                    p.refine(groups(), groups_solved),
+                    total(),
+                    p.refine(v_size(), v_size_solved),
+                )
+                if "present_value" in wanted
+                else None
+            ),
             "present_value",
         )
 

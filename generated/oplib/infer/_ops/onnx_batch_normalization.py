@@ -79,17 +79,20 @@ class BatchNormalizationInfer(Inference):
             p.equal(channels, p.at(p.join(rest, (1,)), 0)),
             "the second dimension of X must be the number of channels",
         )
+        channels_solved = p.at(p.join(rest, (1,)), 0)
 
         # `Y: X.shape`
         Y_shape = p.output(X_shape, "Y")
 
         # `running_mean: (channels,)`
         running_mean_shape = p.output(
-            (channels,) if "running_mean" in wanted else None, "running_mean"
+            (p.refine(channels, channels_solved),) if "running_mean" in wanted else None,
+            "running_mean",
         )
 
         # `running_var: (channels,)`
         running_var_shape = p.output(
-            (channels,) if "running_var" in wanted else None, "running_var"
+            (p.refine(channels, channels_solved),) if "running_var" in wanted else None,
+            "running_var",
         )
         return (Y_shape, running_mean_shape, running_var_shape)

@@ -70,7 +70,7 @@ class CausalConvWithStateInfer(Inference):
 
         # `past_state: (batch, channels, history)`
         if past_state is not None:
-            p.unify(
+            past_state_shape = p.unify(
                 (batch, channels, history()),
                 past_state_shape,
                 "past_state",
@@ -80,10 +80,15 @@ class CausalConvWithStateInfer(Inference):
         # `taps > 0 and dilation > 0`
         p.require(p.gt(taps, 0), "expected taps > 0 and dilation > 0")
         p.require(p.gt(self.dilation, 0), "expected taps > 0 and dilation > 0")
+        history_solved: p.Value = None
+        if past_state is not None:
+            history_solved = p.refine(history_solved, p.at(past_state_shape, 2))
 
         # `output: (batch, channels, length)`
         output_shape = p.output((batch, channels, length), "output")
 
         # `present_state: (batch, channels, history)`
-        present_state_shape = p.output((batch, channels, history()), "present_state")
+        present_state_shape = p.output(
+            (batch, channels, p.refine(history(), history_solved)), "present_state"
+        )
         return (output_shape, present_state_shape)

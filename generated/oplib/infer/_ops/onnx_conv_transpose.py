@@ -22,7 +22,10 @@ _SIGNATURE = Signature(
         Attr("output_padding", "ints", optional=True),
         Attr("output_shape", "ints", optional=True),
     ),
-    rows=(Row({"T": ("float16", "bfloat16", "float32", "float64")}),),
+    rows=(
+        Row({"T": ("float16", "bfloat16", "float32"), "Wide": ("float32",)}),
+        Row({"T": ("float64",), "Wide": ("float64",)}),
+    ),
 )
 
 
@@ -151,7 +154,7 @@ class ConvTransposeInfer(Inference):
 
         # `B: (group * mg,)`
         if B is not None:
-            p.unify((p.mul(self.group, mg),), B_shape, "B", "shape (group * mg,)")
+            B_shape = p.unify((p.mul(self.group, mg),), B_shape, "B", "shape (group * mg,)")
 
         # `len(space) == r and len(kernel) == r and len(stride) == r and len(dilation) == r`
         p.require(
@@ -225,7 +228,17 @@ class ConvTransposeInfer(Inference):
             True if self.output_shape is None else p.equal(p.length(self.output_shape), r()),
             "expected output_shape is None or len(output_shape) == r",
         )
+        mg_solved: p.Value = None
+        if B is not None:
+            mg_solved = p.refine(
+                mg_solved,
+                p.choose(
+                    p.gt(self.group, 0),
+                    lambda: p.floor_div(p.at(B_shape, 0), self.group),
+                    lambda: None,
+                ),
+            )
 
         # `Y: (batch, group * mg, *out)`
-        Y_shape = p.output(p.join((batch, p.mul(self.group, mg)), out()), "Y")
+        Y_shape = p.output(p.join((batch, p.mul(self.group, p.refine(mg, mg_solved))), out()), "Y")
         return (Y_shape,)

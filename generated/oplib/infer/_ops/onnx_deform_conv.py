@@ -26,7 +26,10 @@ _SIGNATURE = Signature(
         Attr("kernel_shape", "ints", optional=True),
         Attr("offset_group", "int"),
     ),
-    rows=(Row({"T": ("float16", "bfloat16", "float32", "float64")}),),
+    rows=(
+        Row({"T": ("float16", "bfloat16", "float32"), "Wide": ("float32",)}),
+        Row({"T": ("float64",), "Wide": ("float64",)}),
+    ),
 )
 
 

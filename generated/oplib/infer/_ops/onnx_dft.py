@@ -22,7 +22,7 @@ _SIGNATURE = Signature(
 
 @dataclass(frozen=True, kw_only=True)
 class DFTInfer(Inference):
-    """The discrete Fourier transform along one dimension, or the inverse of a one-sided one. It is summed directly, so a length `n` costs `n * n` steps."""
+    """The discrete Fourier transform along one dimension, or the inverse of a one-sided one. A length `n` costs `n` times the sum of its prime factors."""
 
     op_signature = _SIGNATURE
     value_depend_indices = frozenset({1, 2})

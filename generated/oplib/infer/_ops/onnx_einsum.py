@@ -325,70 +325,70 @@ class EinsumInfer(Inference):
         p.require(
             p.fold_all(
                 terms(),
-                each=lambda term_23_: p.choose(
+                each=lambda term_47_: p.choose(
                     p.equal(
                         p.found_or(
                             p.fold_min(
                                 p.counting(0),
-                                term_23_,
-                                each=lambda k_24_, c_25_: p.select(p.equal(c_25_, 46), k_24_, ()),
+                                term_47_,
+                                each=lambda k_48_, c_49_: p.select(p.equal(c_49_, 46), k_48_, ()),
                             ),
-                            p.length(term_23_),
+                            p.length(term_47_),
                         ),
-                        p.length(term_23_),
+                        p.length(term_47_),
                     ),
                     lambda: p.equal(
                         p.fold_sum(
-                            term_23_,
-                            each=lambda c_26_: p.choose(
-                                p.choose(p.le(97, c_26_), lambda: p.le(c_26_, 122), lambda: False),
+                            term_47_,
+                            each=lambda c_50_: p.choose(
+                                p.choose(p.le(97, c_50_), lambda: p.le(c_50_, 122), lambda: False),
                                 lambda: True,
                                 lambda: p.choose(
-                                    p.le(65, c_26_), lambda: p.le(c_26_, 90), lambda: False
+                                    p.le(65, c_50_), lambda: p.le(c_50_, 90), lambda: False
                                 ),
                             ),
                         ),
-                        p.length(term_23_),
+                        p.length(term_47_),
                     ),
                     lambda: p.choose(
                         p.equal(
                             p.fold_sum(
-                                term_23_,
-                                each=lambda c_27_: p.choose(
+                                term_47_,
+                                each=lambda c_51_: p.choose(
                                     p.choose(
-                                        p.le(97, c_27_), lambda: p.le(c_27_, 122), lambda: False
+                                        p.le(97, c_51_), lambda: p.le(c_51_, 122), lambda: False
                                     ),
                                     lambda: True,
                                     lambda: p.choose(
-                                        p.le(65, c_27_), lambda: p.le(c_27_, 90), lambda: False
+                                        p.le(65, c_51_), lambda: p.le(c_51_, 90), lambda: False
                                     ),
                                 ),
                             ),
-                            p.sub(p.length(term_23_), 3),
+                            p.sub(p.length(term_47_), 3),
                         ),
                         lambda: p.equal(
                             p.part(
-                                term_23_,
+                                term_47_,
                                 p.found_or(
                                     p.fold_min(
                                         p.counting(0),
-                                        term_23_,
-                                        each=lambda k_24_, c_25_: p.select(
-                                            p.equal(c_25_, 46), k_24_, ()
+                                        term_47_,
+                                        each=lambda k_48_, c_49_: p.select(
+                                            p.equal(c_49_, 46), k_48_, ()
                                         ),
                                     ),
-                                    p.length(term_23_),
+                                    p.length(term_47_),
                                 ),
                                 p.add(
                                     p.found_or(
                                         p.fold_min(
                                             p.counting(0),
-                                            term_23_,
-                                            each=lambda k_24_, c_25_: p.select(
-                                                p.equal(c_25_, 46), k_24_, ()
+                                            term_47_,
+                                            each=lambda k_48_, c_49_: p.select(
+                                                p.equal(c_49_, 46), k_48_, ()
                                             ),
                                         ),
-                                        p.length(term_23_),
+                                        p.length(term_47_),
                                     ),
                                     3,
                                 ),
@@ -409,7 +409,7 @@ class EinsumInfer(Inference):
                         p.fold_min(
                             p.counting(0),
                             right(),
-                            each=lambda k_28_, c_29_: p.select(p.equal(c_29_, 46), k_28_, ()),
+                            each=lambda k_52_, c_53_: p.select(p.equal(c_53_, 46), k_52_, ()),
                         ),
                         p.length(right()),
                     ),
@@ -418,11 +418,11 @@ class EinsumInfer(Inference):
                 lambda: p.equal(
                     p.fold_sum(
                         right(),
-                        each=lambda c_30_: p.choose(
-                            p.choose(p.le(97, c_30_), lambda: p.le(c_30_, 122), lambda: False),
+                        each=lambda c_54_: p.choose(
+                            p.choose(p.le(97, c_54_), lambda: p.le(c_54_, 122), lambda: False),
                             lambda: True,
                             lambda: p.choose(
-                                p.le(65, c_30_), lambda: p.le(c_30_, 90), lambda: False
+                                p.le(65, c_54_), lambda: p.le(c_54_, 90), lambda: False
                             ),
                         ),
                     ),
@@ -432,11 +432,11 @@ class EinsumInfer(Inference):
                     p.equal(
                         p.fold_sum(
                             right(),
-                            each=lambda c_31_: p.choose(
-                                p.choose(p.le(97, c_31_), lambda: p.le(c_31_, 122), lambda: False),
+                            each=lambda c_55_: p.choose(
+                                p.choose(p.le(97, c_55_), lambda: p.le(c_55_, 122), lambda: False),
                                 lambda: True,
                                 lambda: p.choose(
-                                    p.le(65, c_31_), lambda: p.le(c_31_, 90), lambda: False
+                                    p.le(65, c_55_), lambda: p.le(c_55_, 90), lambda: False
                                 ),
                             ),
                         ),
@@ -449,8 +449,8 @@ class EinsumInfer(Inference):
                                 p.fold_min(
                                     p.counting(0),
                                     right(),
-                                    each=lambda k_28_, c_29_: p.select(
-                                        p.equal(c_29_, 46), k_28_, ()
+                                    each=lambda k_52_, c_53_: p.select(
+                                        p.equal(c_53_, 46), k_52_, ()
                                     ),
                                 ),
                                 p.length(right()),
@@ -460,8 +460,8 @@ class EinsumInfer(Inference):
                                     p.fold_min(
                                         p.counting(0),
                                         right(),
-                                        each=lambda k_28_, c_29_: p.select(
-                                            p.equal(c_29_, 46), k_28_, ()
+                                        each=lambda k_52_, c_53_: p.select(
+                                            p.equal(c_53_, 46), k_52_, ()
                                         ),
                                     ),
                                     p.length(right()),

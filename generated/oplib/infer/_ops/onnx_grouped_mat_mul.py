@@ -62,7 +62,7 @@ class GroupedMatMulInfer(Inference):
 
         # `bias: (groups, n)`
         if bias is not None:
-            p.unify((groups, n()), bias_shape, "bias", "shape (groups, n)")
+            bias_shape = p.unify((groups, n()), bias_shape, "bias", "shape (groups, n)")
         p.require_indices(group_indices, groups, "group_indices")
 
         # `depth == (w_columns if transB else w_rows)`
@@ -70,7 +70,10 @@ class GroupedMatMulInfer(Inference):
             p.equal(depth, w_columns if self.transB else w_rows),
             "once transposed, each matrix must have as many rows as input has columns",
         )
+        n_solved: p.Value = None
+        if bias is not None:
+            n_solved = p.refine(n_solved, p.at(bias_shape, 1))
 
         # `output: (tokens, choices, n)`
-        output_shape = p.output((tokens, choices, n()), "output")
+        output_shape = p.output((tokens, choices, p.refine(n(), n_solved)), "output")
         return (output_shape,)

@@ -25,7 +25,10 @@ _SIGNATURE = Signature(
         Attr("clip", "float", optional=True),
         Attr("linear_before_reset", "bool"),
     ),
-    rows=(Row({"T": ("float16", "bfloat16", "float32", "float64")}),),
+    rows=(
+        Row({"T": ("float16", "bfloat16", "float32"), "Wide": ("float32",)}),
+        Row({"T": ("float64",), "Wide": ("float64",)}),
+    ),
 )
 
 
@@ -108,7 +111,7 @@ class GRUInfer(Inference):
             sequence_lens_shape = p.ranked(sequence_lens, 1, True, "sequence_lens", "(batch,)")
 
         # `W: (ways, gates * hidden, features)`
-        p.unify(
+        W_shape = p.unify(
             (ways(), p.mul(gates(), hidden()), features),
             W_shape,
             "W",
@@ -116,7 +119,7 @@ class GRUInfer(Inference):
         )
 
         # `R: (ways, gates * hidden, width)`
-        p.unify(
+        R_shape = p.unify(
             (ways(), p.mul(gates(), hidden()), width),
             R_shape,
             "R",
@@ -125,7 +128,7 @@ class GRUInfer(Inference):
 
         # `B: (ways, 2 * gates * hidden)`
         if B is not None:
-            p.unify(
+            B_shape = p.unify(
                 (ways(), p.mul(p.mul(2, gates()), hidden())),
                 B_shape,
                 "B",
@@ -134,7 +137,9 @@ class GRUInfer(Inference):
 
         # `sequence_lens: (batch,)`
         if sequence_lens is not None:
-            p.unify((batch(),), sequence_lens_shape, "sequence_lens", "shape (batch,)")
+            sequence_lens_shape = p.unify(
+                (batch(),), sequence_lens_shape, "sequence_lens", "shape (batch,)"
+            )
 
         # `initial_h: state_shape`
         if initial_h is not None:
@@ -149,14 +154,31 @@ class GRUInfer(Inference):
         p.require(
             True if self.clip is None else p.ge(self.clip, 0), "expected clip is None or clip >= 0"
         )
+        ways_solved = p.at(W_shape, 0)
+        ways_solved = p.refine(ways_solved, p.at(R_shape, 0))
+        if B is not None:
+            ways_solved = p.refine(ways_solved, p.at(B_shape, 0))
+        batch_solved: p.Value = None
+        if sequence_lens is not None:
+            batch_solved = p.refine(batch_solved, p.at(sequence_lens_shape, 0))
 
         # `Y: (batch, steps, ways, units) if layout else (steps, ways, batch, units)`
         Y_shape = p.output(
             (
                 (
-                    (batch(), steps(), ways(), units())
+                    (
+                        p.refine(batch(), batch_solved),
+                        steps(),
+                        p.refine(ways(), ways_solved),
+                        units(),
+                    )
                     if self.layout
-                    else (steps(), ways(), batch(), units())
+                    else (
+                        steps(),
+                        p.refine(ways(), ways_solved),
+                        p.refine(batch(), batch_solved),
+                        units(),
+                    )
                 )
                 if "Y" in wanted
                 else None

@@ -81,16 +81,6 @@ class LinearAttentionInfer(Inference):
             # `q_num_heads if v_num_heads == 0 else v_num_heads`
             return self.q_num_heads if p.equal(self.v_num_heads, 0) else self.v_num_heads
 
-        @p.let
-        def columns() -> p.Value:
-            # `v_size if past_state is None else past_state.shape[3]`
-            return v_size() if past_state is None else p.at(past_state_shape, 3)
-
-        @p.let
-        def rows() -> p.Value:
-            # `k_size if past_state is None else past_state.shape[2]`
-            return k_size() if past_state is None else p.at(past_state_shape, 2)
-
         # `query: (batch, tokens, q_num_heads * k_size)`
         query_shape = p.ranked(query, 3, True, "query", "(batch, tokens, q_num_heads * k_size)")
         batch = p.at(query_shape, 0)
@@ -132,7 +122,7 @@ class LinearAttentionInfer(Inference):
             rates = p.unify(rates, p.at(beta_shape, 2), "beta", "rates")
 
         # `query: (batch, tokens, q_num_heads * k_size)`
-        p.unify(
+        query_shape = p.unify(
             (batch, tokens, p.mul(self.q_num_heads, k_size())),
             query_shape,
             "query",
@@ -229,15 +219,49 @@ class LinearAttentionInfer(Inference):
             True if beta is None else p.contains((1, heads()), rates),
             "beta must have one value, or one for each head",
         )
+        k_size_solved = p.choose(
+            p.gt(self.q_num_heads, 0),
+            lambda: p.floor_div(p.at(query_shape, 2), self.q_num_heads),
+            lambda: None,
+        )
+        heads_solved: p.Value = None
+        if past_state is not None:
+            heads_solved = p.refine(heads_solved, p.at(past_state_shape, 1))
+        if past_state is not None:
+            k_size_solved = p.refine(k_size_solved, p.at(past_state_shape, 2))
+        v_size_solved: p.Value = None
+        if past_state is not None:
+            v_size_solved = p.refine(v_size_solved, p.at(past_state_shape, 3))
 
-        # `output: (batch, tokens, out_heads * columns)`
-        output_shape = p.output((batch, tokens, p.mul(out_heads(), columns())), "output")
+        # `output: (batch, tokens, out_heads * v_size)`
+        output_shape = p.output(
+            (batch, tokens, p.mul(out_heads(), p.refine(v_size(), v_size_solved))), "output"
+        )
 
-        # `present_state: (batch, heads, rows, columns)`
-        present_state_shape = p.output((batch, heads(), rows(), columns()), "present_state")
+        # `present_state: (batch, heads, k_size, v_size)`
+        present_state_shape = p.output(
+            (
+                batch,
+                p.refine(heads(), heads_solved),
+                p.refine(k_size(), k_size_solved),
+                p.refine(v_size(), v_size_solved),
+            ),
+            "present_state",
+        )
 
-        # `states: (batch, tokens, heads, rows, columns)`
+        # `states: (batch, tokens, heads, k_size, v_size)`
         states_shape = p.output(
-            (batch, tokens, heads(), rows(), columns()) if "states" in wanted else None, "states"
+            (
+                (
+                    batch,
+                    tokens,
+                    p.refine(heads(), heads_solved),
+                    p.refine(k_size(), k_size_solved),
+                    p.refine(v_size(), v_size_solved),
+                )
+                if "states" in wanted
+                else None
+            ),
+            "states",
         )
         return (output_shape, present_state_shape, states_shape)

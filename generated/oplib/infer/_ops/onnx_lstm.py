@@ -31,7 +31,10 @@ _SIGNATURE = Signature(
         Attr("clip", "float", optional=True),
         Attr("input_forget", "bool"),
     ),
-    rows=(Row({"T": ("float16", "bfloat16", "float32", "float64")}),),
+    rows=(
+        Row({"T": ("float16", "bfloat16", "float32"), "Wide": ("float32",)}),
+        Row({"T": ("float64",), "Wide": ("float64",)}),
+    ),
 )
 
 
@@ -118,7 +121,7 @@ class LSTMInfer(Inference):
             P_shape = p.ranked(P, 2, True, "P", "(ways, 3 * hidden)")
 
         # `W: (ways, gates * hidden, features)`
-        p.unify(
+        W_shape = p.unify(
             (ways(), p.mul(gates(), hidden()), features),
             W_shape,
             "W",
@@ -126,7 +129,7 @@ class LSTMInfer(Inference):
         )
 
         # `R: (ways, gates * hidden, width)`
-        p.unify(
+        R_shape = p.unify(
             (ways(), p.mul(gates(), hidden()), width),
             R_shape,
             "R",
@@ -135,7 +138,7 @@ class LSTMInfer(Inference):
 
         # `B: (ways, 2 * gates * hidden)`
         if B is not None:
-            p.unify(
+            B_shape = p.unify(
                 (ways(), p.mul(p.mul(2, gates()), hidden())),
                 B_shape,
                 "B",
@@ -144,7 +147,9 @@ class LSTMInfer(Inference):
 
         # `sequence_lens: (batch,)`
         if sequence_lens is not None:
-            p.unify((batch(),), sequence_lens_shape, "sequence_lens", "shape (batch,)")
+            sequence_lens_shape = p.unify(
+                (batch(),), sequence_lens_shape, "sequence_lens", "shape (batch,)"
+            )
 
         # `initial_h: state_shape`
         if initial_h is not None:
@@ -156,7 +161,9 @@ class LSTMInfer(Inference):
 
         # `P: (ways, 3 * hidden)`
         if P is not None:
-            p.unify((ways(), p.mul(3, hidden())), P_shape, "P", "shape (ways, 3 * hidden)")
+            P_shape = p.unify(
+                (ways(), p.mul(3, hidden())), P_shape, "P", "shape (ways, 3 * hidden)"
+            )
         if sequence_lens is not None:
             p.require_indices(sequence_lens, p.add(steps(), 1), "sequence_lens")
 
@@ -167,14 +174,33 @@ class LSTMInfer(Inference):
         p.require(
             True if self.clip is None else p.ge(self.clip, 0), "expected clip is None or clip >= 0"
         )
+        ways_solved = p.at(W_shape, 0)
+        ways_solved = p.refine(ways_solved, p.at(R_shape, 0))
+        if B is not None:
+            ways_solved = p.refine(ways_solved, p.at(B_shape, 0))
+        batch_solved: p.Value = None
+        if sequence_lens is not None:
+            batch_solved = p.refine(batch_solved, p.at(sequence_lens_shape, 0))
+        if P is not None:
+            ways_solved = p.refine(ways_solved, p.at(P_shape, 0))
 
         # `Y: (batch, steps, ways, units) if layout else (steps, ways, batch, units)`
         Y_shape = p.output(
             (
                 (
-                    (batch(), steps(), ways(), units())
+                    (
+                        p.refine(batch(), batch_solved),
+                        steps(),
+                        p.refine(ways(), ways_solved),
+                        units(),
+                    )
                     if self.layout
-                    else (steps(), ways(), batch(), units())
+                    else (
+                        steps(),
+                        p.refine(ways(), ways_solved),
+                        p.refine(batch(), batch_solved),
+                        units(),
+                    )
                 )
                 if "Y" in wanted
                 else None

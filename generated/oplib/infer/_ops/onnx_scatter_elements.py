@@ -18,27 +18,23 @@ _SIGNATURE = Signature(
     rows=(
         Row(
             {
-                "T": (
-                    "bool",
-                    "int8",
-                    "int16",
-                    "int32",
-                    "int64",
-                    "uint8",
-                    "uint16",
-                    "uint32",
-                    "uint64",
-                    "float16",
-                    "bfloat16",
-                    "float32",
-                    "float64",
-                    "complex64",
-                    "complex128",
-                ),
+                "T": ("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),
                 "I": ("int32", "int64"),
+                "Total": ("float64",),
+            }
+        ),
+        Row(
+            {"T": ("int8", "int16", "int32", "int64"), "I": ("int32", "int64"), "Total": ("int64",)}
+        ),
+        Row(
+            {
+                "T": ("bool", "uint8", "uint16", "uint32", "uint64"),
+                "I": ("int32", "int64"),
+                "Total": ("uint64",),
             }
         ),
     ),
+    rules_read_dtypes=True,
 )
 
 
@@ -111,6 +107,16 @@ class ScatterElementsInfer(Inference):
         p.require(
             p.fold_all(p.each(p.le, columns, inner)),
             "indices may be larger than data only along the axis",
+        )
+
+        # `reduction != "mean" or data.dtype != bool`
+        p.require(
+            (
+                True
+                if p.negate(p.same_word(self.reduction, "mean"))
+                else p.negate(p.same_word(dtypes.get("T"), "bool"))
+            ),
+            "booleans have no mean",
         )
 
         # `output: data.shape`

@@ -15,27 +15,23 @@ _SIGNATURE = Signature(
     rows=(
         Row(
             {
-                "T": (
-                    "bool",
-                    "int8",
-                    "int16",
-                    "int32",
-                    "int64",
-                    "uint8",
-                    "uint16",
-                    "uint32",
-                    "uint64",
-                    "float16",
-                    "bfloat16",
-                    "float32",
-                    "float64",
-                    "complex64",
-                    "complex128",
-                ),
+                "T": ("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),
                 "I": ("int32", "int64"),
+                "Total": ("float64",),
+            }
+        ),
+        Row(
+            {"T": ("int8", "int16", "int32", "int64"), "I": ("int32", "int64"), "Total": ("int64",)}
+        ),
+        Row(
+            {
+                "T": ("bool", "uint8", "uint16", "uint32", "uint64"),
+                "I": ("int32", "int64"),
+                "Total": ("uint64",),
             }
         ),
     ),
+    rules_read_dtypes=True,
 )
 
 
@@ -61,6 +57,16 @@ class ScatterNDInfer(Inference):
         updates_shape = p.ranked(updates, p.length(picks), False, "updates", "(*picks, *inner)")
         picks = p.unify(picks, p.part(updates_shape, 0, p.length(picks), 1), "updates", "picks")
         inner = p.part(updates_shape, p.length(picks), p.INT64_MAX, 1)
+
+        # `reduction != "mean" or data.dtype != bool`
+        p.require(
+            (
+                True
+                if p.negate(p.same_word(self.reduction, "mean"))
+                else p.negate(p.same_word(dtypes.get("T"), "bool"))
+            ),
+            "booleans have no mean",
+        )
 
         # `depth <= data.ndim`
         p.require(

@@ -7,5 +7,15 @@ OPS = [
         "onnx.Slice",
         "onnx_slice",
         "(Tensor data, Tensor starts, Tensor ends, Tensor? axes=None, Tensor? steps=None) -> Tensor",
-    )
+        gradients={
+            ("data",): lambda __call, data, starts, ends, axes, steps, grad_output: __call(
+                "Slice_backward", data, starts, ends, axes, steps, grad_output
+            )
+        },
+    ),
+    Declared(
+        "onnx.Slice_backward",
+        "onnx_slice__backward",
+        "(Tensor data, Tensor starts, Tensor ends, Tensor? axes, Tensor? steps, Tensor grad_output) -> Tensor",
+    ),
 ]

@@ -3,5 +3,19 @@
 from .._declared import Declared
 
 OPS = [
-    Declared("onnx.Transpose", "onnx_transpose", "(Tensor data, *, SymInt[]? perm=None) -> Tensor")
+    Declared(
+        "onnx.Transpose",
+        "onnx_transpose",
+        "(Tensor data, *, SymInt[]? perm=None) -> Tensor",
+        gradients={
+            ("data",): lambda __call, data, perm, grad_transposed: __call(
+                "Transpose_backward", data, grad_transposed, perm=perm
+            )
+        },
+    ),
+    Declared(
+        "onnx.Transpose_backward",
+        "onnx_transpose__backward",
+        "(Tensor data, Tensor grad_transposed, *, SymInt[]? perm=None) -> Tensor",
+    ),
 ]

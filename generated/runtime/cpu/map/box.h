@@ -59,7 +59,7 @@ void ops_box_load(const ops_plan *plan, const ops_box *box, const ops_lane *lane
 void ops_box_store(const ops_plan *plan, const ops_box *box, const ops_lane *lane, const char *tile,
                    char *workspace);
 
-/* From the first lane to the second. */
+/* From the first lane to the second, which may add what it gets. */
 void ops_box_copy(const ops_plan *plan, const ops_box *box);
 
 /* Sums a tile of terms into the lane's tensor, or into its part of the cell's totals. */

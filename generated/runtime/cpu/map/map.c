@@ -34,20 +34,6 @@ static void prepare_tile(walk *self, int i, int64_t count) {
   self->loaded[i].count = count;
 }
 
-static ops_status run_body(walk *self, int64_t count) {
-  const ops_plan *plan = self->plan;
-  if (count <= OPS_TILE)
-    return plan->body(&self->scope, plan->shared, count, self->tiles);
-  void *pieces[OPS_MAX_TENSORS];
-  for (int64_t done = 0; done < count; done += OPS_TILE) {
-    for (int i = 0; i < plan->lane_count; i++)
-      pieces[i] = (char *)self->tiles[i] + done * plan->lanes[i].tile_size;
-    OPS_TRY(
-        plan->body(&self->scope, plan->shared, ops_minimum(i64, count - done, OPS_TILE), pieces));
-  }
-  return OPS_OK;
-}
-
 static ops_status visit_box(walk *self, char *totals) {
   const ops_plan *plan = self->plan;
   if (plan->is_copy) {
@@ -58,7 +44,7 @@ static ops_status visit_box(walk *self, char *totals) {
   for (int i = 0; i < (plan->body ? plan->lane_count : 1); i++)
     prepare_tile(self, i, count);
   if (plan->body)
-    OPS_TRY(run_body(self, count));
+    OPS_TRY(plan->body(&self->scope, plan->shared, count, self->tiles));
   for (int i = 0; i < plan->lane_count; i++) {
     const ops_lane *lane = &plan->lanes[i];
     const char *tile = self->tiles[plan->body ? i : 0];
@@ -198,13 +184,10 @@ static ops_status run_ready(ops_kernel *kernel, int64_t size, const ops_operand 
   ops_kernel scope;
   ops_open_scope(&scope, kernel);
   scope.in_task = true;
-  ops_status status = OPS_OK;
   void *tiles[OPS_MAX_TENSORS];
-  for (int64_t done = 0; done < size && status == OPS_OK; done += OPS_TILE) {
-    for (int i = 0; i < count; i++)
-      tiles[i] = (char *)operands[i].view->data + (size_t)done * ops_size_of(operands[i].tile_type);
-    status = body(&scope, shared, ops_minimum(i64, size - done, OPS_TILE), tiles);
-  }
+  for (int i = 0; i < count; i++)
+    tiles[i] = operands[i].view->data;
+  ops_status status = body(&scope, shared, size, tiles);
   ops_close_scope(&scope);
   return status;
 }

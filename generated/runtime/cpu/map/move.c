@@ -19,14 +19,17 @@ static int best_partner(const dimension *dims, int count, int64_t item_size) {
 }
 
 static void copy_planes(const ops_plan *plan, char *to, char *from, const dimension *dims,
-                        int count, int64_t item_size) {
-  if (count == 2)
-    plan->routines->copy_plane((ops_plane){to, dims[0].to, dims[1].to},
-                               (ops_plane){from, dims[0].from, dims[1].from}, dims[0].extent,
-                               dims[1].extent, item_size);
-  else
+                        int count, const ops_lane *lane) {
+  if (count > 2) {
     for (int64_t i = 0; i < dims->extent; i++)
-      copy_planes(plan, to + i * dims->to, from + i * dims->from, dims + 1, count - 1, item_size);
+      copy_planes(plan, to + i * dims->to, from + i * dims->from, dims + 1, count - 1, lane);
+    return;
+  }
+  ops_plane target = {to, dims[0].to, dims[1].to}, source = {from, dims[0].from, dims[1].from};
+  if (plan->is_copy && lane->adder)
+    lane->adder->add_plane(target, source, dims[0].extent, dims[1].extent);
+  else
+    plan->routines->copy_plane(target, source, dims[0].extent, dims[1].extent, lane->item_size);
 }
 
 /* Copies what `lane` has of the box. Where steps are NULL, that side is a tile. */
@@ -52,7 +55,7 @@ static void copy_strided(const ops_plan *plan, const ops_box *box, const ops_lan
   dimension rows = dims[partner];
   dims[partner] = dims[count - 2];
   dims[count - 2] = rows;
-  copy_planes(plan, to, (char *)from, dims, count, lane->item_size);
+  copy_planes(plan, to, (char *)from, dims, count, lane);
 }
 
 void ops_box_load(const ops_plan *plan, const ops_box *box, const ops_lane *lane, char *tile,
@@ -96,7 +99,7 @@ void ops_box_store(const ops_plan *plan, const ops_box *box, const ops_lane *lan
 void ops_box_copy(const ops_plan *plan, const ops_box *box) {
   const ops_lane *from = &plan->lanes[0], *to = &plan->lanes[1];
   char *target = ops_box_start(plan, box, to), *source = ops_box_start(plan, box, from);
-  if (from->is_packed && to->is_packed)
+  if (from->is_packed && to->is_packed && !to->adder)
     store_packed(plan, to, target, source, ops_box_size(plan, box, 0));
   else
     copy_strided(plan, box, to, target, to->steps, source, from->steps);

@@ -2,14 +2,15 @@
 /* Chooses a map's boxes, cells and slabs, and lays out its buffers. */
 #include "cpu/map/plan.h"
 
-#define TILE_BYTES 4096  /* Of the widest operand, when several buffers must share the L1 cache. */
-#define LONG_ROW 256     /* From here on, a call for each row is cheaper than gathering rows. */
-#define BLOCK_SIDE 64    /* Of a box that is transposed. */
-#define PITCHED_ROWS 8   /* As many streams as a prefetcher follows well. */
-#define ENOUGH_UNITS 64  /* Cells times slabs, to keep a large machine busy. */
-#define LEAST_SLAB 16384 /* Elements. */
-#define TERMS_PER_TOTAL 64 /* In a slab, so that clearing and merging its totals costs little. */
-#define STREAM_BYTES ((int64_t)24 << 20) /* An output this large would not stay cached anyway. */
+#define TILE_BYTES 4096 /* Of the widest operand, when several buffers must share the L1 cache. */
+#define FEW_LANES 3     /* So few have room for tiles twice that size. */
+#define LONG_ROW 256    /* From here on, a call for each row is cheaper than gathering rows. */
+#define BLOCK_SIDE 64   /* Of a box that is transposed. */
+#define PITCHED_ROWS 32 /* Summed plainly, four at a time, before they join the totals. */
+#define PITCHED_BYTES 16384 /* Of each such row, so that a prefetcher gets going. */
+#define ENOUGH_UNITS 64     /* Cells times slabs, to keep a large machine busy. */
+#define LEAST_SLAB 16384    /* Elements. */
+#define TERMS_PER_TOTAL 64  /* In a slab, so that clearing and merging its totals costs little. */
 
 static bool is_unit(const ops_plan *plan, const ops_lane *lane) {
   return lane->steps[plan->rank - 1] == lane->item_size;
@@ -56,9 +57,10 @@ static void cut(ops_plan *plan, int64_t capacity, int outermost, int deep, int64
 static void choose_box(ops_plan *plan) {
   int last = plan->rank - 1;
   int64_t widest = 1;
-  bool stages = plan->streams && !plan->is_copy;
+  bool stages = plan->streams && !plan->is_copy, converts = false;
   for (const ops_lane *lane = plan->lanes; lane < plan->lanes + plan->lane_count; lane++) {
     widest = ops_maximum(i64, widest, lane->tile_size);
+    converts |= lane->converter != NULL;
     if (plan->body || lane->role == OPS_READ)
       stages |= !is_unit(plan, lane) || lane->converter || lane->adder || lane->is_overwritten;
   }
@@ -75,10 +77,18 @@ static void choose_box(ops_plan *plan) {
   if (!plan->body)
     capacity = (stages ? 4 : 8) * TILE_BYTES / widest;
   else if (!stages && last == 0)
-    capacity *= 4;
-  plan->is_pitched = !stages && has_long_rows && summed >> (last - 1) == 1;
-  if (plan->is_pitched)
-    cut(plan, capacity, last - 1, last - 1, PITCHED_ROWS);
+    capacity *= 8; /* The end of each is a mispredicted branch. */
+  else if (!plan->streams && !converts && plan->lane_count <= FEW_LANES)
+    capacity *= 2;
+  bool sums_columns = !stages && has_long_rows && summed >> (last - 1) == 1;
+  bool sums_rows = !stages && last == 1 && summed == 2 && crossing < 0 &&
+                   plan->lanes[1].adder->item_size == plan->lanes[1].tile_size;
+  plan->is_pitched = sums_columns || sums_rows;
+  if (sums_columns)
+    cut(plan, PITCHED_ROWS * ops_minimum(i64, plan->shape[last], PITCHED_BYTES / widest), last - 1,
+        last - 1, PITCHED_ROWS);
+  else if (sums_rows)
+    cut(plan, capacity, last - 1, -1, 1);
   else if (crossing >= 0)
     cut(plan, BLOCK_SIDE * BLOCK_SIDE, 0, crossing, BLOCK_SIDE);
   else if (has_long_rows && !plan->is_copy && has_gaps_between_rows(plan))
@@ -160,7 +170,7 @@ static void lay_buffers(ops_plan *plan) {
     if (lane->adder) {
       count_sums(plan, lane);
       /* Summing along any dimension leaves at most half. */
-      int64_t most = lane->summed ? plan->box_size / 2 * lane->parts : 0;
+      int64_t most = lane->summed && !plan->is_pitched ? plan->box_size / 2 * lane->parts : 0;
       most = ops_maximum(i64, most, lane->sum_count);
       sums_size = ops_maximum(i64, sums_size, most * lane->adder->item_size);
     }
@@ -181,19 +191,24 @@ static int64_t count_slabs(const ops_plan *plan) {
   return ops_maximum(i64, 1, ops_minimum(i64, most, ENOUGH_UNITS / plan->cell_count));
 }
 
+static bool takes_as_they_are(const ops_lane *to, const ops_lane *from) {
+  if (to->is_absent || to->converter != from->converter)
+    return false;
+  return !to->adder || (!to->summed && to->item_size == to->adder->item_size);
+}
+
 void ops_plan_map(ops_plan *plan, const ops_dims *space, const ops_operand *operands, int count) {
   ops_plan_lanes(plan, space, operands, count);
   ops_lane *lanes = plan->lanes;
   bool is_in_place = false;
   for (int i = 0; i < count; i++)
     is_in_place |= lanes[i].is_overwritten;
-  plan->is_copy = !plan->body && lanes[1].role == OPS_WRITE && !lanes[1].is_absent &&
-                  lanes[0].converter == lanes[1].converter && !is_in_place;
+  plan->is_copy = !plan->body && !is_in_place && takes_as_they_are(&lanes[1], &lanes[0]);
   plan->streams = false;
   for (ops_lane *lane = lanes; lane < lanes + count; lane++) {
     lane->is_streamed = lane->role == OPS_WRITE && !is_in_place && !lane->converter &&
-                        plan->size >= STREAM_BYTES / 16 &&
-                        plan->size >= STREAM_BYTES / lane->item_size;
+                        plan->size >= OPS_STREAM_BYTES / 16 &&
+                        plan->size >= OPS_STREAM_BYTES / lane->item_size;
     plan->streams |= lane->is_streamed;
   }
   choose_box(plan);

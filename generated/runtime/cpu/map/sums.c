@@ -23,7 +23,7 @@ static void step_done(folding *fold) {
 static void fold_middle(folding *fold, int64_t outer, int64_t rows, int64_t width) {
   const ops_adder *adder = fold->adder;
   if (width == 1 && rows > 1) {
-    adder->sum_rows(fold->spare, fold->terms, outer, rows);
+    adder->sum_rows(fold->spare, fold->terms, outer, rows, rows);
     step_done(fold);
     return;
   }
@@ -46,8 +46,8 @@ static void fold_box(const ops_plan *plan, const ops_box *box, const ops_lane *l
   int last = plan->rank - 1;
   if (plan->is_pitched) {
     int64_t pitch = plan->lanes[0].steps[last - 1] / fold->adder->item_size;
-    fold->adder->sum_columns(fold->spare, fold->terms, box->extents[last - 1], pitch,
-                             box->extents[last] * lane->parts);
+    (lane->summed >> last ? fold->adder->sum_rows : fold->adder->sum_columns)(
+        fold->spare, fold->terms, box->extents[last - 1], pitch, box->extents[last] * lane->parts);
     step_done(fold);
     return;
   }

@@ -25,19 +25,20 @@ OPS_INLINE void FN(sum_short_rows)(OPS_T *restrict sums, const OPS_T *restrict t
     sums[r] = FN(plain_sum)(terms + r * width, width);
 }
 
-static void FN(sum_rows)(void *sums, const void *terms, int64_t rows, int64_t width) {
-  if (width == 2) {
+static void FN(sum_rows)(void *sums, const void *terms, int64_t rows, int64_t pitch,
+                         int64_t width) {
+  if (width == 2 && pitch == 2) {
     FN(sum_short_rows)(sums, terms, rows, 2);
-  } else if (width == 3) {
+  } else if (width == 3 && pitch == 3) {
     FN(sum_short_rows)(sums, terms, rows, 3);
-  } else if (width == 4) {
+  } else if (width == 4 && pitch == 4) {
     FN(sum_short_rows)(sums, terms, rows, 4);
   } else {
     for (int64_t r = 0; r < rows; r++) {
 #if OPS_IS_WHOLE(OPS_T)
-      ((OPS_T *)sums)[r] = FN(plain_sum)((const OPS_T *)terms + r * width, width);
+      ((OPS_T *)sums)[r] = FN(plain_sum)((const OPS_T *)terms + r * pitch, width);
 #else
-      ((OPS_T *)sums)[r] = ops_sum_of(OPS_T, (const OPS_T *)terms + r * width, width);
+      ((OPS_T *)sums)[r] = ops_sum_of(OPS_T, (const OPS_T *)terms + r * pitch, width);
 #endif
     }
   }
@@ -56,6 +57,19 @@ OPS_INLINE void FN(add_rows)(OPS_T *restrict sums, const OPS_T *restrict terms, 
 
 static void FN(add)(void *sums, const void *terms, int64_t count) {
   FN(add_rows)(sums, terms, 1, 0, count, false);
+}
+
+static void FN(add_plane)(ops_plane sums, ops_plane terms, int64_t rows, int64_t width) {
+  for (int64_t r = 0; r < rows; r++) {
+    char *to = sums.data + r * sums.row_step, *from = terms.data + r * terms.row_step;
+    if (sums.step == sizeof(OPS_T) && terms.step == sizeof(OPS_T)) {
+      FN(add_rows)((OPS_T *)to, (OPS_T *)from, 1, 0, width, false);
+      continue;
+    }
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < width; i++, to += sums.step, from += terms.step)
+      *(OPS_T *)to = FN(plus)(*(OPS_T *)to, *(OPS_T *)from);
+  }
 }
 
 static void FN(sum_columns)(void *sums, const void *terms, int64_t rows, int64_t pitch,
@@ -80,8 +94,9 @@ static void FN(round_totals)(void *sums, const void *totals, int64_t count) {
   memcpy(sums, totals, (size_t)count * sizeof(OPS_T));
 }
 
-static const ops_adder FN(adder) = {sizeof(OPS_T), sizeof(OPS_T), FN(sum_rows), FN(sum_columns),
-                                    FN(add),       FN(add),       FN(add),      FN(round_totals)};
+static const ops_adder FN(adder) = {sizeof(OPS_T),   sizeof(OPS_T), FN(sum_rows),
+                                    FN(sum_columns), FN(add),       FN(add_plane),
+                                    FN(add),         FN(add),       FN(round_totals)};
 
 #else
 
@@ -102,9 +117,9 @@ static void FN(round_totals)(void *restrict sums, const void *restrict totals, i
     ((OPS_T *)sums)[i] = ops_total_value(OPS_T, ((const TOTAL *)totals)[i]);
 }
 
-static const ops_adder FN(adder) = {sizeof(OPS_T),    sizeof(TOTAL),   FN(sum_rows),
-                                    FN(sum_columns),  FN(add),         FN(add_to_totals),
-                                    FN(merge_totals), FN(round_totals)};
+static const ops_adder FN(adder) = {sizeof(OPS_T),     sizeof(TOTAL),    FN(sum_rows),
+                                    FN(sum_columns),   FN(add),          FN(add_plane),
+                                    FN(add_to_totals), FN(merge_totals), FN(round_totals)};
 
 #undef TOTAL
 

@@ -9,7 +9,7 @@
 #include <immintrin.h>
 #endif
 
-static void widen_f16(f32 *restrict to, const u16 *restrict from, int64_t count) {
+OPS_INLINE void widen_f16(f32 *restrict to, const u16 *restrict from, int64_t count) {
   int64_t i = 0;
 #ifdef __AVX512F__
   for (; i + 16 <= count; i += 16)
@@ -21,12 +21,13 @@ static void widen_f16(f32 *restrict to, const u16 *restrict from, int64_t count)
   for (; i < count; i++)
     to[i] = _cvtsh_ss(from[i]);
 #else
-  for (; i < count; i++)
-    to[i] = ops_widen_f16(from[i]);
+#pragma omp simd
+  for (int64_t at = i; at < count; at++)
+    to[at] = ops_widen_f16(from[at]);
 #endif
 }
 
-static void narrow_f16(u16 *restrict to, const f32 *restrict from, int64_t count) {
+OPS_INLINE void narrow_f16(u16 *restrict to, const f32 *restrict from, int64_t count) {
   int64_t i = 0;
 #ifdef __AVX512F__
   for (; i + 16 <= count; i += 16)
@@ -40,22 +41,46 @@ static void narrow_f16(u16 *restrict to, const f32 *restrict from, int64_t count
   for (; i < count; i++)
     to[i] = (u16)_mm_cvtsi128_si32(_mm_cvtps_ph(_mm_set_ss(from[i]), _MM_FROUND_TO_NEAREST_INT));
 #else
-  for (; i < count; i++)
-    to[i] = ops_narrow_f16(from[i]);
+#pragma omp simd
+  for (int64_t at = i; at < count; at++)
+    to[at] = ops_narrow_f16(from[at]);
 #endif
 }
 
-static void widen_bf16(f32 *restrict to, const u16 *restrict from, int64_t count) {
+OPS_INLINE void widen_bf16(f32 *restrict to, const u16 *restrict from, int64_t count) {
+#pragma omp simd
   for (int64_t i = 0; i < count; i++)
     to[i] = ops_widen_bf16(from[i]);
 }
 
-static void narrow_bf16(u16 *restrict to, const f32 *restrict from, int64_t count) {
+OPS_INLINE void narrow_bf16(u16 *restrict to, const f32 *restrict from, int64_t count) {
+#pragma omp simd
   for (int64_t i = 0; i < count; i++)
     to[i] = ops_narrow_bf16(from[i]);
 }
 
-static const ops_converter converter_f16 = {widen_f16, narrow_f16};
-static const ops_converter converter_bf16 = {widen_bf16, narrow_bf16};
+/* Tiles are converted in turn, which the hardware's prefetcher follows badly. So each cache line of
+ * halves asks for one that is two tiles ahead. */
+#define DEFINE_CONVERSION(name, To, From, convert, halves)                                         \
+  void OPS_PER_ISA(name)(To *restrict to, const From *restrict from, int64_t count) {              \
+    enum { LINE = 32, AHEAD = 4096 };                                                              \
+    for (; count >= LINE; count -= LINE, to += LINE, from += LINE) {                               \
+      __builtin_prefetch((const void *)((uintptr_t)halves + AHEAD));                               \
+      convert(to, from, LINE);                                                                     \
+    }                                                                                              \
+    convert(to, from, count);                                                                      \
+  }
+
+DEFINE_CONVERSION(ops_widen_all_f16, f32, u16, widen_f16, from)
+DEFINE_CONVERSION(ops_widen_all_bf16, f32, u16, widen_bf16, from)
+DEFINE_CONVERSION(ops_narrow_all_f16, u16, f32, narrow_f16, to)
+DEFINE_CONVERSION(ops_narrow_all_bf16, u16, f32, narrow_bf16, to)
+
+#undef DEFINE_CONVERSION
+
+static const ops_converter converter_f16 = {OPS_PER_ISA(ops_widen_all_f16),
+                                            OPS_PER_ISA(ops_narrow_all_f16)};
+static const ops_converter converter_bf16 = {OPS_PER_ISA(ops_widen_all_bf16),
+                                             OPS_PER_ISA(ops_narrow_all_bf16)};
 
 #endif

@@ -10,7 +10,7 @@
 #include <immintrin.h>
 #endif
 
-static void stream(char *to, const char *from, size_t size) {
+void OPS_PER_ISA(ops_stream)(char *to, const char *from, size_t size) {
   size_t done = 0;
 #ifdef __x86_64__
   done = ops_minimum(u64, (0 - (uintptr_t)to) % 64, size);
@@ -61,6 +61,8 @@ static void copy_rows(ops_plane to, ops_plane from, int64_t rows, int64_t size) 
     memcpy(to.data, from.data, (size_t)size);
     for (int64_t done = size, all = rows * size; done < all; done *= 2)
       memcpy(to.data + done, to.data, (size_t)ops_minimum(i64, done, all - done));
+  } else if (from.row_step == size && to.row_step == size) {
+    memcpy(to.data, from.data, (size_t)(rows * size));
   } else if (size > 1024) {
     for (int64_t r = 0; r < rows; r++)
       memcpy(moved(to, r, 0).data, moved(from, r, 0).data, (size_t)size);
@@ -83,7 +85,10 @@ static void copy_rows(ops_plane to, ops_plane from, int64_t rows, int64_t size) 
 
 /* One item at a time, along the longer side. `size` is a constant. */
 OPS_INLINE void copy_items(ops_plane to, ops_plane from, int64_t rows, int64_t width, size_t size) {
-  bool turns = width < 8 && rows > width;
+  /* Items a page apart share a set of the cache, and evict each other. */
+  bool is_far = ops_abs(i64, from.step) >= 2048 && ops_abs(i64, from.row_step) < 2048 &&
+                ops_abs(i64, to.row_step) < 2048;
+  bool turns = (width < 8 && rows > width) || (is_far && rows >= 8);
   ops_plane target = turns ? turned(to) : to, source = turns ? turned(from) : from;
   int64_t outer = turns ? width : rows, inner = turns ? rows : width;
   for (int64_t r = 0; r < outer; r++) {
@@ -92,6 +97,20 @@ OPS_INLINE void copy_items(ops_plane to, ops_plane from, int64_t rows, int64_t w
       memcpy(moved(target, r, i).data, moved(source, r, i).data, size);
   }
 }
+
+/* Lines of 16 bytes that lie `step` apart, as one vector. */
+#if OPS_VECTOR_BYTES == 64
+OPS_INLINE __m512i spaced_lines(const char *first, int64_t step) {
+  __m512i lines = _mm512_castsi128_si512(_mm_loadu_si128((const void *)first));
+  lines = _mm512_inserti32x4(lines, _mm_loadu_si128((const void *)(first + step)), 1);
+  lines = _mm512_inserti32x4(lines, _mm_loadu_si128((const void *)(first + 2 * step)), 2);
+  return _mm512_inserti32x4(lines, _mm_loadu_si128((const void *)(first + 3 * step)), 3);
+}
+#elif OPS_VECTOR_BYTES == 32
+OPS_INLINE __m256i spaced_lines(const char *first, int64_t step) {
+  return _mm256_loadu2_m128i((const void *)(first + step), (const void *)first);
+}
+#endif
 
 #define OPS_TEMPLATE "cpu/per_isa/copy_sized.h"
 #include "kernel/scalar/each_type.h"

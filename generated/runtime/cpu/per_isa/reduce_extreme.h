@@ -3,6 +3,7 @@
 #if OPS_IS_WHOLE(OPS_T) || OPS_KIND(OPS_T) == OPS_KIND_FLOAT
 
 #define FN(name) OPS_OF(name##_, OPS_T)
+#define LANES ((i64)(OPS_VECTOR_BYTES / sizeof(OPS_T)))
 
 /* Values are compared by integer keys: a compiler may regroup those freely, and loses no NaN. */
 #if OPS_IS_WHOLE(OPS_T)
@@ -38,13 +39,72 @@ OPS_INLINE KEY FN(key_of)(OPS_T value, bool greatest) {
 
 #endif
 
-OPS_INLINE OPS_T FN(extreme)(const OPS_T *values, i64 n, bool greatest) {
+OPS_INLINE KEY FN(better)(KEY best, KEY key, bool greatest) {
+  return greatest ? ops_maximum(KEY, best, key) : ops_minimum(KEY, best, key);
+}
+
+/* It takes two vectors a step, and ends with a step that may overlap the one before. */
+OPS_INLINE OPS_T FN(extreme_by_keys)(const OPS_T *values, i64 n, bool greatest) {
   KEY best = greatest ? ops_lowest(KEY) : ops_highest(KEY);
-  for (i64 i = 0; i < n; i++) {
-    KEY key = FN(key_of)(values[i], greatest);
-    best = greatest ? ops_maximum(KEY, best, key) : ops_minimum(KEY, best, key);
+  if (n < LANES) {
+    for (i64 i = 0; i < n; i++)
+      best = FN(better)(best, FN(key_of)(values[i], greatest), greatest);
+    return FN(value_of)(best, greatest);
   }
+  KEY lanes[LANES];
+#pragma omp simd
+  for (int i = 0; i < LANES; i++)
+    lanes[i] = FN(key_of)(values[i], greatest);
+  for (i64 at = LANES; at < n; at += 2 * LANES) {
+    const OPS_T *one = values + ops_minimum(i64, at, n - LANES);
+    const OPS_T *other = values + ops_minimum(i64, at + LANES, n - LANES);
+#pragma omp simd
+    for (int i = 0; i < LANES; i++) {
+      KEY key = FN(better)(FN(key_of)(one[i], greatest), FN(key_of)(other[i], greatest), greatest);
+      lanes[i] = FN(better)(lanes[i], key, greatest);
+    }
+  }
+#pragma GCC unroll 1
+  for (int i = 0; i < LANES; i++)
+    best = FN(better)(best, lanes[i], greatest);
   return FN(value_of)(best, greatest);
+}
+
+#if !OPS_IS_WHOLE(OPS_T)
+OPS_INLINE OPS_T FN(loosely_better)(OPS_T a, OPS_T b, bool greatest) {
+  return (greatest ? a > b : a < b) ? a : b;
+}
+
+/* The CPU's own maximum is quicker than keys, but drops NaNs and takes -0 for 0. */
+OPS_INLINE OPS_T FN(loose_extreme)(const OPS_T *values, i64 n, bool greatest) {
+  OPS_T lanes[LANES];
+  KEY nans[LANES] = {0};
+  memcpy(lanes, values, sizeof lanes);
+  for (i64 at = 0; at < n; at += 4 * LANES) {
+    const OPS_T *step = values + ops_minimum(i64, at, n - 4 * LANES);
+#pragma omp simd
+    for (int i = 0; i < LANES; i++) {
+      OPS_T a = step[i], b = step[LANES + i], c = step[2 * LANES + i], d = step[3 * LANES + i];
+      nans[i] |= -(KEY)isunordered(a, b) | -(KEY)isunordered(c, d);
+      a = FN(loosely_better)(a, b, greatest);
+      c = FN(loosely_better)(c, d, greatest);
+      lanes[i] = FN(loosely_better)(lanes[i], FN(loosely_better)(a, c, greatest), greatest);
+    }
+  }
+#pragma omp simd
+  for (int i = 0; i < LANES; i++)
+    lanes[i] = nans[i] ? (OPS_T)NAN : lanes[i];
+  return FN(extreme_by_keys)(lanes, LANES, greatest);
+}
+#endif
+
+OPS_INLINE OPS_T FN(extreme)(const OPS_T *values, i64 n, bool greatest) {
+#if !OPS_IS_WHOLE(OPS_T)
+  OPS_T best = n < 8 * LANES ? 0 : FN(loose_extreme)(values, n, greatest);
+  if (best != 0)
+    return best;
+#endif
+  return FN(extreme_by_keys)(values, n, greatest);
 }
 
 OPS_T OPS_REDUCTION(ops_max_of_, OPS_T)(const OPS_T *values, i64 n) {
@@ -91,5 +151,6 @@ i64 OPS_REDUCTION(ops_argmin_of_, OPS_T)(const OPS_T *values, i64 n) {
 
 #undef FN
 #undef KEY
+#undef LANES
 
 #endif

@@ -10,7 +10,7 @@
 
 const ops_routines OPS_PER_ISA(ops_routines) = {
     .copy_plane = copy_plane,
-    .stream = stream,
+    .stream = OPS_PER_ISA(ops_stream),
     .end_stream = end_stream,
     .converters = {[OPS_TYPE_f16] = &converter_f16, [OPS_TYPE_bf16] = &converter_bf16},
     .adders =

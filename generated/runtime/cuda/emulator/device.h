@@ -23,6 +23,8 @@
 #define OPS_WITH_ASAN(call) (void)0
 #endif
 
+#define OPS_EMULATED_SHARED_BYTES (100 << 10)
+
 /* While one exists, its thread has the device to itself, and device memory can be touched. */
 class ops_device_access {
 public:
@@ -39,7 +41,7 @@ bool ops_emulator_is_reversed();
 
 /* For tests to read and to clear. */
 struct ops_emulator_counts {
-  int64_t launches, most_threads, waits, blocks_of_memory;
+  int64_t launches, most_threads, waits, blocks_of_memory, products;
 };
 extern "C" __attribute__((visibility("default"))) ops_emulator_counts ops_emulated;
 

@@ -67,6 +67,11 @@ cudaError_t cudaGetDevice(int *device) {
   return cudaSuccess;
 }
 
+cudaError_t cudaDeviceGetAttribute(int *value, int, int) {
+  *value = OPS_EMULATED_SHARED_BYTES;
+  return cudaSuccess;
+}
+
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) {
   std::lock_guard<std::mutex> lock(mutex);
   *stream = (cudaStream_t)++streams;
@@ -79,6 +84,30 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   std::lock_guard<std::mutex> lock(mutex);
   ops_emulated.waits++;
   return on_stream(stream, cudaSuccess);
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status) {
+  *status = cudaStreamCaptureStatusNone;
+  return on_stream(stream, cudaSuccess);
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned) {
+  *event = nullptr;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t stream) {
+  return on_stream(stream, cudaSuccess);
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t) {
+  std::lock_guard<std::mutex> lock(mutex);
+  ops_emulated.waits++;
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostAlloc(void **data, size_t size, unsigned) {
+  return (*data = malloc(size)) ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 cudaError_t cudaMalloc(void **data, size_t size) {

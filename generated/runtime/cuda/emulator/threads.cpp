@@ -8,12 +8,13 @@
 #include <setjmp.h>
 #include <sys/mman.h>
 #include <ucontext.h>
+#include <vector>
 
 dim3 threadIdx, blockIdx, blockDim;
 
 namespace {
 
-const unsigned WARP = 32, MOST_THREADS = 256;
+const unsigned WARP = 32, MOST_THREADS = 1024;
 const size_t STACK_SIZE = 1 << 20, GUARD_SIZE = 1 << 16;
 
 /* ucontext only starts a fiber: swapcontext makes a system call each time, and longjmp does not. */
@@ -33,6 +34,7 @@ fiber scheduler, fibers[MOST_THREADS];
 barrier of_block, of_lanes[MOST_THREADS];
 void (*thread_function)(const void *);
 const void *thread_arguments;
+char *shared_memory;
 bool has_moved;
 thread_local bool is_in_kernel;
 
@@ -117,6 +119,20 @@ cudaError_t run_block(bool is_reversed) {
 
 void __syncthreads() { wait_at(of_block, blockDim.x); }
 
+int __syncthreads_or(int holds) {
+  fibers[threadIdx.x].offered = holds;
+  __syncthreads();
+  holds = std::any_of(fibers, fibers + blockDim.x, [](const fiber &each) { return each.offered; });
+  __syncthreads();
+  return holds;
+}
+
+int __any_sync(unsigned lanes, int holds) {
+  for (int step = 1; step < __builtin_popcount(lanes); step *= 2)
+    holds |= (int)__shfl_xor_sync(lanes, (unsigned)holds, step);
+  return holds;
+}
+
 void __syncwarp(unsigned lanes) {
   const unsigned first = threadIdx.x / WARP * WARP + (unsigned)__builtin_ctz(lanes);
   const bool is_named = lanes >> threadIdx.x % WARP & 1;
@@ -132,6 +148,8 @@ unsigned __shfl_xor_sync(unsigned lanes, unsigned value, int step) {
   return value;
 }
 
+char *ops_shared_memory() { return shared_memory; }
+
 bool ops_emulator_is_in_kernel() { return is_in_kernel; }
 
 cudaError_t ops_emulator_launch(const cudaLaunchConfig_t *config, void (*thread)(const void *),
@@ -139,7 +157,8 @@ cudaError_t ops_emulator_launch(const cudaLaunchConfig_t *config, void (*thread)
   const unsigned blocks = config->gridDim.x, threads = config->blockDim.x;
   if (!config->stream)
     return cudaErrorInvalidResourceHandle;
-  if (blocks == 0 || blocks > INT32_MAX || threads == 0 || threads > MOST_THREADS)
+  if (blocks == 0 || blocks > INT32_MAX || threads == 0 || threads > MOST_THREADS ||
+      config->dynamicSmemBytes > OPS_EMULATED_SHARED_BYTES)
     return cudaErrorInvalidConfiguration;
 
   ops_device_access access;
@@ -150,9 +169,12 @@ cudaError_t ops_emulator_launch(const cudaLaunchConfig_t *config, void (*thread)
   thread_arguments = arguments;
   blockDim = config->blockDim;
   is_in_kernel = true;
+  std::vector<char> shared(config->dynamicSmemBytes + 1);
+  shared_memory = shared.data();
   cudaError_t result = cudaSuccess;
   for (unsigned at = 0; at < blocks && result == cudaSuccess; at++) {
     blockIdx.x = is_reversed ? blocks - 1 - at : at;
+    std::fill(shared.begin(), shared.end(), (char)0xff);
     result = run_block(is_reversed);
   }
   is_in_kernel = false;

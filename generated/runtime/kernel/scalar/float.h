@@ -32,6 +32,18 @@ OPS_INLINE OPS_T OPS_FN(sign)(OPS_T x) {
 
 /* The two orders of choosing differ only for zeros and NaN. Merging their bits keeps NaN, and puts
  * -0 below +0, so that no order or grouping of the operands changes a result. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && OPS_WIDTH(OPS_T) == 32
+/* These cards have one instruction that does the same. */
+OPS_INLINE OPS_T OPS_FN(minimum)(OPS_T a, OPS_T b) {
+  asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+
+OPS_INLINE OPS_T OPS_FN(maximum)(OPS_T a, OPS_T b) {
+  asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+#else
 OPS_INLINE OPS_T OPS_FN(minimum)(OPS_T a, OPS_T b) {
   return OPS_FN(from_bits)(OPS_FN(bits_of)(a < b ? a : b) | OPS_FN(bits_of)(b < a ? b : a));
 }
@@ -40,6 +52,7 @@ OPS_INLINE OPS_T OPS_FN(maximum)(OPS_T a, OPS_T b) {
   OPS_UNSIGNED(OPS_T) one = OPS_FN(bits_of)(a > b ? a : b), other = OPS_FN(bits_of)(b > a ? b : a);
   return OPS_FN(from_bits)((one | other) ^ ((one ^ other) & OPS_FN(bits_of)(-(OPS_T)0)));
 }
+#endif
 
 /* Each of these takes what fmod leaves. */
 OPS_INLINE bool OPS_FN(was_rounded_up)(OPS_T rest, OPS_T b) {

@@ -49,8 +49,14 @@ OPS_INLINE f16 ops_narrow_f16(f32 wide) {
 OPS_INLINE f32 ops_widen_bf16(bf16 half) { return ops_from_bits_f32((u32)half << 16); }
 
 OPS_INLINE bf16 ops_narrow_bf16(f32 wide) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  bf16 half;
+  asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(half) : "f"(wide));
+  return half;
+#else
   u32 bits = ops_bits_of_f32(wide);
   return (bf16)((wide != wide ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+#endif
 }
 
 /* These round to odd: the last bit records that digits were lost, so that a later rounding to a
