@@ -21,7 +21,7 @@ from opsmith.load.spec import read_op
 from opsmith.model import Op
 from opsmith.project import Project
 from opsmith.recovery import all_mistakes
-from opsmith.schedule.gpu_serial import one_thread_reasons
+from opsmith.schedule.gpu.serial import one_thread_reasons
 from opsmith.shapes.rules import Rules, lower_rules
 
 

@@ -10,7 +10,7 @@ from opsmith.ir.walk import find
 from opsmith.lower.compute import lower_compute
 from opsmith.model import Op
 from opsmith.schedule.common import common, plain
-from opsmith.schedule.gpu import schedule_for_gpu
+from opsmith.schedule.gpu.passes import schedule_for_gpu
 from opsmith.shapes.program import Export
 from opsmith.shapes.rules import Rules
 from opsmith.variants import Variant, key_types, merged, only_moved, unused, variants_of

@@ -16,7 +16,7 @@ from opsmith.load.code import locate
 from opsmith.model import Op
 from opsmith.project import Project
 from opsmith.schedule.cpu import schedule_for_cpu
-from opsmith.schedule.gpu import schedule_for_gpu
+from opsmith.schedule.gpu.passes import schedule_for_gpu
 from opsmith.schedule.threads import mark_independent
 
 _DEVICES = {"cpu": ("CPU", schedule_for_cpu), "cuda": ("GPU", schedule_for_gpu)}

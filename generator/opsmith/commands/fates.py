@@ -20,7 +20,7 @@ from opsmith.ir.nodes import (
     Var,
 )
 from opsmith.ir.walk import blocks, contains, find
-from opsmith.schedule.gpu_terms import FORMULA, ONCE
+from opsmith.schedule.gpu.terms import FORMULA, ONCE
 
 # In the order in which they are told.
 PRODUCT = "tiles of a matrix product"

@@ -27,10 +27,10 @@ from opsmith.printers.c_text import c_string
 from opsmith.printers.kernel_cuda_expressions import ITEM_SUBSCRIPT, CudaExpressions
 from opsmith.printers.kernel_expressions import SUM
 from opsmith.printers.kernel_statements import Statements
-from opsmith.schedule.gpu_maps import DO_NOT_BROADCAST, DOES_NOT_FIT
-from opsmith.schedule.gpu_teams import LEADS
-from opsmith.schedule.gpu_terms import ITEM, ONCE, TEAM, Cell, Chunk, member
-from opsmith.schedule.gpu_waits import checks_of, is_type_test
+from opsmith.schedule.gpu.maps import DO_NOT_BROADCAST, DOES_NOT_FIT
+from opsmith.schedule.gpu.teams import LEADS
+from opsmith.schedule.gpu.terms import ITEM, ONCE, TEAM, Cell, Chunk, member
+from opsmith.schedule.gpu.waits import checks_of, is_type_test
 
 _MACROS = {c_string(name): name for name in (DO_NOT_BROADCAST, DOES_NOT_FIT)}
 

@@ -8,7 +8,7 @@ from opsmith.ir.walk import find, walk
 from opsmith.kernel import Kernel
 from opsmith.printers.kernel_expressions import ATOM, UNARY, Expressions, Text
 from opsmith.printers.kernel_types import TypeNames
-from opsmith.schedule.gpu_terms import ITEM, TEAM, Chunk
+from opsmith.schedule.gpu.terms import ITEM, TEAM, Chunk
 
 ITEM_SUBSCRIPT = f"[{ITEM.name}]"
 

@@ -27,13 +27,13 @@ from opsmith.ir.nodes import (
     Zero,
 )
 from opsmith.ir.walk import blocks, contains, declared, find, map_blocks, map_children, walk
-from opsmith.schedule.gpu_launches import USUAL_LENGTH, join_launches, many_teams, one_team
-from opsmith.schedule.gpu_maps import is_map, launch_of
-from opsmith.schedule.gpu_nests import widened
-from opsmith.schedule.gpu_parts import in_parts, rows_in_parts
-from opsmith.schedule.gpu_runs import by_runs
-from opsmith.schedule.gpu_slices import lift_checks, measure_scratch
-from opsmith.schedule.gpu_terms import is_for_host
+from opsmith.schedule.gpu.launches import USUAL_LENGTH, join_launches, many_teams, one_team
+from opsmith.schedule.gpu.maps import is_map, launch_of
+from opsmith.schedule.gpu.nests import widened
+from opsmith.schedule.gpu.parts import in_parts, rows_in_parts
+from opsmith.schedule.gpu.runs import by_runs
+from opsmith.schedule.gpu.slices import lift_checks, measure_scratch
+from opsmith.schedule.gpu.terms import is_for_host
 from opsmith.schedule.split import sizes_of_buffers
 
 

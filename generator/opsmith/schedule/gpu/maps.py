@@ -28,7 +28,7 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import BOOL, INT
 from opsmith.ir.walk import contains, expand, map_blocks
-from opsmith.schedule.gpu_terms import FORMULA, TEAM, member, method
+from opsmith.schedule.gpu.terms import FORMULA, TEAM, member, method
 from opsmith.schedule.tidy import remove_dead_code
 
 # The runtime's names for these messages.

@@ -22,7 +22,7 @@ from opsmith.ir.nodes import (
 from opsmith.ir.types import INT
 from opsmith.ir.walk import expand, find, map_blocks, replace, rewrite
 from opsmith.schedule.checks import hoist_checks
-from opsmith.schedule.gpu_terms import trips
+from opsmith.schedule.gpu.terms import trips
 
 
 def by_runs(loop: For, keys: Buffer) -> For:

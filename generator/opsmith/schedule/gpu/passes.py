@@ -2,16 +2,16 @@
 
 from opsmith.ir.nodes import Block
 from opsmith.schedule.folds import expand_folds
-from opsmith.schedule.gpu_cells import pass_through_cells, share_parts
-from opsmith.schedule.gpu_chunks import take_chunks
-from opsmith.schedule.gpu_divisors import prepare_divisors
-from opsmith.schedule.gpu_maps import loop_over_inner_maps, loop_over_maps
-from opsmith.schedule.gpu_placement import place
-from opsmith.schedule.gpu_positions import reduce_positions
-from opsmith.schedule.gpu_products import multiply_by_blas
-from opsmith.schedule.gpu_runs import sum_runs_in_registers
-from opsmith.schedule.gpu_sort import sort_scatters
-from opsmith.schedule.gpu_tuples import unroll_folds
+from opsmith.schedule.gpu.cells import pass_through_cells, share_parts
+from opsmith.schedule.gpu.chunks import take_chunks
+from opsmith.schedule.gpu.divisors import prepare_divisors
+from opsmith.schedule.gpu.maps import loop_over_inner_maps, loop_over_maps
+from opsmith.schedule.gpu.placement import place
+from opsmith.schedule.gpu.positions import reduce_positions
+from opsmith.schedule.gpu.products import multiply_by_blas
+from opsmith.schedule.gpu.runs import sum_runs_in_registers
+from opsmith.schedule.gpu.sort import sort_scatters
+from opsmith.schedule.gpu.tuples import unroll_folds
 from opsmith.schedule.tidy import remove_dead_code
 
 BEFORE_PLACING = (loop_over_inner_maps, multiply_by_blas, sort_scatters, reduce_positions)

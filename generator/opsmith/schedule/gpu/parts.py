@@ -23,9 +23,9 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import INT
 from opsmith.ir.walk import contains, find, rewrite
-from opsmith.schedule.gpu_nests import IsKnown, may_repeat
-from opsmith.schedule.gpu_teams import choose_lanes, is_strided
-from opsmith.schedule.gpu_terms import named, trips
+from opsmith.schedule.gpu.nests import IsKnown, may_repeat
+from opsmith.schedule.gpu.teams import choose_lanes, is_strided
+from opsmith.schedule.gpu.terms import named, trips
 from opsmith.schedule.split import split
 
 # The fewest terms that are worth a part: for a team, and for one thread of a strided sum.

@@ -6,7 +6,7 @@ from opsmith.analysis.effects import assigned, escapes, written
 from opsmith.ir import build
 from opsmith.ir.nodes import Accumulate, Assign, Block, Call, For, If, Let, Var
 from opsmith.ir.walk import declared, map_blocks, substitute, uses
-from opsmith.schedule.gpu_terms import trips
+from opsmith.schedule.gpu.terms import trips
 
 
 def reduce_positions(block: Block) -> Block:

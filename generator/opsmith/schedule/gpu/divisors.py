@@ -3,7 +3,7 @@
 from opsmith.analysis.effects import Changes
 from opsmith.ir.nodes import Block, Call, Const, Expr, Launch, Let, Load, Node, Stmt, Var
 from opsmith.ir.walk import contains, expand, find, map_blocks, rewrite
-from opsmith.schedule.gpu_terms import TEAM, method
+from opsmith.schedule.gpu.terms import TEAM, method
 
 _PREPARED = {
     "quotient": "divisor",

@@ -23,7 +23,7 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import NOTHING
 from opsmith.ir.walk import expand, find, free, map_blocks, rewrite
-from opsmith.schedule.gpu_terms import ONCE, TEAM, Cell, method
+from opsmith.schedule.gpu.terms import ONCE, TEAM, Cell, method
 
 
 def pass_through_cells(block: Block, on_device: set[Var]) -> Block:

@@ -33,7 +33,7 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import BOOL, INT, NOTHING
 from opsmith.ir.walk import contains, expand, find, map_blocks, replace, rewrite, uses
-from opsmith.schedule.gpu_terms import method, not_negative
+from opsmith.schedule.gpu.terms import method, not_negative
 from opsmith.schedule.products import as_written
 from opsmith.schedule.split import sizes_of_buffers
 from opsmith.schedule.tidy import remove_dead_code

@@ -25,9 +25,9 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import BOOL, INT
 from opsmith.ir.walk import contains, expand, find, replace, uses, walk
-from opsmith.schedule.gpu_jam import Jam
-from opsmith.schedule.gpu_teams import lanes_of
-from opsmith.schedule.gpu_terms import FORMULA, TEAM, Chunk, member, method
+from opsmith.schedule.gpu.jam import Jam
+from opsmith.schedule.gpu.teams import lanes_of
+from opsmith.schedule.gpu.terms import FORMULA, TEAM, Chunk, member, method
 
 # In nodes of the IR.
 _LARGEST_BODY, _LARGEST_LAUNCH = 200, 1200

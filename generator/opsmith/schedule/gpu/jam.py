@@ -42,7 +42,7 @@ from opsmith.ir.walk import (
     substitute,
     uses,
 )
-from opsmith.schedule.gpu_terms import ITEM, member, method
+from opsmith.schedule.gpu.terms import ITEM, member, method
 
 _LAZY = ("select", "and", "or")
 

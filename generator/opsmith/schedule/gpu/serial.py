@@ -4,7 +4,7 @@ from opsmith.analysis.dependence import links
 from opsmith.ir import build
 from opsmith.ir.nodes import Block, Effect, For, Forever, Launch, Load, Stmt
 from opsmith.ir.walk import blocks, contains, find
-from opsmith.schedule.gpu_terms import ONCE
+from opsmith.schedule.gpu.terms import ONCE
 
 
 def one_thread_reasons(scheduled: Block) -> tuple[str, ...]:

@@ -24,7 +24,7 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import INT
 from opsmith.ir.walk import contains, declared, find, statements
-from opsmith.schedule.gpu_terms import trips
+from opsmith.schedule.gpu.terms import trips
 
 IsKnown = Callable[[Expr], bool]
 """Whether a bound can be had where the nest starts."""

@@ -28,9 +28,9 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import BOOL, INT, NOTHING, Type
 from opsmith.ir.walk import find, map_blocks, uses
-from opsmith.schedule.gpu_nests import flattened
-from opsmith.schedule.gpu_runs import by_runs
-from opsmith.schedule.gpu_terms import is_for_host, named, trips
+from opsmith.schedule.gpu.nests import flattened
+from opsmith.schedule.gpu.runs import by_runs
+from opsmith.schedule.gpu.terms import is_for_host, named, trips
 from opsmith.schedule.split import sizes_of_buffers
 
 # Keys that differ only above these bits share a run, which is harmless.

@@ -6,7 +6,7 @@ from opsmith.analysis.effects import Changes
 from opsmith.ir import build
 from opsmith.ir.nodes import Block, Call, Expr, For, Launch, Load, Stmt
 from opsmith.ir.walk import contains, expand, find, walk
-from opsmith.schedule.gpu_terms import member
+from opsmith.schedule.gpu.terms import member
 
 # The kernel is compiled twice. In nodes of the IR.
 _LARGEST_LAUNCH = 2000

@@ -19,10 +19,10 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import INT
 from opsmith.ir.walk import declared, expand, free, uses
-from opsmith.schedule.gpu_fuse import fuse_lanes
-from opsmith.schedule.gpu_nests import IsKnown
-from opsmith.schedule.gpu_teams import choose_lanes, clear_by_loops, cooperate, team_width
-from opsmith.schedule.gpu_terms import ONCE, TEAM, grid, named, not_negative, trips
+from opsmith.schedule.gpu.fuse import fuse_lanes
+from opsmith.schedule.gpu.nests import IsKnown
+from opsmith.schedule.gpu.teams import choose_lanes, clear_by_loops, cooperate, team_width
+from opsmith.schedule.gpu.terms import ONCE, TEAM, grid, named, not_negative, trips
 
 # What to assume of an inner loop whose length only the device knows.
 USUAL_LENGTH, _LONE_LENGTH = build.number(64), build.number(4096)

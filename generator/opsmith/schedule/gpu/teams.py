@@ -39,8 +39,8 @@ from opsmith.ir.walk import (
     substitute,
     uses,
 )
-from opsmith.schedule.gpu_nests import IsKnown, widened
-from opsmith.schedule.gpu_terms import TEAM, member, method, trips
+from opsmith.schedule.gpu.nests import IsKnown, widened
+from opsmith.schedule.gpu.terms import TEAM, member, method, trips
 
 LEADS = method(TEAM, "leads", type=BOOL)
 _SYNC = Effect(method(TEAM, "sync", type=NOTHING))

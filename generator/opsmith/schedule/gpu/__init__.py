@@ -1,0 +1,1 @@
+"""The schedule for a GPU. `passes` lists its steps in order."""
