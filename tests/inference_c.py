@@ -47,14 +47,20 @@ RawCall = struct(
     aligned=P(Shape),
     provide_outputs=c.c_void_p,
     user=c.c_void_p,
+    like=c.c_void_p,
+    replay=c.c_void_p,
     scratch=c.c_void_p,
     scratch_size=c.c_size_t,
+    provide_workspace=c.c_void_p,
+    status_word=c.c_void_p,
     message=c.c_char * 512,
 )
 Export = struct(
     integer=i64, real=c.c_double, count=i64, integers=P(i64), reals=P(c.c_double), failed=c.c_bool
 )
-Pending = struct(next=c.c_void_p, input=c.c_int, part=i64, sorted=c.c_bool, limit=i64)
+Pending = struct(
+    next=c.c_void_p, input=c.c_int, part=i64, dtype=c.c_uint32, sorted=c.c_bool, limit=i64
+)
 
 
 class Info(NamedTuple):
