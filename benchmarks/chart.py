@@ -7,7 +7,7 @@ from html import escape
 
 from .model import OURS, Result
 
-_NAMES, _PANEL, _ROW, _TOP, _MARGIN = 270, 220, 20, 62, 16
+_NAMES, _PANEL, _ROW, _TOP, _MARGIN = 320, 220, 20, 62, 16
 # Room in a panel, right of the longest bar, for its figure and the peer's name.
 _NOTE = 118
 _AHEAD, _BEHIND, _INK, _FAINT = "#2a78c2", "#d9730d", "#1f2328", "#656d76"
