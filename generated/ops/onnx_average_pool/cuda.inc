@@ -173,7 +173,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       ops_total(T_calc) total = OPS_EMPTY;
       const i64 begin = ops_part_edge(part, parts, kernel_shape_size);
       const i64 end = ops_part_edge(part + 1, parts, kernel_shape_size);
-      for (i64 k = begin + team.lane; k < end; k += team.width) {
+      for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
         const ops_dims k_at = team.unravel(k, kernel_shape_dims_radices);
         b8 o_all = true;
         team.each_position(out.count, [&](i64 d) {

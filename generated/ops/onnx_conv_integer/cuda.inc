@@ -215,7 +215,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     ops_total(i64) total = OPS_EMPTY;
     const i64 begin = ops_part_edge(part, parts, ops_size_times(cg, kernel_size));
     const i64 end = ops_part_edge(part + 1, parts, ops_size_times(cg, kernel_size));
-    for (i64 c_k = begin + team.lane; c_k < end; c_k += team.width) {
+    for (i64 c_k = ops_step(begin, team.lane, end); c_k < end;
+         c_k = ops_step(c_k, team.width, end)) {
       const i64 c = kernel_size_divisor.quotient(c_k);
       const i64 k = kernel_size_divisor.remainder(c_k);
       const ops_dims k_at = team.unravel(k, kernel_dims_radices);

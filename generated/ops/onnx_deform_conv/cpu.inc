@@ -218,7 +218,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             product = product * choice;
           }
           const Wide share = product;
-          if (start < (part + 1) * width) {
+          if (start < ops_maximum(i64, (part + 1) * width, start)) {
             if (!ops_in_range(k_at, out_prod)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `scratch` of size {}",
@@ -230,7 +230,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                               k_at_1, taps);
             }
           }
-          if (start < (part + 1) * width) {
+          if (start < ops_maximum(i64, (part + 1) * width, start)) {
             b8 all_1 = true;
             for (i64 d = 0; d < space.count; d++) {
               all_1 = all_1 && ops_in_range(at_[d], ops_item(space, d));
@@ -248,13 +248,13 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                               "index {} is out of range for a dimension of `image` of size {}",
                               start, channels);
             }
-            if (!ops_in_range((part + 1) * width - 1, channels)) {
+            if (!ops_in_range(ops_maximum(i64, (part + 1) * width, start) - 1, channels)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `image` of size {}",
-                              (part + 1) * width - 1, channels);
+                              ops_maximum(i64, (part + 1) * width, start) - 1, channels);
             }
 #pragma omp simd
-            for (i64 c = start; c < (part + 1) * width; c++) {
+            for (i64 c = start; c < ops_maximum(i64, (part + 1) * width, start); c++) {
               /* patch[place, tap, c] += image[b, *at, c] * share */
               scratch[(k_at * taps + k_at_1) * channels + c] +=
                   image[(b * space_size + sum) * channels + c] * share;
@@ -264,7 +264,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       }
       if (has_mask) {
         const i64 start_1 = part * width;
-        if (start_1 < (part + 1) * width) {
+        if (start_1 < ops_maximum(i64, (part + 1) * width, start_1)) {
           if (!ops_in_range(k_at, out_prod)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `scratch` of size {}",
@@ -281,20 +281,20 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                             part * taps + k_at_1, offset_group * taps);
           }
         }
-        if (start_1 < (part + 1) * width) {
+        if (start_1 < ops_maximum(i64, (part + 1) * width, start_1)) {
           if (!ops_in_range(start_1, channels)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `scratch` of size {}",
                             start_1, channels);
           }
-          if (!ops_in_range((part + 1) * width - 1, channels)) {
+          if (!ops_in_range(ops_maximum(i64, (part + 1) * width, start_1) - 1, channels)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `scratch` of size {}",
-                            (part + 1) * width - 1, channels);
+                            ops_maximum(i64, (part + 1) * width, start_1) - 1, channels);
           }
         }
 #pragma omp simd
-        for (i64 c = start_1; c < (part + 1) * width; c++) {
+        for (i64 c = start_1; c < ops_maximum(i64, (part + 1) * width, start_1); c++) {
           /* patch[place, tap, c] *= mask[b, part * taps + tap, *o] */
           scratch[(k_at * taps + k_at_1) * channels + c] =
               scratch[(k_at * taps + k_at_1) * channels + c] *
@@ -652,9 +652,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     OPS_TRY(ops_map_whole(kernel, tensors_2, 1, 1.0, VARIANT(map1), NULL));
     OPS_TRY(ops_parallel(
         kernel, out_size_1,
-        40.0 + 310.0 * (f64)offset_group + 17.0 * (f64)offset_group * (f64)r_range_length +
+        40.0 + 311.0 * (f64)offset_group + 17.0 * (f64)offset_group * (f64)r_range_length +
             10.0 * (f64)offset_group * (f64)space.count +
-            274.0 * (f64)offset_group * (f64)ones_size +
+            275.0 * (f64)offset_group * (f64)ones_size +
             2.0 * (f64)offset_group * (f64)ones_size * (f64)space.count +
             10.0 * (f64)offset_group * (f64)ones_size * (f64)r,
         VARIANT(task1),

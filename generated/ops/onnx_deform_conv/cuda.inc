@@ -327,23 +327,23 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         if (has_mask) {
           for (i64 part = 0; part < offset_group; part++) {
             const i64 start = part * width;
-            if (start < (part + 1) * width) {
+            if (start < ops_maximum(i64, (part + 1) * width, start)) {
               if (!ops_in_range(part * taps + k_at, offset_group * taps)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
                                 "index {} is out of range for a dimension of `mask` of size {}",
                                 part * taps + k_at, offset_group * taps);
               }
             }
-            if (start < (part + 1) * width) {
+            if (start < ops_maximum(i64, (part + 1) * width, start)) {
               if (!ops_in_range(start, channels)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
                                 "index {} is out of range for a dimension of `scratch` of size {}",
                                 start, channels);
               }
-              if (!ops_in_range((part + 1) * width - 1, channels)) {
+              if (!ops_in_range(ops_maximum(i64, (part + 1) * width, start) - 1, channels)) {
                 return ops_fail(kernel, OPS_INDEX_ERROR,
                                 "index {} is out of range for a dimension of `scratch` of size {}",
-                                (part + 1) * width - 1, channels);
+                                ops_maximum(i64, (part + 1) * width, start) - 1, channels);
               }
             }
           }
@@ -476,7 +476,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               return;
             product = ops_team_prod(Wide, product, team);
             const Wide share = product;
-            if (start < (part + 1) * width) {
+            if (start < ops_maximum(i64, (part + 1) * width, start)) {
               if (!ops_in_range(k_at, out_prod)) {
                 team.fail(OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `scratch` of size {}", k_at,
@@ -492,8 +492,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             }
             team.sync();
             {
-              for (auto chunk = ops_row_chunk<8, Wide>::of_lane(team, start, (part + 1) * width);
-                   chunk.present; chunk.advance(team, (part + 1) * width)) {
+              for (auto chunk = ops_row_chunk<8, Wide>::of_lane(
+                       team, start, ops_maximum(i64, (part + 1) * width, start));
+                   chunk.present;
+                   chunk.advance(team, ops_maximum(i64, (part + 1) * width, start))) {
                 b8 all_1 = true;
                 for (i64 d = 0; d < space.count; d++) {
                   all_1 = all_1 && ops_in_range(at_[d], ops_item(space, d));
@@ -537,7 +539,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
         if (has_mask) {
           const i64 start_1 = part * width;
-          if (start_1 < (part + 1) * width) {
+          if (start_1 < ops_maximum(i64, (part + 1) * width, start_1)) {
             if (!ops_in_range(k_at, out_prod)) {
               team.fail(OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `scratch` of size {}", k_at,
@@ -552,8 +554,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             }
           }
           team.sync();
-          for (auto chunk = ops_row_chunk<16, Wide>::of_lane(team, start_1, (part + 1) * width);
-               chunk.present; chunk.advance(team, (part + 1) * width)) {
+          for (auto chunk = ops_row_chunk<16, Wide>::of_lane(
+                   team, start_1, ops_maximum(i64, (part + 1) * width, start_1));
+               chunk.present; chunk.advance(team, ops_maximum(i64, (part + 1) * width, start_1))) {
             const auto scratch_items =
                 chunk.load(&scratch[(k_at * taps + k_at_1) * channels + chunk.first], 1);
             Wide new_scratch[chunk.size] = {};
@@ -703,7 +706,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               ops_part_edge(part, parts, ops_size_times(ops_maximum(i64, taps, 0), cg));
           const i64 end =
               ops_part_edge(part + 1, parts, ops_size_times(ops_maximum(i64, taps, 0), cg));
-          for (i64 tap_c = begin + team.lane; tap_c < end; tap_c += team.width) {
+          for (i64 tap_c = ops_step(begin, team.lane, end); tap_c < end;
+               tap_c = ops_step(tap_c, team.width, end)) {
             const i64 tap = cg_divisor.quotient(tap_c);
             const i64 c = cg_divisor.remainder(tap_c);
             total = ops_total_add(Wide, total,

@@ -275,7 +275,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           ops_total(T_sum) total = OPS_EMPTY;
           const i64 begin = ops_part_edge(part, parts, depth);
           const i64 end = ops_part_edge(part + 1, parts, depth);
-          for (i64 k = begin + team.lane; k < end; k += team.width) {
+          for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
             total = ops_total_add(
                 T_sum, total,
                 (T_sum)(T_calc)(ops_ring(T_calc,
@@ -551,7 +551,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           ops_total(T_sum) total = OPS_EMPTY;
           const i64 begin = ops_part_edge(part, parts, depth);
           const i64 end = ops_part_edge(part + 1, parts, depth);
-          for (i64 k = begin + team.lane; k < end; k += team.width) {
+          for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
             total = ops_total_add(
                 T_sum, total,
                 (T_sum)(T_calc)(ops_ring(T_calc,
@@ -837,7 +837,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           ops_total(T_sum) total = OPS_EMPTY;
           const i64 begin = ops_part_edge(part, parts, depth);
           const i64 end = ops_part_edge(part + 1, parts, depth);
-          for (i64 k = begin + team.lane; k < end; k += team.width) {
+          for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
             total = ops_total_add(
                 T_sum, total,
                 (T_sum)(T_calc)(ops_ring(T_calc, ops_cast(T_calc, T, A[(s * m + i) * depth + k])) *
@@ -1112,7 +1112,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           ops_total(T_sum) total = OPS_EMPTY;
           const i64 begin = ops_part_edge(part, parts, depth);
           const i64 end = ops_part_edge(part + 1, parts, depth);
-          for (i64 k = begin + team.lane; k < end; k += team.width) {
+          for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
             total = ops_total_add(
                 T_sum, total,
                 (T_sum)(T_calc)(ops_ring(T_calc, ops_cast(T_calc, T, A[(s * m + i) * depth + k])) *

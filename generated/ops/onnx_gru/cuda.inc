@@ -328,7 +328,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         ops_total(Wide) total = OPS_EMPTY;
         const i64 begin = ops_part_edge(part, parts, features);
         const i64 end = ops_part_edge(part + 1, parts, features);
-        for (i64 k = begin + team.lane; k < end; k += team.width) {
+        for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
           total =
               ops_total_add(Wide, total,
                             ops_cast(Wide, T, X[i * features + k]) *
@@ -660,7 +660,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           ops_total(Wide) total = OPS_EMPTY;
           const i64 begin = ops_part_edge(part, parts, hidden);
           const i64 end = ops_part_edge(part + 1, parts, hidden);
-          for (i64 k = begin + team.lane; k < end; k += team.width) {
+          for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
             total =
                 ops_total_add(Wide, total, h[b * hidden + k] * weights[k * (gates * hidden) + j]);
           }
@@ -1049,7 +1049,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           ops_total(Wide) total = OPS_EMPTY;
           const i64 begin = ops_part_edge(part, parts, hidden);
           const i64 end = ops_part_edge(part + 1, parts, hidden);
-          for (i64 k = begin + team.lane; k < end; k += team.width) {
+          for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
             total = ops_total_add(Wide, total,
                                   scratch_1[b * hidden + k] * weights[k * (gates * hidden) + row]);
           }

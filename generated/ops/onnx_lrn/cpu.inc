@@ -33,21 +33,21 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 stop = ops_minimum(i64, c + size_quotient_1 + 1, channels);
     /* squares = sum((X[b, k, *i] ** 2 for k in range(first, stop))) */
     ops_total(T_calc) total = OPS_EMPTY;
-    if (first < stop) {
+    if (first < ops_maximum(i64, stop, first)) {
       if (!ops_in_range(first, channels)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `X` of size {}", first,
                         channels);
       }
-      if (!ops_in_range(stop - 1, channels)) {
+      if (!ops_in_range(ops_maximum(i64, stop, first) - 1, channels)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}", stop - 1,
-                        channels);
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        ops_maximum(i64, stop, first) - 1, channels);
       }
     }
-    for (i64 tile = 0; tile < ops_pieces(stop - first, 1024); tile++) {
+    for (i64 tile = 0; tile < ops_pieces(ops_maximum(i64, stop, first) - first, 1024); tile++) {
       const i64 first_1 = first + tile * 1024;
-      const i64 width = ops_minimum(i64, 1024, stop - first_1);
+      const i64 width = ops_minimum(i64, 1024, ops_maximum(i64, stop, first) - first_1);
       _Alignas(64) T_calc total_terms[1024];
       _Alignas(64) T_calc X_room[1024];
       const T_calc *X_tile = ops_read_tile(T, &X[b * channels + first_1], width, X_room);
@@ -112,19 +112,19 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       /* squares = sum((X[b, k, *i] ** 2 for k in range(first, stop))) */
       total[lane] = ops_no_total(T_calc);
     }
-    if (first < stop && 0 < width) {
+    if (first < ops_maximum(i64, stop, first) && 0 < width) {
       if (!ops_in_range(first, channels)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `X` of size {}", first,
                         channels);
       }
-      if (!ops_in_range(stop - 1, channels)) {
+      if (!ops_in_range(ops_maximum(i64, stop, first) - 1, channels)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}", stop - 1,
-                        channels);
+                        "index {} is out of range for a dimension of `X` of size {}",
+                        ops_maximum(i64, stop, first) - 1, channels);
       }
     }
-    for (i64 k = first; k < stop; k++) {
+    for (i64 k = first; k < ops_maximum(i64, stop, first); k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
         const T_calc base =
@@ -186,7 +186,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                          &(struct VARIANT(task1_shared)){channels, size_quotient, size_quotient_1,
                                                          X, Y, bias, alpha, size_, beta}));
   } else {
-    OPS_TRY(ops_parallel(kernel, batch_size_1, 5670.0, VARIANT(task2),
+    OPS_TRY(ops_parallel(kernel, batch_size_1, 5671.0, VARIANT(task2),
                          &(struct VARIANT(task2_shared)){space_pieces, channels, size_quotient,
                                                          size_quotient_1, space_size, X, bias,
                                                          alpha, size_, beta, Y}));

@@ -24,16 +24,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     for (i64 c = 0; c < channels; c++) {
       const i64 first = ops_maximum(i64, c - size_quotient, 0);
       const i64 stop = ops_minimum(i64, c + size_quotient_1 + 1, channels);
-      if (0 < space_size && first < stop) {
+      if (0 < space_size && first < ops_maximum(i64, stop, first)) {
         if (!ops_in_range(first, channels)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `X` of size {}", first,
                           channels);
         }
-        if (!ops_in_range(stop - 1, channels)) {
+        if (!ops_in_range(ops_maximum(i64, stop, first) - 1, channels)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}", stop - 1,
-                          channels);
+                          "index {} is out of range for a dimension of `X` of size {}",
+                          ops_maximum(i64, stop, first) - 1, channels);
         }
       }
     }
@@ -51,8 +51,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const i64 stop = ops_minimum(i64, c + size_quotient_1 + 1, channels);
     /* squares = sum((X[b, k, *i] ** 2 for k in range(first, stop))) */
     ops_total(T_calc) total = OPS_EMPTY;
-    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, first, stop); chunk.present;
-         chunk.advance(team, stop)) {
+    for (auto chunk = ops_row_chunk<32, T>::of_lane(team, first, ops_maximum(i64, stop, first));
+         chunk.present; chunk.advance(team, ops_maximum(i64, stop, first))) {
       const auto X_items =
           chunk.load(&X[(b * channels + chunk.first) * space_size + i], space_size);
       T_calc total_of_chunk = (T_calc)0;

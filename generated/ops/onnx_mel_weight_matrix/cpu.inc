@@ -37,18 +37,32 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 start = ops_maximum(i64, ops_minimum(i64, left, peak), 0);
     const i64 left_from = ops_holds_from(
         1, 0 - left - 1, start,
-        ops_maximum(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1, start));
+        ops_maximum(
+            i64,
+            ops_maximum(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1, start),
+            start));
     const i64 peak_from = ops_holds_from(
         -1, peak - 1, start,
-        ops_maximum(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1, start));
+        ops_maximum(
+            i64,
+            ops_maximum(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1, start),
+            start));
     const i64 left_until = ops_holds_until(
         1, 0 - left - 1, start,
-        ops_maximum(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1, start));
+        ops_maximum(
+            i64,
+            ops_maximum(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1, start),
+            start));
     const i64 peak_until = ops_holds_until(
         -1, peak - 1, start,
-        ops_maximum(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1, start));
+        ops_maximum(
+            i64,
+            ops_maximum(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1, start),
+            start));
     if (ops_is_modest(left) && ops_is_modest(start) && ops_is_modest(peak) &&
-        ops_is_modest(ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1 - start)) {
+        ops_is_modest(
+            ops_maximum(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1, start) -
+            start)) {
       const i64 k_from = ops_maximum(i64, left_from, peak_from);
       const i64 k_to = ops_maximum(i64, k_from, ops_minimum(i64, left_until, peak_until));
       for (i64 k_2 = start; k_2 < k_from; k_2++) {
@@ -91,7 +105,9 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
               ops_cast(output_datatype, f64, (f64)(k_2 - left) / (f64)(peak - left));
         }
       }
-      for (i64 k_2 = k_to; k_2 < ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1;
+      for (i64 k_2 = k_to;
+           k_2 <
+           ops_maximum(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1, start);
            k_2++) {
         if (k_2 == peak) {
           /* output[k, m] = 1 */
@@ -113,7 +129,9 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         }
       }
     } else {
-      for (i64 k_2 = start; k_2 < ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1;
+      for (i64 k_2 = start;
+           k_2 <
+           ops_maximum(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1) + 1, start);
            k_2++) {
         if (k_2 == peak) {
           /* output[k, m] = 1 */

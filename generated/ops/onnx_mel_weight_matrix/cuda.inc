@@ -34,9 +34,25 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const i64 right = ops_cast(
         i64, f64, ops_floor(f64, ((f64)dft_length[0] + 1.0) * hertz_2 / (f64)sample_rate[0]));
     const i64 start = ops_maximum(i64, ops_minimum(i64, left, peak), 0);
-    for (i64 k_2 = (i64)(ops_ring(i64, start) + team.lane);
-         k_2 < (i64)(ops_ring(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1)) + 1);
-         k_2 += team.width) {
+    for (i64 k_2 = ops_step(
+             start, team.lane,
+             ops_maximum(
+                 i64,
+                 (i64)(ops_ring(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1)) +
+                       1),
+                 start));
+         k_2 <
+         ops_maximum(
+             i64,
+             (i64)(ops_ring(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1)) + 1),
+             start);
+         k_2 = ops_step(
+             k_2, team.width,
+             ops_maximum(
+                 i64,
+                 (i64)(ops_ring(i64, ops_minimum(i64, ops_maximum(i64, peak, right), bins - 1)) +
+                       1),
+                 start))) {
       if (k_2 == peak) {
         /* output[k, m] = 1 */
         if (!ops_in_range(k_2, bins)) {

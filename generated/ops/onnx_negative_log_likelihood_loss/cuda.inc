@@ -217,7 +217,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         ops_total(T_calc) total = OPS_EMPTY;
         const i64 begin = ops_part_edge(part, parts, batch_range_length);
         const i64 end = ops_part_edge(part + 1, parts, batch_range_length);
-        for (i64 k = begin + team.lane; k < end; k += team.width) {
+        for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
           total = ops_total_add(T_calc, total, losses[k]);
         }
         total = ops_team_total(T_calc, total, team);
@@ -252,7 +252,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         ops_total(T_calc) total = OPS_EMPTY;
         const i64 begin = ops_part_edge(part, parts_1, batch_range_length);
         const i64 end = ops_part_edge(part + 1, parts_1, batch_range_length);
-        for (i64 k = begin + team.lane; k < end; k += team.width) {
+        for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
           total = ops_total_add(T_calc, total, shares[k]);
         }
         total = ops_team_total(T_calc, total, team);
@@ -290,7 +290,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         ops_total(T_calc) total = OPS_EMPTY;
         const i64 begin = ops_part_edge(part, parts, batch_range_length);
         const i64 end = ops_part_edge(part + 1, parts, batch_range_length);
-        for (i64 k = begin + team.lane; k < end; k += team.width) {
+        for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
           total = ops_total_add(T_calc, total, losses[k]);
         }
         total = ops_team_total(T_calc, total, team);

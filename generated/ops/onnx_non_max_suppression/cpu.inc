@@ -89,7 +89,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         b8 any = false;
         const i64 bound = count_;
         if (!has_iou_threshold) {
-          for (i64 t = start; t < bound; t++) {
+          for (i64 t = start; t < ops_maximum(i64, bound, start); t++) {
             if (!any) {
               if (!ops_in_range(t, most_count)) {
                 return ops_fail(
@@ -152,7 +152,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             }
           }
         } else {
-          for (i64 t = start; t < bound; t++) {
+          for (i64 t = start; t < ops_maximum(i64, bound, start); t++) {
             if (!any) {
               if (!ops_in_range(t, most_count)) {
                 return ops_fail(

@@ -729,7 +729,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             ops_total(f64) total = OPS_EMPTY;
             const i64 begin = ops_part_edge(part, parts, bound_range_length);
             const i64 end = ops_part_edge(part + 1, parts, bound_range_length);
-            for (i64 k = begin + team.lane; k < end; k += team.width) {
+            for (i64 k = ops_step(begin, team.lane, end); k < end;
+                 k = ops_step(k, team.width, end)) {
               total = ops_total_add(f64, total, shares[k]);
             }
             total = ops_team_total(f64, total, team);

@@ -154,7 +154,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         }
       }
 #pragma omp simd
-      for (i64 k = start; k < size_; k++) {
+      for (i64 k = start; k < ops_maximum(i64, size_, start); k++) {
         /* y[b, g, t, h, k] = x[b, g, t, h, k] */
         Y[(((b * ahead + g) * tokens + t) * behind + h) * size_ + k] =
             X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + k];
@@ -331,7 +331,7 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
                        width, Y_tile);
       }
 #pragma omp simd
-      for (i64 k = start; k < size_; k++) {
+      for (i64 k = start; k < ops_maximum(i64, size_, start); k++) {
         /* y[b, g, t, h, k] = x[b, g, t, h, k] */
         Y[(((b * ahead + g) * tokens + t) * behind + h) * size_ + k] =
             X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + k];
@@ -413,16 +413,16 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch_size_7 = ops_size_times(ops_maximum(i64, batch_size_3, 0), tokens);
   if (interleaved) {
     OPS_TRY(ops_parallel(kernel, batch_size_7,
-                         46.0 + 48.0 * (f64)behind + 32.0 * (f64)behind * (f64)pairs +
-                             6.0 * (f64)behind * (f64)(size_ - start),
+                         46.0 + 49.0 * (f64)behind + 32.0 * (f64)behind * (f64)pairs +
+                             6.0 * (f64)behind * (f64)(ops_maximum(i64, size_, start) - start),
                          VARIANT(task1),
                          &(struct VARIANT(task1_shared)){behind, pairs, size_, tokens, ahead,
                                                          has_position_ids, position_ids, table_size,
                                                          cos_cache, sin_cache, X, Y, start}));
   } else {
     OPS_TRY(ops_parallel(kernel, batch_size_7,
-                         46.0 + 48.0 * (f64)behind + 28.0 * (f64)behind * (f64)pairs +
-                             6.0 * (f64)behind * (f64)(size_ - start),
+                         46.0 + 49.0 * (f64)behind + 28.0 * (f64)behind * (f64)pairs +
+                             6.0 * (f64)behind * (f64)(ops_maximum(i64, size_, start) - start),
                          VARIANT(task2),
                          &(struct VARIANT(task2_shared)){behind, pairs, size_, tokens, ahead,
                                                          has_position_ids, position_ids, table_size,

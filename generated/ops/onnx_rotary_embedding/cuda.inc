@@ -204,8 +204,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               new_Y);
         }
         team.sync();
-        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, start, size_); chunk.present;
-             chunk.advance(team, size_)) {
+        for (auto chunk =
+                 ops_row_chunk<16, T>::of_lane(team, start, ops_maximum(i64, size_, start));
+             chunk.present; chunk.advance(team, ops_maximum(i64, size_, start))) {
           const auto X_items = chunk.load(
               &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first], 1);
           T new_Y[chunk.size] = {};
@@ -222,10 +223,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     OPS_TRY(ops_watch(kernel, 0 < behind && 0 < pairs));
     OPS_TRY(ops_spawn(
         kernel,
-        ops_grid_for(
-            iterations,
-            ops_chunked_width<ops_row_chunk<8, T>>(
-                iterations, ops_maximum(i64, pairs, ops_maximum(i64, size_ - start, 0)), true)),
+        ops_grid_for(iterations,
+                     ops_chunked_width<ops_row_chunk<8, T>>(
+                         iterations,
+                         ops_maximum(i64, pairs,
+                                     ops_maximum(i64, ops_maximum(i64, size_, start) - start, 0)),
+                         true)),
         loop1));
   } else {
     if (0 < batch && (0 < ahead && (0 < tokens && 0 < behind))) {
@@ -352,8 +355,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               new_Y);
         }
         team.sync();
-        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, start, size_); chunk.present;
-             chunk.advance(team, size_)) {
+        for (auto chunk =
+                 ops_row_chunk<16, T>::of_lane(team, start, ops_maximum(i64, size_, start));
+             chunk.present; chunk.advance(team, ops_maximum(i64, size_, start))) {
           const auto X_items = chunk.load(
               &X[(((b * ahead + g) * tokens + t) * behind + h) * size_ + chunk.first], 1);
           T new_Y[chunk.size] = {};
@@ -370,10 +374,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     OPS_TRY(ops_watch(kernel, 0 < behind && 0 < pairs));
     OPS_TRY(ops_spawn(
         kernel,
-        ops_grid_for(
-            iterations,
-            ops_chunked_width<ops_row_chunk<8, T>>(
-                iterations, ops_maximum(i64, pairs, ops_maximum(i64, size_ - start, 0)), false)),
+        ops_grid_for(iterations,
+                     ops_chunked_width<ops_row_chunk<8, T>>(
+                         iterations,
+                         ops_maximum(i64, pairs,
+                                     ops_maximum(i64, ops_maximum(i64, size_, start) - start, 0)),
+                         false)),
         loop2));
   }
   return kernel->status;

@@ -94,7 +94,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     T_calc largest = ops_lowest(T_calc);
     const i64 begin = ops_part_edge(part, parts, classes);
     const i64 end = ops_part_edge(part + 1, parts, classes);
-    for (i64 c = begin + team.lane; c < end; c += team.width) {
+    for (i64 c = ops_step(begin, team.lane, end); c < end; c = ops_step(c, team.width, end)) {
       largest = ops_maximum(
           T_calc, largest, ops_cast(T_calc, T, scores[(s_quotient * classes + c) * cells + s_mod]));
     }
@@ -391,7 +391,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         ops_total(T_calc) total = OPS_EMPTY;
         const i64 begin = ops_part_edge(part, parts_1, samples_range_length);
         const i64 end = ops_part_edge(part + 1, parts_1, samples_range_length);
-        for (i64 k = begin + team.lane; k < end; k += team.width) {
+        for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
           total = ops_total_add(T_calc, total, losses[k]);
         }
         total = ops_team_total(T_calc, total, team);
@@ -427,7 +427,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         ops_total(T_calc) total = OPS_EMPTY;
         const i64 begin = ops_part_edge(part, parts_2, samples_range_length);
         const i64 end = ops_part_edge(part + 1, parts_2, samples_range_length);
-        for (i64 k = begin + team.lane; k < end; k += team.width) {
+        for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
           total = ops_total_add(T_calc, total, shares[k]);
         }
         total = ops_team_total(T_calc, total, team);
@@ -465,7 +465,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         ops_total(T_calc) total = OPS_EMPTY;
         const i64 begin = ops_part_edge(part, parts_1, samples_range_length);
         const i64 end = ops_part_edge(part + 1, parts_1, samples_range_length);
-        for (i64 k = begin + team.lane; k < end; k += team.width) {
+        for (i64 k = ops_step(begin, team.lane, end); k < end; k = ops_step(k, team.width, end)) {
           total = ops_total_add(T_calc, total, losses[k]);
         }
         total = ops_team_total(T_calc, total, team);

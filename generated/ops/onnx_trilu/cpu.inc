@@ -24,20 +24,20 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 start = upper ? ops_maximum(i64, r + diagonal, 0) : 0;
     /* stop = columns if upper else min(r + diagonal + 1, columns) */
     const i64 stop = upper ? columns : ops_minimum(i64, r + diagonal + 1, columns);
-    if (start < stop) {
+    if (start < ops_maximum(i64, stop, start)) {
       if (!ops_in_range(start, columns)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `input` of size {}", start,
                         columns);
       }
-      if (!ops_in_range(stop - 1, columns)) {
+      if (!ops_in_range(ops_maximum(i64, stop, start) - 1, columns)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `input` of size {}", stop - 1,
-                        columns);
+                        "index {} is out of range for a dimension of `input` of size {}",
+                        ops_maximum(i64, stop, start) - 1, columns);
       }
     }
 #pragma omp simd
-    for (i64 c = start; c < stop; c++) {
+    for (i64 c = start; c < ops_maximum(i64, stop, start); c++) {
       /* output[*b, r, c] = input[*b, r, c] */
       output[(b * rows + r) * columns + c] = input[(b * rows + r) * columns + c];
     }

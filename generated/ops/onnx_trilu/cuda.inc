@@ -32,8 +32,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               : ops_minimum(i64, (i64)(ops_ring(i64, (i64)(ops_ring(i64, r) + diagonal)) + 1),
                             columns);
     {
-      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, start, stop); chunk.present;
-           chunk.advance(team, stop)) {
+      for (auto chunk = ops_row_chunk<16, T>::of_lane(team, start, ops_maximum(i64, stop, start));
+           chunk.present; chunk.advance(team, ops_maximum(i64, stop, start))) {
         ops_for_each(item, chunk) {
           const i64 c = chunk.at(item);
           /* output[*b, r, c] = input[*b, r, c] */

@@ -62,7 +62,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       }
       i64 number_2 = number_1;
       const i64 start = g * digits;
-      if (start < ops_minimum(i64, n, (g + 1) * digits)) {
+      if (start < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start)) {
         if (base_failed) {
           return ops_fail(kernel, OPS_VALUE_ERROR, "`base` cannot be computed for these inputs", 0,
                           0);
@@ -71,18 +71,18 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
           return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         }
       }
-      if (start < ops_minimum(i64, n, (g + 1) * digits)) {
+      if (start < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start)) {
         if (!ops_in_range(start, n)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `Y` of size {}", start, n);
         }
-        if (!ops_in_range(ops_minimum(i64, n, (g + 1) * digits) - 1, n)) {
+        if (!ops_in_range(ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start) - 1, n)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `Y` of size {}",
-                          ops_minimum(i64, n, (g + 1) * digits) - 1, n);
+                          ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start) - 1, n);
         }
       }
-      for (i64 k = start; k < ops_minimum(i64, n, (g + 1) * digits); k++) {
+      for (i64 k = start; k < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start); k++) {
         /* Y[*o, k, *i] = number % base */
         Y[o * n + k] = (u8)ops_mod(i64, number_2, base);
         /* number //= base */
@@ -162,7 +162,7 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       }
       i64 number_2 = number_1;
       const i64 start = g * digits;
-      if (start < ops_minimum(i64, n, (g + 1) * digits)) {
+      if (start < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start)) {
         if (base_failed) {
           return ops_fail(kernel, OPS_VALUE_ERROR, "`base` cannot be computed for these inputs", 0,
                           0);
@@ -171,18 +171,18 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
           return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         }
       }
-      if (start < ops_minimum(i64, n, (g + 1) * digits)) {
+      if (start < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start)) {
         if (!ops_in_range(start, n)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `Y` of size {}", start, n);
         }
-        if (!ops_in_range(ops_minimum(i64, n, (g + 1) * digits) - 1, n)) {
+        if (!ops_in_range(ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start) - 1, n)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `Y` of size {}",
-                          ops_minimum(i64, n, (g + 1) * digits) - 1, n);
+                          ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start) - 1, n);
         }
       }
-      for (i64 k = start; k < ops_minimum(i64, n, (g + 1) * digits); k++) {
+      for (i64 k = start; k < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start); k++) {
         /* Y[*o, k, *i] = number % base */
         Y[(o * n + k) * inner_size + i] = (u8)ops_mod(i64, number_2, base);
         /* number //= base */
@@ -234,11 +234,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 outer_size_1 = ops_size_times(outer_size, inner_size);
   if (inner_size == 1) {
-    OPS_TRY(ops_parallel(kernel, outer_size, 16.0 + 1606.0 * (f64)n_ceil_div, VARIANT(task1),
+    OPS_TRY(ops_parallel(kernel, outer_size, 16.0 + 1607.0 * (f64)n_ceil_div, VARIANT(task1),
                          &(struct VARIANT(task1_shared)){n_ceil_div, width, word_bits, words, X,
                                                          limit, digits, n, base_failed, base, Y}));
   } else {
-    OPS_TRY(ops_parallel(kernel, outer_size_1, 28.0 + 1638.0 * (f64)n_ceil_div, VARIANT(task2),
+    OPS_TRY(ops_parallel(kernel, outer_size_1, 28.0 + 1639.0 * (f64)n_ceil_div, VARIANT(task2),
                          &(struct VARIANT(task2_shared)){inner_size, n_ceil_div, width, word_bits,
                                                          words, X, limit, digits, n, base_failed,
                                                          base, Y}));

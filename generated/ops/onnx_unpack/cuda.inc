@@ -83,7 +83,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
       i64 number_2 = number_1;
       const i64 start = g * digits;
-      if (start < ops_minimum(i64, n, (g + 1) * digits)) {
+      if (start < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start)) {
         if (base_failed) {
           team.fail(OPS_VALUE_ERROR, "`base` cannot be computed for these inputs", 0, 0);
           return;
@@ -93,7 +93,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           return;
         }
       }
-      for (i64 k = start; k < ops_minimum(i64, n, (g + 1) * digits); k++) {
+      for (i64 k = start; k < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start); k++) {
         /* Y[*o, k, *i] = number % base */
         if (!ops_in_range(k, n)) {
           team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `Y` of size {}",

@@ -29,7 +29,7 @@ from opsmith.printers.kernel_expressions import SUM
 from opsmith.printers.kernel_statements import Statements
 from opsmith.schedule.gpu.maps import DO_NOT_BROADCAST, DOES_NOT_FIT
 from opsmith.schedule.gpu.teams import LEADS
-from opsmith.schedule.gpu.terms import ITEM, ONCE, TEAM, Cell, Chunk, member
+from opsmith.schedule.gpu.terms import ITEM, ONCE, TEAM, Cell, Chunk
 from opsmith.schedule.gpu.waits import checks_of, is_type_test
 
 _MACROS = {c_string(name): name for name in (DO_NOT_BROADCAST, DOES_NOT_FIT)}
@@ -178,9 +178,13 @@ class CudaPrinter(Statements):
             return f"for (auto {name} = {first}; {name}.present; {name}.advance(team, {stop}))"
         if loop.kind != "lanes":
             return super().heading(loop)
-        start = self.expr(build.add(loop.start, member(TEAM, "lane")))
-        stop, name = self.expr(loop.stop, SUM), self.name(loop.var)
-        return f"for (i64 {name} = {start}; {name} < {stop}; {name} += team.width)"
+        start, stop = self.expr(loop.start), self.expr(loop.stop, SUM)
+        name = self.name(loop.var)
+        if loop.start == build.ZERO:
+            return f"for (i64 {name} = team.lane; {name} < {stop}; {name} += team.width)"
+        first = f"ops_step({start}, team.lane, {stop})"
+        later = f"ops_step({name}, team.width, {stop})"
+        return f"for (i64 {name} = {first}; {name} < {stop}; {name} = {later})"
 
     def fail(self, status: str, text: str, first: str, second: str) -> None:
         text = _MACROS.get(text, text)

@@ -3,6 +3,7 @@
 from opsmith.ir.nodes import Block
 from opsmith.schedule.checks import hoist_fixed_checks
 from opsmith.schedule.choices import flatten_choices
+from opsmith.schedule.empty_ranges import close_empty_ranges
 from opsmith.schedule.fuse import fuse_maps
 from opsmith.schedule.hoist import hoist_formulas
 from opsmith.schedule.reductions import find_reductions
@@ -14,6 +15,7 @@ PLAIN = (structure_exits, remove_dead_code)
 """All that the serial lowering gets."""
 
 COMMON = (
+    close_empty_ranges,
     hoist_formulas,
     flatten_choices,
     unswitch,

@@ -108,14 +108,14 @@ template <int Width, int Vectors = 1> struct ops_chunk {
    * aligned, its items lie a team apart, so that each narrow load is still coalesced. */
   static __device__ ops_chunk of_lane(const ops_team &team, i64 start, i64 stop) {
     const bool is_even = (u32)(start | stop) % Width == 0;
-    ops_chunk chunk = {start + team.lane * (is_even ? Width : 1), is_even ? 1 : team.width,
-                       Width << team.shift, 0, is_even};
-    chunk.mark(team, stop);
+    ops_chunk chunk = {ops_plus<i64>(start, team.lane * (is_even ? Width : 1)),
+                       is_even ? 1 : team.width, Width << team.shift, 0, is_even};
+    chunk.mark(team, stop < start ? start : stop);
     return chunk;
   }
 
   __device__ void advance(const ops_team &team, i64 stop) {
-    first += Vectors * jump;
+    first = ops_plus<i64>(first, Vectors * jump);
     mark(team, stop);
   }
 
@@ -161,7 +161,7 @@ private:
   }
 
   __device__ void mark(const ops_team &team, i64 stop) {
-    const i64 left = stop - first;
+    const i64 left = (i64)((u64)stop - (u64)first);
     const u32 count = ((u32)left + team.width - 1) >> team.shift;
     const u32 whole = is_gapless ? (count + Width - 1) / Width * Width : count;
     present = left <= 0 ? 0 : left >= size << team.shift ? all : all >> (size - whole);

@@ -72,6 +72,11 @@ OPS_SHARED ops_ints ops_shape_of(const ops_view &view) {
   return ops_short_tuple(view.ndim, view.shape);
 }
 
+/* Moves on through a range, but not past its end, which may be the last i64. */
+OPS_SHARED i64 ops_step(i64 at, int by, i64 stop) {
+  return at < stop && (u64)stop - (u64)at > (u64)by ? at + by : stop;
+}
+
 /* Where the run of equal sorted keys that holds `within` ends. Long runs are crossed in leaps. */
 template <class T> static __device__ i64 ops_run_end(const T *keys, i64 within, i64 stop) {
   const T key = keys[within];
