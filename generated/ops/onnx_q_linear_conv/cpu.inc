@@ -60,6 +60,7 @@ struct VARIANT(task1_shared) {
   i64 out_pieces;
   i64 maps_pieces_1;
   i64 maps_pieces;
+  i64 cg;
   i64 maps_tile;
   i64 maps_quotient;
   i64 out_tile;
@@ -68,7 +69,6 @@ struct VARIANT(task1_shared) {
   i32 *signal;
   i64 batch_size_1;
   i64 group;
-  i64 cg;
   i64 space_size;
   ops_dims out_dims;
   ops_dims kernel_dims;
@@ -81,6 +81,11 @@ struct VARIANT(task1_shared) {
   i32 *weights;
   i64 maps_size_1;
   i64 kernel_size;
+  ops_ints space;
+  ops_ints stride;
+  ops_ints before;
+  ops_ints dilation;
+  ops_dims space_strides;
   const f32 *x_scale;
   i64 x_scale_shape_steps_0;
   const f32 *w_scale;
@@ -100,6 +105,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 out_pieces = captured->out_pieces;
   const i64 maps_pieces = captured->maps_pieces_1;
   const i64 maps_pieces_1 = captured->maps_pieces;
+  const i64 cg = captured->cg;
   const i64 maps_tile = captured->maps_tile;
   const i64 maps_quotient = captured->maps_quotient;
   const i64 out_tile = captured->out_tile;
@@ -108,7 +114,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   i32 *signal = captured->signal;
   const i64 batch_size = captured->batch_size_1;
   const i64 group = captured->group;
-  const i64 cg = captured->cg;
   i64 space_size = captured->space_size;
   ops_dims out_dims = captured->out_dims;
   ops_dims kernel_dims = captured->kernel_dims;
@@ -121,6 +126,11 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   i32 *weights = captured->weights;
   const i64 maps_size = captured->maps_size_1;
   i64 kernel_size = captured->kernel_size;
+  const ops_ints space = captured->space;
+  const ops_ints stride = captured->stride;
+  const ops_ints before = captured->before;
+  const ops_ints dilation = captured->dilation;
+  const ops_dims space_strides = captured->space_strides;
   const f32 *x_scale = captured->x_scale;
   const i64 x_scale_shape_steps_0 = captured->x_scale_shape_steps_0;
   const f32 *w_scale = captured->w_scale;
@@ -138,6 +148,8 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 flat_2 = flat_1 / maps_pieces;
     const i64 b = flat_2 / maps_pieces_1;
     const i64 group_1 = flat_2 % maps_pieces_1;
+    const i64 m_quotient = group_1;
+    const i64 c0 = m_quotient * cg;
     const i64 row_tile = flat_1 % maps_pieces;
     const i64 first_row = row_tile * maps_tile;
     const i64 rows = ops_minimum(i64, maps_tile, maps_quotient - first_row);
@@ -181,6 +193,68 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                                       (group_1 * maps_quotient + first_row) * cg * kernel_size,
                                       cg * kernel_size, 1, NULL},
                          (ops_matrix){panel, OPS_TYPE(i32), 0, 0, 0, 1, starts}));
+    if (ops_sum_over(i64, products, rows * columns) == 0) {
+      for (i64 member = first_row; member < first_row + rows; member++) {
+        for (i64 o = first_column; o < first_column + columns; o++) {
+          if (products[(member - first_row) * columns + (o - first_column)] == 0) {
+            /* bias = 0 if B is None else B[m] */
+            const ops_dims o_at = ops_unravel(o, &out_dims);
+            /* c0 = m // (maps // group) * cg */
+            ops_total(i64) total = OPS_EMPTY;
+            for (i64 c = 0; c < cg; c++) {
+              for (i64 k = 0; k < kernel_size; k++) {
+                const ops_dims k_at = ops_unravel(k, &kernel_dims);
+                b8 o_all = true;
+                for (i64 d = 0; d < space.count; d++) {
+                  o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) -
+                                            ops_item(before, d) +
+                                            ops_item(k_at, d) * ops_item(dilation, d);
+                }
+                b8 o_all_1 = true;
+                for (i64 d = 0; d < space.count; d++) {
+                  o_all_1 = o_all_1 && ops_item(o_at, d) * ops_item(stride, d) -
+                                               ops_item(before, d) +
+                                               ops_item(k_at, d) * ops_item(dilation, d) <
+                                           ops_item(space, d);
+                }
+                b8 o_all_2 = true;
+                for (i64 d = 0; d < space.count; d++) {
+                  o_all_2 = o_all_2 && ops_in_range(ops_item(o_at, d) * ops_item(stride, d) -
+                                                        ops_item(before, d) +
+                                                        ops_item(k_at, d) * ops_item(dilation, d),
+                                                    ops_item(space, d));
+                }
+                i64 o_sum = 0;
+                for (i64 d = 0; d < space.count; d++) {
+                  o_sum = o_sum + (ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
+                                   ops_item(k_at, d) * ops_item(dilation, d)) *
+                                      ops_item(space_strides, d);
+                }
+                if (o_all && o_all_1) {
+                  if (!ops_in_range(c0 + c, group * cg)) {
+                    return ops_fail(
+                        kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `signal` of size {}", c0 + c,
+                        group * cg);
+                  }
+                  if (!o_all_2) {
+                    return ops_fail(kernel, OPS_INDEX_ERROR,
+                                    "an index is out of range for `signal`", 0, 0);
+                  }
+                  total = ops_total_add(
+                      i64, total,
+                      (i64)(signal[(b * (group * cg) + (c0 + c)) * space_size + o_sum] *
+                            weights[((group_1 * maps_quotient + member) * cg + c) * kernel_size +
+                                    k]));
+                }
+              }
+            }
+            products[(member - first_row) * columns + (o - first_column)] =
+                ops_total_value(i64, total);
+          }
+        }
+      }
+    }
     for (i64 member = first_row; member < first_row + rows; member++) {
       /* factor = of_map(x_scale, m) * of_map(w_scale, m) / of_map(y_scale, m) */
       const f32 operand = x_scale[(group_1 * maps_quotient + member) * x_scale_shape_steps_0];
@@ -639,7 +713,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch_size_4 = ops_size_times(batch_size_3, out_pieces);
   if (0 < maps_quotient && maps_mod == 0) {
     OPS_TRY(ops_parallel(kernel, batch_size_4,
-                         2098.0 + 2.0 * (f64)cg +
+                         2122.0 + 2.0 * (f64)cg +
                              0.25 * (f64)maps_tile * (f64)out_tile * (f64)cg_size +
                              2.0 * (f64)out_tile * (f64)cg_size + 30.0 * (f64)maps_tile +
                              14.0 * (f64)maps_tile * (f64)out_tile,
@@ -647,6 +721,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                          &(struct VARIANT(task1_shared)){out_pieces,
                                                          maps_pieces_1,
                                                          maps_pieces,
+                                                         cg,
                                                          maps_tile,
                                                          maps_quotient,
                                                          out_tile,
@@ -655,7 +730,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                                          signal,
                                                          batch_size_1,
                                                          group,
-                                                         cg,
                                                          space_size,
                                                          out_dims,
                                                          kernel_dims,
@@ -668,6 +742,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                                                          weights,
                                                          maps_size_1,
                                                          kernel_size,
+                                                         space,
+                                                         stride,
+                                                         before,
+                                                         dilation,
+                                                         space_strides,
                                                          x_scale,
                                                          x_scale_shape_steps_0,
                                                          w_scale,

@@ -121,21 +121,37 @@ def _using(product: Product, result: Load) -> Block:
 
 
 def _mending(product: Product, down: Piece, across: Piece, result: Load) -> Block:
-    """A term that is left out counts as 0, which an infinite partner turns into NaN."""
-    total = product.total
-    is_filtered = (product.left.condition, product.right.condition) != (build.TRUE, build.TRUE)
-    if not is_filtered or types.is_whole(total.type):
+    """A term that is left out counts as 0, which an infinite partner turns into NaN. A matrix that
+    reaches outside its tensor, where terms are left out, gives NaN too; or for integers 0."""
+    total, factors = product.total, (product.left, product.right)
+    may_be_unread = any(factor.needs_guard for factor in factors)
+    if all(f.condition == build.TRUE for f in factors) or (
+        types.is_whole(total.type) and not may_be_unread
+    ):
         return ()
+
+    def is_suspect(value: Expr) -> Expr:
+        is_nan = Call("isnan", (value,), BOOL)
+        if not (may_be_unread and types.may_be(total.type, ("int64", "uint64"))):
+            return is_nan
+        zero = Const(0, total.type)
+        is_zero = build.call("eq", value, zero)
+        return (
+            is_zero
+            if types.is_whole(total.type)
+            else build.select(Call("is_whole", (zero,), BOOL), is_zero, is_nan)
+        )
+
     again = (
         *product.preparation,
         Let(total, Call("empty", (), total.type)),
         product.nest,
         Store(result, build.call("total_value", total)),
     )
-    redo = across.each((If(Call("isnan", (result,), BOOL), again),))
+    redo = across.each((If(is_suspect(result), again),))
     count = build.mul(down.count, across.count)
-    any_nan = Call("isnan", (Call("sum_over", (result.buffer, count), total.type),), BOOL)
-    return (If(any_nan, (as_written(down.each((redo,))),)),)
+    overall = Call("sum_over", (result.buffer, count), total.type)
+    return (If(is_suspect(overall), (as_written(down.each((redo,))),)),)
 
 
 def as_written(loop: For) -> For:
