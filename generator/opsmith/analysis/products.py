@@ -212,3 +212,11 @@ class _Sides:
         if any(load.buffer.memory in self.changes.memories for load in find(Load, node)):
             found.add("neither")
         return found
+
+
+def as_stored(value: Expr, steps: Block) -> Expr:
+    """A factor as its tensor holds it, if `steps` only name it and it is only widened."""
+    known = {let.var: let.value for let in steps if isinstance(let, Let)}
+    value = known.get(value, value) if isinstance(value, Var) else value
+    load = value.args[0] if isinstance(value, Call) and value.name == "cast" else value
+    return load if isinstance(load, Load) and types.computing(load.type) == value.type else value

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 
 from opsmith import dtypes
-from opsmith.analysis.products import Factor, Product, find_product, in_groups, in_memory
+from opsmith.analysis.products import Factor, Product, as_stored, find_product, in_groups, in_memory
 from opsmith.analysis.windows import find_window
 from opsmith.ir import build, types
 from opsmith.ir.nodes import (
@@ -164,9 +164,7 @@ def _matrix(
     product: Product, factor: Factor, tile: Piece, depth: Expr, sizes: dict[Buffer, Expr]
 ) -> tuple[Block, tuple[Expr, ...]] | None:
     """The steps that prepare a factor; then its buffer, size, offset, steps along and down, and starts."""
-    known = {let.var: let.value for let in factor.steps if isinstance(let, Let)}
-    value = known.get(factor.value, factor.value) if isinstance(factor.value, Var) else factor.value
-    load = value.args[0] if isinstance(value, Call) and value.name == "cast" else value
+    value, load = factor.value, as_stored(factor.value, factor.steps)
     if isinstance(load, Load) and factor.condition == build.TRUE and load.buffer in sizes:
         steps = in_memory(product, factor, tile.loop, tile.first, load)
         if steps and types.computing(load.type) == value.type:

@@ -7,7 +7,7 @@ from opsmith import dtypes
 from opsmith.analysis.affine import at
 from opsmith.analysis.dependence import links
 from opsmith.analysis.effects import Changes
-from opsmith.analysis.products import Factor, Product, find_product, in_groups, in_memory
+from opsmith.analysis.products import Factor, Product, as_stored, find_product, in_groups, in_memory
 from opsmith.ir import build, types
 from opsmith.ir.nodes import (
     Accumulate,
@@ -117,7 +117,7 @@ class _Batch:
     def scheduled(self, plain: For) -> Block:
         product = self.product
         sides, factors = [product.rows, product.columns], (product.left, product.right)
-        values = list(map(_as_stored, factors))
+        values = [as_stored(f.value, (*f.steps, *f.guarded)) for f in factors]
         if values[0].type != values[1].type:
             values = [factor.value for factor in factors]
         left, right = (self.matrix(*each) for each in zip(factors, values, sides, strict=True))
@@ -228,11 +228,3 @@ def _start_of(element: Load, loops: list[For]) -> Expr:
     for loop in loops:
         offset = at(offset, loop.var, build.ZERO)
     return Call("address", (Load(element.buffer, offset),), element.type)
-
-
-def _as_stored(factor: Factor) -> Expr:
-    """The factor as its tensor holds it, if it is only widened."""
-    known = {let.var: let.value for let in (*factor.steps, *factor.guarded) if isinstance(let, Let)}
-    value = known.get(factor.value, factor.value) if isinstance(factor.value, Var) else factor.value
-    load = value.args[0] if isinstance(value, Call) and value.name == "cast" else value
-    return load if isinstance(load, Load) and types.computing(load.type) == value.type else value
