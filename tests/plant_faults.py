@@ -51,7 +51,7 @@ FAULTS = [
     Fault("a negative index wrapped one short", "take", f"{RUNTIME}/kernel/scalar/index.h",
           "(i64)((u64)i + (u64)n) : i", "(i64)((u64)i + (u64)n - 1) : i"),
     Fault("a divisor of -1 ignored", "divisions", f"{RUNTIME}/kernel/scalar/whole_division.h",
-          "? OPS_FN(times)(a, b) : quotient", "? a : quotient"),
+          "? OPS_FN(times)(a, b) : below", "? a : below"),
 ]  # fmt: skip
 
 

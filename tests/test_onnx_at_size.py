@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 import onnx
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.testing import assert_allclose, assert_array_equal
 from onnx_support import by_onnx_runtime
 
@@ -87,6 +88,27 @@ def test_pools(seed):
     compare("LpPool", x, p=1 + seed % 3, tolerance=1e-5, **attrs)
 
 
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+@pytest.mark.parametrize(
+    "kernel, strides",
+    [
+        ((3, 3), (2, 2)),
+        ((32, 32), (5, 7)),
+        ((33, 2), (1, 1)),
+        ((2, 33), (1, 2)),
+        ((2, 2), (1, 2100)),
+    ],
+)
+def test_pools_with_wide_windows_and_nan(kernel, strides, dtype):
+    x = whole(1, 2, 40, 2300, dtype=dtype)
+    x[0, 1, 17, [0, 1030, 2100]] = np.nan
+    windows = sliding_window_view(x, kernel, axis=(2, 3))[:, :, :: strides[0], :: strides[1]]
+    attrs = {"kernel_shape": kernel, "strides": strides}
+    assert_array_equal(ops.max_pool(x, **attrs), windows.max((4, 5)))
+    means = windows.mean((4, 5), dtype=np.float64)
+    assert_allclose(ops.average_pool(x, **attrs), means, rtol=np.finfo(dtype).eps)
+
+
 def test_an_infinite_weight_does_not_meet_the_padding():
     x, w = np.ones((1, 1, 40), np.float32), np.array([[[np.inf, 1, 1]]], np.float32)
     assert ops.conv(x, w, pads=(1, 1)).ravel().tolist() == [2] + [np.inf] * 39
@@ -108,10 +130,37 @@ def test_a_large_product_of_fractions():
     compare("MatMul", fractions(300, 411), fractions(411, 700), tolerance=1e-3)
 
 
-@pytest.mark.parametrize("high", [200, 700, 1 << 31])
-def test_integer_products_stay_exact_past_what_floats_hold(high):
-    a, b = (whole(*s, dtype=np.int32, low=high // 2, high=high) for s in ((9, 900), (900, 33)))
+@pytest.mark.parametrize("dtype", ["int32", "int64"])
+@pytest.mark.parametrize("left", [200, 8191, 32767, 32768, -32768, (1 << 31) - 1, -(1 << 31)])
+@pytest.mark.parametrize("right", [1, -700, 8191])
+def test_integer_products_stay_exact_past_what_narrow_sums_hold(left, right, dtype):
+    a = left - np.sign(left) * whole(9, 901, dtype=np.int64, low=0)
+    b = right - np.sign(right) * whole(901, 33, dtype=np.int64, low=0, high=2)
+    a, b = a.astype(dtype), b.astype(dtype)
     assert_array_equal(ops.mat_mul(a, b), a @ b)
+    assert_array_equal(ops.mat_mul(b.T, a.T), b.T @ a.T)
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("share", [0.1, 0.6])
+def test_a_large_result_of_a_found_size_outlives_later_calls(share, axis):
+    x, keeps = fractions(900, 900), np.random.default_rng(0).random(900) < share
+    found = ops.compress(x, keeps, axis=axis)
+    ops.compress(-x, keeps, axis=axis)
+    assert found.flags.c_contiguous and found.flags.writeable
+    assert_array_equal(found, x.compress(keeps, axis), strict=True)
+
+
+@pytest.mark.parametrize("columns", [2, 7, 8])
+def test_softmax_beside_few_columns(columns):
+    compare("Softmax", fractions(5, 1100, columns), axis=1, tolerance=1e-6)
+
+
+@pytest.mark.parametrize("centred", [0, 1])
+def test_suppression_among_many_boxes(centred):
+    boxes, scores = np.abs(fractions(2, 700, 4)), fractions(2, 3, 700)
+    limits = np.array([90]), np.float32([0.4]), np.float32([-1])
+    compare("NonMaxSuppression", boxes, scores, *limits, center_point_box=centred)
 
 
 @pytest.mark.parametrize("op, gates", [("RNN", 1), ("GRU", 3), ("LSTM", 4)])

@@ -18,7 +18,8 @@ OPS = [
 
 def cmake_flags():
     text = (GENERATED / "runtime/cpu/cpu.cmake").read_text()
-    return re.search(r"set\(flags (.*)\)", text)[1].split()
+    groups = re.findall(r"(?:set\(|list\(APPEND )flags (-[Of][^)]*)\)", text)
+    return " ".join(groups).split()
 
 
 def has_gcc():

@@ -21,19 +21,22 @@ checks:
   - that: zero_points == scales or (is_single and len(zero_points) <= 1 and prod(zero_points) == 1)
     message: the zero point must have the shape of the scale
 compute: |
-  outer, n, inner = 1, 1, prod(dims)
-  if not is_single:
+  if is_single:
+      scale, zero = parameters(0)
+      for i in range(prod(dims)):
+          reshape(y, (prod(dims),))[i] = convert(reshape(x, (prod(dims),))[i], scale, zero)
+  else:
       outer, n, inner = prod(dims[:at]), dims[at], prod(dims[at + 1:])
-  source = reshape(x, (outer, n, inner))
-  result = reshape(y, (outer, n, inner))
-  for o in range(outer):
-      for k in range(n):
-          if block_size == 0:
-              scale, zero = parameters(k)
-              for i in range(inner):
-                  result[o, k, i] = convert(source[o, k, i], scale, zero)
-          else:
-              block = o * ceil_div(n, block_size) + k // block_size
-              for i in range(inner):
-                  scale, zero = parameters(block * inner + i)
-                  result[o, k, i] = convert(source[o, k, i], scale, zero)
+      source = reshape(x, (outer, n, inner))
+      result = reshape(y, (outer, n, inner))
+      for o in range(outer):
+          for k in range(n):
+              if block_size == 0:
+                  scale, zero = parameters(k)
+                  for i in range(inner):
+                      result[o, k, i] = convert(source[o, k, i], scale, zero)
+              else:
+                  block = o * ceil_div(n, block_size) + k // block_size
+                  for i in range(inner):
+                      scale, zero = parameters(block * inner + i)
+                      result[o, k, i] = convert(source[o, k, i], scale, zero)

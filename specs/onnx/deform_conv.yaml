@@ -45,16 +45,20 @@ outputs:
     dtype: T
     shape: (batch, maps, *out)
 compute: |
-  def sample(patch, image, b, place, o, tap, k, part):
+  def sample(patch, cells, b, place, o, tap, k, part):
       moves = [offset[b, (part * taps + tap) * r + d, *o] for d in range(r)]
-      low = o * stride - before + k * dilation + tuple(int(floor(move)) for move in moves)
-      fractions = [move - floor(move) for move in moves]
-      for side in ndindex(2 * ones):
-          at = low + side
-          if all(at >= 0) and all(at < space):
-              share = prod(fractions[d] if side[d] else 1 - fractions[d] for d in range(r))
+      low = [o[d] * stride[d] - before[d] + k[d] * dilation[d] + int(floor(moves[d])) for d in range(r)]
+      # Bit `d` of a corner says on which side of the sample it lies along that dimension.
+      for corner in range(1 << r):
+          cell, share, is_in = 0, cast(1, Wide), True
+          for d in range(r):
+              side, fraction = corner >> d & 1, moves[d] - floor(moves[d])
+              is_in = is_in and 0 <= low[d] + side < space[d]
+              cell = cell * space[d] + low[d] + side
+              share *= fraction if side else 1 - fraction
+          if is_in:
               for c in range(part * width, (part + 1) * width):
-                  patch[place, tap, c] += image[b, *at, c] * share
+                  patch[place, tap, c] += cells[b, cell, c] * share
       if mask is not None:
           for c in range(part * width, (part + 1) * width):
               patch[place, tap, c] *= mask[b, part * taps + tap, *o]
@@ -65,13 +69,14 @@ compute: |
   weights[...] = transpose(reshape(W, (group, mg, cg, taps)), (0, 1, 3, 2))
   image = zeros((batch, *space, channels), Wide)
   move_channels_last(image, X)
+  cells = reshape(image, (batch, prod(space), channels))
   patch, own = zeros((prod(out), taps, channels), Wide), zeros((prod(out), taps, cg), Wide)
   for b in range(batch):
       patch[...] = 0
       for place, o in enumerate(ndindex(out)):
           for tap, k in enumerate(ndindex(kernel)):
               for part in range(offset_group):
-                  sample(patch, image, b, place, o, tap, k, part)
+                  sample(patch, cells, b, place, o, tap, k, part)
       for g in range(group):
           own[...] = patch[:, :, g * cg:(g + 1) * cg]
           for m in range(mg):

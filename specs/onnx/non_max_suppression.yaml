@@ -46,34 +46,33 @@ compute: |
       high = p + q / 2 if center_point_box else maximum(p, q)
       return low, high
 
-  def lengths(b, j, k, d):
-      low_j, high_j = extent(b, j, d)
-      low_k, high_k = extent(b, k, d)
-      return high_j - low_j, high_k - low_k, minimum(high_j, high_k) - maximum(low_j, low_k)
-
-  def overlap(b, j, k):
-      height_j, height_k, height = lengths(b, j, k, 0)
-      width_j, width_k, width = lengths(b, j, k, 1)
-      union = height_j * width_j + height_k * width_k - height * width
-      limit = 0 if iou_threshold is None else reshape(iou_threshold, (1,))[0]
+  def overlaps(t, top, bottom, left, right):
+      height = minimum(chosen[1, t], bottom) - maximum(chosen[0, t], top)
+      width = minimum(chosen[3, t], right) - maximum(chosen[2, t], left)
+      area = (chosen[1, t] - chosen[0, t]) * (chosen[3, t] - chosen[2, t])
+      union = area + (bottom - top) * (right - left) - height * width
       return height > 0 and width > 0 and height * width / union > limit
 
+  limit = 0 if iou_threshold is None else reshape(iou_threshold, (1,))[0]
+  # The top, bottom, left and right of each box that the class has so far.
+  chosen = zeros((4, quota), float32)
   count = 0
   for b in range(batch):
       for c in range(classes):
-          start = count
-          order = argsort([-scores[b, c, k] for k in range(n)])
-          for rank in range(n):
-              k = order[rank]
-              if count - start == quota:
+          found = 0
+          for k in argsort([-scores[b, c, k] for k in range(n)]):
+              if found == quota:
                   break
               if score_threshold is not None:
                   if not scores[b, c, k] > reshape(score_threshold, (1,))[0]:
                       break
-              if not any(overlap(b, selected_indices[t, 2], k) for t in range(start, count)):
+              edges = (*extent(b, k, 0), *extent(b, k, 1))
+              if sum(overlaps(t, edges[0], edges[1], edges[2], edges[3]) for t in range(found)) == 0:
+                  chosen[0, found], chosen[1, found], chosen[2, found], chosen[3, found] = edges
                   selected_indices[count, 0] = b
                   selected_indices[count, 1] = c
                   selected_indices[count, 2] = k
+                  found += 1
                   count += 1
 examples:
   - doc: The first box shares three fifths of their union with the second, which scores higher.

@@ -181,26 +181,33 @@ compute: |
       # Each output row blends whole input rows, and is then resampled along its length.
       last = rank - 1
       holds_integers = cast(0.5, T) == 0
+      n, m = dims[-1], out[-1]
+      leading_taps = taps[:-1]
+      spacing = tuple(prod(dims[d + 1:-1]) for d in range(last))
+      rows, results = reshape(X, (prod(dims[:-1]), n)), reshape(Y, (*out[:-1], m))
       for o in ndindex(out[:-1]):
           if mode == "nearest":
-              at = tuple(source[d, o[d], 0] for d in range(last))
-              for k in range(out[-1]):
-                  Y[*o, k] = X[*at, source[last, k, 0]]
+              row = sum(source[d, o[d], 0] * spacing[d] for d in range(last))
+              for k in range(m):
+                  results[*o, k] = rows[row, source[last, k, 0]]
           else:
-              line = zeros((dims[-1],), Weight)
-              for t in ndindex(taps[:-1]):
-                  at = tuple(source[d, o[d], t[d]] for d in range(last))
+              line = zeros((n,), Weight)
+              for t in ndindex(leading_taps):
+                  row = sum(source[d, o[d], t[d]] * spacing[d] for d in range(last))
                   share = prod(weight[d, o[d], t[d]] for d in range(last))
-                  for k in range(dims[-1]):
-                      line[k] += share * X[*at, k]
-              for k in range(out[-1]):
-                  v = sum(weight[last, k, t] * line[source[last, k, t]] for t in range(taps[-1]))
-                  Y[*o, k] = rint(v) if holds_integers else v
+                  for k in range(n):
+                      line[k] += share * rows[row, k]
+              blend = zeros((m,), Weight)
+              for t in range(taps[-1]):
+                  for k in range(m):
+                      blend[k] = blend[k] + weight[last, k, t] * line[source[last, k, t]]
+              for k in range(m):
+                  results[*o, k] = rint(blend[k]) if holds_integers else blend[k]
           if crops:
               row_outside = any(outside[d, o[d]] for d in range(last))
-              for k in range(out[-1]):
+              for k in range(m):
                   if row_outside or outside[last, k]:
-                      Y[*o, k] = extrapolation_value
+                      results[*o, k] = extrapolation_value
 examples:
   - inputs:
       X: {dtype: float32, data: [[1, 2], [3, 4]]}

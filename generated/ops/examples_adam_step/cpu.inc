@@ -20,13 +20,10 @@ static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, v
   const T rate = captured->rate;
   const T unbias = captured->unbias;
   const f64 epsilon = captured->epsilon;
-  const T *m_tile = tiles[0];
+  T *m_tile = tiles[0];
   const T *grad_tile = tiles[1];
-  T *m_tile_1 = tiles[2];
-  const T *v_tile = tiles[3];
-  T *v_tile_1 = tiles[4];
-  const T *param_tile = tiles[5];
-  T *param_tile_1 = tiles[6];
+  T *v_tile = tiles[2];
+  T *param_tile = tiles[3];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
     const T m = m_tile[i];
@@ -37,9 +34,9 @@ static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, v
     const T m_1 = new_m;
     const T new_v = (T)beta2 * v + (T)factor_1 * grad * grad;
     const T v_1 = new_v;
-    m_tile_1[i] = new_m;
-    v_tile_1[i] = new_v;
-    param_tile_1[i] = param - rate * m_1 / (ops_sqrt(T, v_1) * unbias + (T)epsilon);
+    m_tile[i] = new_m;
+    v_tile[i] = new_v;
+    param_tile[i] = param - rate * m_1 / (ops_sqrt(T, v_1) * unbias + (T)epsilon);
   }
   return OPS_OK;
 }
@@ -64,13 +61,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   /* v = beta2 * v + (1 - beta2) * grad * grad; param = param - rate * m / (sqrt(v) * unbias +
    * epsilon) */
   const ops_operand tensors[] = {
-      {m_view, OPS_READ, OPS_TYPE(T)},      {grad_view, OPS_READ, OPS_TYPE(T)},
-      {m_view, OPS_WRITE, OPS_TYPE(T)},     {v_view, OPS_READ, OPS_TYPE(T)},
-      {v_view, OPS_WRITE, OPS_TYPE(T)},     {param_view, OPS_READ, OPS_TYPE(T)},
-      {param_view, OPS_WRITE, OPS_TYPE(T)},
+      {m_view, OPS_UPDATE, OPS_TYPE(T)},
+      {grad_view, OPS_READ, OPS_TYPE(T)},
+      {v_view, OPS_UPDATE, OPS_TYPE(T)},
+      {param_view, OPS_UPDATE, OPS_TYPE(T)},
   };
   OPS_TRY(ops_map_whole(
-      kernel, tensors, 7, 20.0, VARIANT(map1),
+      kernel, tensors, 4, 20.0, VARIANT(map1),
       &(struct VARIANT(map1_shared)){beta1, factor, beta2, factor_1, rate, unbias, epsilon}));
   return OPS_OK;
 }

@@ -28,9 +28,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 first = strip * 64;
     const i64 width = ops_minimum(i64, 64, batch_size - first);
     _Alignas(64) ops_total(T_calc) total[64];
-    _Alignas(64) T_calc xy[64];
     _Alignas(64) ops_total(T_calc) total_1[64];
-    _Alignas(64) T_calc xx[64];
     _Alignas(64) ops_total(T_calc) total_2[64];
     _Alignas(64) T_calc scale[64];
     _Alignas(64) T_calc along_x[64];
@@ -39,6 +37,10 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     for (i64 lane = 0; lane < width; lane++) {
       /* xy = sum((x[*b, k] * y[*b, k] for k in range(n))) */
       total[lane] = ops_no_total(T_calc);
+      /* xx = sum((x[*b, k] * x[*b, k] for k in range(n))) */
+      total_1[lane] = ops_no_total(T_calc);
+      /* yy = sum((y[*b, k] * y[*b, k] for k in range(n))) */
+      total_2[lane] = ops_no_total(T_calc);
     }
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
@@ -46,31 +48,9 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         total[lane] = ops_total_add(T_calc, total[lane],
                                     ops_cast(T_calc, T, x[(first + lane) * n + k]) *
                                         ops_cast(T_calc, T, y[(first + lane) * n + k]));
-      }
-    }
-#pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      xy[lane] = ops_total_value(T_calc, total[lane]);
-      /* xx = sum((x[*b, k] * x[*b, k] for k in range(n))) */
-      total_1[lane] = ops_no_total(T_calc);
-    }
-    for (i64 k = 0; k < n; k++) {
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
         total_1[lane] = ops_total_add(T_calc, total_1[lane],
                                       ops_cast(T_calc, T, x[(first + lane) * n + k]) *
                                           ops_cast(T_calc, T, x[(first + lane) * n + k]));
-      }
-    }
-#pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      xx[lane] = ops_total_value(T_calc, total_1[lane]);
-      /* yy = sum((y[*b, k] * y[*b, k] for k in range(n))) */
-      total_2[lane] = ops_no_total(T_calc);
-    }
-    for (i64 k = 0; k < n; k++) {
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
         total_2[lane] = ops_total_add(T_calc, total_2[lane],
                                       ops_cast(T_calc, T, y[(first + lane) * n + k]) *
                                           ops_cast(T_calc, T, y[(first + lane) * n + k]));
@@ -78,16 +58,17 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     }
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
+      const T_calc xy = ops_total_value(T_calc, total[lane]);
+      const T_calc xx = ops_total_value(T_calc, total_1[lane]);
       const T_calc yy = ops_total_value(T_calc, total_2[lane]);
       /* scale = dout[*b,] / (maximum(sqrt(xx), epsilon) * maximum(sqrt(yy), epsilon)) */
       scale[lane] = ops_cast(T_calc, T, dout[first + lane]) /
-                    (ops_maximum(T_calc, ops_sqrt(T_calc, xx[lane]), (T_calc)epsilon) *
+                    (ops_maximum(T_calc, ops_sqrt(T_calc, xx), (T_calc)epsilon) *
                      ops_maximum(T_calc, ops_sqrt(T_calc, yy), (T_calc)epsilon));
       /* along_x = xy / xx if sqrt(xx) > epsilon else 0 */
-      along_x[lane] =
-          (T_calc)epsilon < ops_sqrt(T_calc, xx[lane]) ? xy[lane] / xx[lane] : (T_calc)0;
+      along_x[lane] = (T_calc)epsilon < ops_sqrt(T_calc, xx) ? xy / xx : (T_calc)0;
       /* along_y = xy / yy if sqrt(yy) > epsilon else 0 */
-      along_y[lane] = (T_calc)epsilon < ops_sqrt(T_calc, yy) ? xy[lane] / yy : (T_calc)0;
+      along_y[lane] = (T_calc)epsilon < ops_sqrt(T_calc, yy) ? xy / yy : (T_calc)0;
     }
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
@@ -131,10 +112,16 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
   for (i64 b = begin; b < end; b++) {
     /* xy = sum((x[*b, k] * y[*b, k] for k in range(n))) */
     ops_total(T_calc) total = OPS_EMPTY;
+    /* xx = sum((x[*b, k] * x[*b, k] for k in range(n))) */
+    ops_total(T_calc) total_1 = OPS_EMPTY;
+    /* yy = sum((y[*b, k] * y[*b, k] for k in range(n))) */
+    ops_total(T_calc) total_2 = OPS_EMPTY;
     for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
       _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc total_terms_1[1024];
+      _Alignas(64) T_calc total_terms_2[1024];
       _Alignas(64) T_calc x_room[1024];
       const T_calc *x_tile = ops_read_tile(T, &x[b * n + first], width, x_room);
       ops_prefetch_tile(T, kernel, x, b * n + first + n, width);
@@ -144,39 +131,15 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
         total_terms[lane] = x_tile[lane] * y_tile[lane];
+        total_terms_1[lane] = x_tile[lane] * x_tile[lane];
+        total_terms_2[lane] = y_tile[lane] * y_tile[lane];
       }
       total = ops_total_add(T_calc, total, ops_sum_over(T_calc, total_terms, width));
+      total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms_1, width));
+      total_2 = ops_total_add(T_calc, total_2, ops_sum_over(T_calc, total_terms_2, width));
     }
     const T_calc xy = ops_total_value(T_calc, total);
-    /* xx = sum((x[*b, k] * x[*b, k] for k in range(n))) */
-    ops_total(T_calc) total_1 = OPS_EMPTY;
-    for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
-      const i64 first = tile * 1024;
-      const i64 width = ops_minimum(i64, 1024, n - first);
-      _Alignas(64) T_calc total_terms[1024];
-      _Alignas(64) T_calc x_room[1024];
-      const T_calc *x_tile = ops_read_tile(T, &x[b * n + first], width, x_room);
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        total_terms[lane] = x_tile[lane] * x_tile[lane];
-      }
-      total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms, width));
-    }
     const T_calc xx = ops_total_value(T_calc, total_1);
-    /* yy = sum((y[*b, k] * y[*b, k] for k in range(n))) */
-    ops_total(T_calc) total_2 = OPS_EMPTY;
-    for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
-      const i64 first = tile * 1024;
-      const i64 width = ops_minimum(i64, 1024, n - first);
-      _Alignas(64) T_calc total_terms[1024];
-      _Alignas(64) T_calc y_room[1024];
-      const T_calc *y_tile = ops_read_tile(T, &y[b * n + first], width, y_room);
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        total_terms[lane] = y_tile[lane] * y_tile[lane];
-      }
-      total_2 = ops_total_add(T_calc, total_2, ops_sum_over(T_calc, total_terms, width));
-    }
     const T_calc yy = ops_total_value(T_calc, total_2);
     /* scale = dout[*b,] / (maximum(sqrt(xx), epsilon) * maximum(sqrt(yy), epsilon)) */
     const T_calc scale =
@@ -232,10 +195,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch_pieces = ops_pieces(batch_size, 64);
   if (n < 24 && 8 <= batch_size) {
     OPS_TRY(
-        ops_parallel(kernel, batch_pieces, 3073.0 + 986.0 * (f64)n, VARIANT(task1),
+        ops_parallel(kernel, batch_pieces, 2865.0 + 921.0 * (f64)n, VARIANT(task1),
                      &(struct VARIANT(task1_shared)){batch_size, n, x, y, dout, epsilon, dx, dy}));
   } else {
-    OPS_TRY(ops_parallel(kernel, batch_size, 146.0 + 19.0 * (f64)n, VARIANT(task2),
+    OPS_TRY(ops_parallel(kernel, batch_size, 114.0 + 18.0 * (f64)n, VARIANT(task2),
                          &(struct VARIANT(task2_shared)){n, x, y, dout, epsilon, dx, dy}));
   }
   return OPS_OK;

@@ -12,7 +12,7 @@ static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, v
   for (i64 i = 0; i < n; i++) {
     const X_calc x = x_tile[i];
     const X_calc y = y_tile[i];
-    trouble |= !(!OPS_IS_WHOLE(X_calc) || y != (X_calc)0);
+    trouble |= OPS_IS_WHOLE(X_calc) && y == (X_calc)0;
     trouble |= !ops_fmod_is_easy(X_calc, x, y);
     const X_calc checked = ops_fmod_fast(X_calc, x, y);
     out_tile[i] = checked;
@@ -21,7 +21,7 @@ static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, v
     for (i64 i = 0; i < n; i++) {
       const X_calc x = x_tile[i];
       const X_calc y = y_tile[i];
-      if (!(!OPS_IS_WHOLE(X_calc) || y != (X_calc)0)) {
+      if (OPS_IS_WHOLE(X_calc) && y == (X_calc)0) {
         return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       }
       const X_calc checked = ops_fmod(X_calc, x, y);

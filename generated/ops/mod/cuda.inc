@@ -10,7 +10,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const auto formula1 = [=] __device__(ops_team &team, X x_item, X y_item, X &out_item) {
     const X_calc x = ops_cast(X_calc, X, x_item);
     const X_calc y = ops_cast(X_calc, X, y_item);
-    if (!(!OPS_IS_WHOLE(X_calc) || y != (X_calc)0)) {
+    if (OPS_IS_WHOLE(X_calc) && y == (X_calc)0) {
       team.fail(OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       return;
     }

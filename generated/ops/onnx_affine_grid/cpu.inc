@@ -86,7 +86,8 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
   for (i64 flat = begin; flat < end; flat++) {
     const i64 b = flat / ops_maximum(i64, space_size, 0);
     const i64 k_at = flat % ops_maximum(i64, space_size, 0);
-    const ops_dims index_at = ops_unravel(k_at, &space_dims);
+    ops_dims index_at = OPS_EMPTY;
+    ops_unravel_into(&index_at, k_at, &space_dims);
     if (0 < r && 0 < space_item) {
       if (!ops_in_range(k_at, space_prod)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,

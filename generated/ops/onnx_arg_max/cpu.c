@@ -5,11 +5,9 @@
 #define VARIANT(name) name##_i8
 #include "cpu.inc"
 
-#if OPS_HAS_RARE_DTYPES
 #define T i16
 #define VARIANT(name) name##_i16
 #include "cpu.inc"
-#endif
 
 #define T i32
 #define VARIANT(name) name##_i32
@@ -23,21 +21,17 @@
 #define VARIANT(name) name##_u8
 #include "cpu.inc"
 
-#if OPS_HAS_RARE_DTYPES
 #define T u16
 #define VARIANT(name) name##_u16
 #include "cpu.inc"
-#endif
 
 #define T u32
 #define VARIANT(name) name##_u32
 #include "cpu.inc"
 
-#if OPS_HAS_RARE_DTYPES
 #define T u64
 #define VARIANT(name) name##_u64
 #include "cpu.inc"
-#endif
 
 #define T f16
 #define VARIANT(name) name##_f16
@@ -58,27 +52,19 @@
 /* clang-format off */
 static const ops_variant variants[] = {
     {{OPS_TYPE_i8}, run_i8},
-#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i16}, run_i16},
-#endif
     {{OPS_TYPE_i32}, run_i32},
     {{OPS_TYPE_i64}, run_i64},
     {{OPS_TYPE_u8}, run_u8},
-#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_u16}, run_u16},
-#endif
     {{OPS_TYPE_u32}, run_u32},
-#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_u64}, run_u64},
-#endif
     {{OPS_TYPE_f16}, run_f16},
     {{OPS_TYPE_bf16}, run_bf16},
     {{OPS_TYPE_f32}, run_f32},
     {{OPS_TYPE_f64}, run_f64},
 };
 /* clang-format on */
-
-OPS_DECLARE_FIRST(ops_variants, ops_onnx_arg_max_variants);
 
 const ops_variants OPS_PER_ISA(ops_onnx_arg_max_variants) = {
     .each = variants,
@@ -87,5 +73,5 @@ const ops_variants OPS_PER_ISA(ops_onnx_arg_max_variants) = {
     .strided = 0x0,
     .widened = 0x0,
     .in_place = false,
-    .others = OPS_OF_FIRST_ISA(ops_onnx_arg_max_variants),
+    .others = NULL,
 };

@@ -117,7 +117,6 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
       _Alignas(64) T_calc candidate_terms[1024];
       _Alignas(64) T_calc data_room[1024];
       const T_calc *data_tile = ops_read_tile(T, &data_[o * n + first], width, data_room);
-      ops_prefetch_tile(T, kernel, data_, o * n + first + n, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
         candidate_terms[lane] = data_tile[lane];

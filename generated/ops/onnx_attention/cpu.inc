@@ -140,11 +140,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                               "index {} is out of range for a dimension of `keys` of size {}", g,
                               groups);
             }
-            if (!ops_in_range(g, groups)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `keys` of size {}", g,
-                              groups);
-            }
           }
           if (first_row < first_row + rows && (0 < total && 0 < size_)) {
             if (!ops_in_range(first + first_row * step, heads * queries)) {
@@ -159,11 +154,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             }
             if (!ops_is_short_walk(step, first_row + rows - first_row)) {
               return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-            }
-            if (!ops_in_range(g, groups)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `keys` of size {}", g,
-                              groups);
             }
             if (!ops_in_range(g, groups)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -210,10 +200,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       }
       if (!ops_is_short_walk(step, queries)) {
         return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-      }
-      if (!ops_in_range(g, groups)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `keys` of size {}", g, groups);
       }
       if (!ops_in_range(g, groups)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -678,11 +664,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
                               "index {} is out of range for a dimension of `keys` of size {}", g,
                               groups);
             }
-            if (!ops_in_range(g, groups)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `keys` of size {}", g,
-                              groups);
-            }
           }
           if (first_row < first_row + rows && (0 < total && 0 < size_)) {
             if (!ops_in_range(first + first_row * step, heads * queries)) {
@@ -697,11 +678,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
             }
             if (!ops_is_short_walk(step, first_row + rows - first_row)) {
               return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-            }
-            if (!ops_in_range(g, groups)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `keys` of size {}", g,
-                              groups);
             }
             if (!ops_in_range(g, groups)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -748,10 +724,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       }
       if (!ops_is_short_walk(step, queries)) {
         return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-      }
-      if (!ops_in_range(g, groups)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `keys` of size {}", g, groups);
       }
       if (!ops_in_range(g, groups)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,

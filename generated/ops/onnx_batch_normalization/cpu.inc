@@ -114,8 +114,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             _Alignas(64) T_calc X_room[1024];
             const T_calc *X_tile =
                 ops_read_tile(T, &X[(b * channels + c) * cells + first], width, X_room);
-            ops_prefetch_tile(T, kernel, X, (b * channels + c) * cells + first + channels * cells,
-                              width);
 #pragma omp simd
             for (i64 lane = 0; lane < width; lane++) {
               const T_calc base = X_tile[lane] - mean;
@@ -140,8 +138,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         _Alignas(64) T_calc X_room[1024];
         const T_calc *X_tile =
             ops_read_tile(T, &X[(b * channels + c) * cells + first], width, X_room);
-        ops_prefetch_tile(T, kernel, X, (b * channels + c) * cells + first + channels * cells,
-                          width);
         _Alignas(64) T_calc Y_room[1024];
         T_calc *Y_tile =
             ops_open_tile(T, kernel, &Y[(b * channels + c) * cells + first], width, Y_room);

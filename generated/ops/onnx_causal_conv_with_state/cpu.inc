@@ -118,9 +118,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                           "index {} is out of range for a dimension of `samples` of size {}",
                           first + (width - 1) + (taps - 1) * dilation, history + length);
         }
-        if (!ops_is_short_walk(dilation, taps)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
       }
       for (i64 k = 0; k < taps; k++) {
 #pragma omp simd

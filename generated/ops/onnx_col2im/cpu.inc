@@ -163,7 +163,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 out_last = ops_item(out, last_dim);
   for (i64 k_at_row = 0; k_at_row < kernel_pieces; k_at_row++) {
     const i64 k_at_first = k_at_row * k_at_length;
-    const ops_dims index_at = ops_unravel(k_at_first, &kernel_dims);
+    ops_dims index_at = OPS_EMPTY;
+    ops_unravel_into(&index_at, k_at_first, &kernel_dims);
     b8 space_all_1 = true;
     for (i64 d = 0; d < stride.count; d++) {
       space_all_1 =

@@ -72,10 +72,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
         kept[index] = k;
         /* count += 1 */
-        count_ = (i64)(ops_ring(i64, count_) + 1);
+        count_ = count_ + 1;
       }
     }
-    team.put(count_cell, count_);
+    const i64 count_2_ = count_;
+    team.put(count_cell, count_2_);
   };
   OPS_TRY(ops_watch(kernel, true));
   OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step1));
@@ -85,18 +86,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   OPS_TRY(ops_zero(kernel, output, output_view.size, sizeof *output));
   const i64 iterations = ops_maximum(i64, outer_size, 0);
-  const ops_divisor inner_size_divisor = ops_divisor_of(ops_maximum(i64, inner_size, 1));
-  const auto loop2 = [=] __device__(ops_team &team, i64 o) {
-    i64 count_ = count_cell[0];
-    const i64 bound = count_;
-    if (0 < bound) {
+  const auto step2 = [=] __device__(ops_team &team, i64) {
+    const i64 count_ = count_cell[0];
+    if (0 < outer_size && 0 < count_) {
       if (!(inner.count <= 16)) {
         team.fail(OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}", inner.count, 0);
         return;
       }
     }
+  };
+  OPS_TRY(ops_watch(kernel, 0 < outer_size && !(inner.count <= 16)));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step2));
+  const ops_divisor inner_size_divisor = ops_divisor_of(ops_maximum(i64, inner_size, 1));
+  const auto loop3 = [=] __device__(ops_team &team, i64 o) {
+    const i64 count_ = count_cell[0];
     for (i64 k_i = team.lane;
-         k_i < ops_size_times(ops_maximum(i64, bound, 0), ops_maximum(i64, inner_size, 1));
+         k_i < ops_size_times(ops_maximum(i64, count_, 0), ops_maximum(i64, inner_size, 1));
          k_i += team.width) {
       const i64 k = inner_size_divisor.quotient(k_i);
       const i64 i = inner_size_divisor.remainder(k_i);
@@ -127,11 +132,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     if (team.has_failed())
       return;
   };
-  OPS_TRY(ops_watch(kernel, !(inner.count <= 16) || 0 < inner_size));
+  OPS_TRY(ops_watch(kernel, 0 < inner_size));
   OPS_TRY(
-      ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, false)), loop2));
-  const auto step3 = [=] __device__(ops_team &team, i64) {
-    i64 count_ = count_cell[0];
+      ops_spawn(kernel, ops_grid_for(iterations, ops_team_width(iterations, 64, false)), loop3));
+  const auto step4 = [=] __device__(ops_team &team, i64) {
+    const i64 count_ = count_cell[0];
     /* assert 0 <= count <= most_count, '`count` is outside its bound' */
     if (!(0 <= count_ && count_ <= most_count)) {
       team.fail(OPS_VALUE_ERROR, "`count` is outside its bound", 0, 0);
@@ -139,7 +144,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   };
   OPS_TRY(ops_watch(kernel, true));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step3));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step4));
   OPS_TRY(ops_zero(kernel, true_shapes, true_shapes_view.size, sizeof *true_shapes));
   if (0 < outer.count + inner.count + 1) {
     if (!ops_in_range(outer.count + inner.count + 1 - 1, 8)) {
@@ -150,22 +155,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 iterations_1 = ops_maximum(i64, outer.count + inner.count + 1, 0);
   const ops_cut cut = ops_cut_of(iterations_1, iterations_1, ops_vector_chunk<i64>::size);
-  const auto loop4 = [=] __device__(ops_team &, i64 chunk_number) {
+  const auto loop5 = [=] __device__(ops_team &, i64 chunk_number) {
     auto chunk = cut.chunk<ops_vector_chunk<i64>::size>(chunk_number);
-    i64 count_ = count_cell[0];
+    const i64 count_ = count_cell[0];
     i64 new_true_shapes[chunk.size] = {};
     ops_for_each(item, chunk) {
       const i64 k_at = chunk.at(item);
       const i64 outer_item = ops_item(outer, k_at);
       const i64 inner_item = ops_item(inner, k_at - outer.count - 1);
-      const i64 k =
+      const i64 true_size =
           k_at < outer.count ? outer_item : (k_at - outer.count < 1 ? count_ : inner_item);
       /* true_shapes[0, true_axis] = true_size */
-      new_true_shapes[item] = k;
+      new_true_shapes[item] = true_size;
     }
     chunk.store(&true_shapes[chunk.first], 1, new_true_shapes);
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop4));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop5));
   return kernel->status;
 }
 

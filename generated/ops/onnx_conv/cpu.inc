@@ -93,14 +93,16 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     i64 *starts = ops_reserve(kernel, 1, cg_size, sizeof *starts);
     if (!starts)
       return OPS_MEMORY_ERROR;
-    _Alignas(64) b8 reached[1];
-    *reached = ops_unfold(kernel, panel, starts, first_column, columns, &(T){ops_cast(T, i64, 0)},
-                          (ops_channels){X, OPS_TYPE(T), X_view->size,
-                                         (b * (group * cg) + group_1 * cg) * space_size,
-                                         ops_maximum(i64, cg, 0), space_size},
-                          (ops_window){&out_dims, &kernel_dims, &before_dims, &stride_dims,
-                                       &dilation_dims, &space_dims, &space_strides_dims});
-    if (reached[0]) {
+    _Alignas(64) i64 found[1];
+    *found = ops_unfold(kernel, panel, starts, first_column, columns,
+                        &(T){ops_cast(T, T_calc, (T_calc)0)}, OPS_NO_MERGE,
+                        (ops_channels){X, OPS_TYPE(T), X_view->size,
+                                       (b * (group * cg) + group_1 * cg) * space_size,
+                                       ops_maximum(i64, cg, 0), space_size},
+                        (ops_window){&out_dims, &kernel_dims, &before_dims, &stride_dims,
+                                     &dilation_dims, &space_dims, &space_strides_dims});
+    const i64 live_taps = found[0];
+    if (0 < live_taps) {
       if (0 < cg) {
         if (!ops_in_range(group_1 * cg, group * cg)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -128,14 +130,16 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         for (i64 o = first_column; o < first_column + columns; o++) {
           if (ops_isnan(T_calc, products[(member - first_row) * columns + (o - first_column)])) {
             /* c0 = m // (maps // group) * cg */
-            const ops_dims o_at = ops_unravel(o, &out_dims);
+            ops_dims o_at = OPS_EMPTY;
+            ops_unravel_into(&o_at, o, &out_dims);
             /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg)
              * for k in ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k *
              * dilation < space))) */
             ops_total(T_calc) total = OPS_EMPTY;
             for (i64 c = 0; c < cg; c++) {
               for (i64 k = 0; k < kernel_size; k++) {
-                const ops_dims k_at = ops_unravel(k, &kernel_dims);
+                ops_dims k_at = OPS_EMPTY;
+                ops_unravel_into(&k_at, k, &kernel_dims);
                 b8 o_all = true;
                 for (i64 d = 0; d < space.count; d++) {
                   o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) -
@@ -266,14 +270,16 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 m_quotient = ops_floor_div(i64, m, maps_quotient);
       const i64 c0 = m_quotient * cg;
       for (i64 o = 0; o < out_size; o++) {
-        const ops_dims o_at = ops_unravel(o, &out_dims);
+        ops_dims o_at = OPS_EMPTY;
+        ops_unravel_into(&o_at, o, &out_dims);
         /* total = sum((X[b, c0 + c, *corner + k * dilation] * W[m, c, *k] for c in range(cg) for k
          * in ndindex(kernel) if all(corner + k * dilation >= 0) and all(corner + k * dilation <
          * space))) */
         ops_total(T_calc) total = OPS_EMPTY;
         for (i64 c = 0; c < cg; c++) {
           for (i64 k = 0; k < kernel_size; k++) {
-            const ops_dims k_at = ops_unravel(k, &kernel_dims);
+            ops_dims k_at = OPS_EMPTY;
+            ops_unravel_into(&k_at, k, &kernel_dims);
             b8 o_all = true;
             for (i64 d = 0; d < space.count; d++) {
               o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +

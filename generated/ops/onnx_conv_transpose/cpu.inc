@@ -288,7 +288,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch_size_9 = ops_size_times(ops_maximum(i64, batch_size_2, 0), mg_pieces);
   const i64 batch_size_10 = ops_size_times(ops_maximum(i64, batch_size_9, 0), space_pieces);
   for (i64 k_at = 0; k_at < kernel_size; k_at++) {
-    const ops_dims index_at = ops_unravel(k_at, &kernel_dims);
+    ops_dims index_at = OPS_EMPTY;
+    ops_unravel_into(&index_at, k_at, &kernel_dims);
     OPS_TRY(ops_parallel(kernel, batch_size_10,
                          2082.0 +
                              0.25 * (f64)mg_tile * (f64)space_tile * (f64)ops_maximum(i64, cg, 0) +

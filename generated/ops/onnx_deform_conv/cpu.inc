@@ -19,23 +19,19 @@ struct VARIANT(task1_shared) {
   i64 r_range_length;
   i64 r;
   i64 taps;
+  ops_ints space;
   i64 out_size;
   const T *offset;
   i64 b;
-  ops_ints space;
   ops_ints stride;
   ops_ints before;
   ops_ints dilation;
   i64 width;
-  i64 ones_size;
-  ops_dims ones_dims;
-  ops_ints ones;
+  i64 space_size;
   i64 out_prod;
-  ops_dims space_strides;
   i64 channels;
   Wide *scratch;
   Wide *image;
-  i64 space_size;
   b8 has_mask;
   const T *mask;
 };
@@ -49,58 +45,83 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 r_range_length = captured->r_range_length;
   const i64 r = captured->r;
   const i64 taps = captured->taps;
+  const ops_ints space = captured->space;
   i64 out_size = captured->out_size;
   const T *offset = captured->offset;
   const i64 b = captured->b;
-  const ops_ints space = captured->space;
   const ops_ints stride = captured->stride;
   const ops_ints before = captured->before;
   const ops_ints dilation = captured->dilation;
   const i64 width = captured->width;
-  i64 ones_size = captured->ones_size;
-  ops_dims ones_dims = captured->ones_dims;
-  const ops_ints ones = captured->ones;
+  i64 space_size = captured->space_size;
   i64 out_prod = captured->out_prod;
-  const ops_dims space_strides = captured->space_strides;
   const i64 channels = captured->channels;
   Wide *scratch = captured->scratch;
   Wide *image = captured->image;
-  i64 space_size = captured->space_size;
   const b8 has_mask = captured->has_mask;
   const T *mask = captured->mask;
   for (i64 flat = begin; flat < end; flat++) {
     const i64 k_at = flat / kernel_size;
-    const ops_dims index_at = ops_unravel(k_at, &out_dims);
+    ops_dims index_at = OPS_EMPTY;
+    ops_unravel_into(&index_at, k_at, &out_dims);
     const i64 k_at_1 = flat % kernel_size;
-    const ops_dims index_at_1 = ops_unravel(k_at_1, &kernel_dims);
-    if (0 < offset_group && 0 < r_range_length) {
-      if (!ops_in_range(k_at_1 * r, offset_group * taps * r)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `offset` of size {}",
-                        k_at_1 * r, offset_group * taps * r);
+    ops_dims index_at_1 = OPS_EMPTY;
+    ops_unravel_into(&index_at_1, k_at_1, &kernel_dims);
+    if (0 < offset_group) {
+      if (0 < r_range_length) {
+        if (!ops_in_range(k_at_1 * r, offset_group * taps * r)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `offset` of size {}",
+                          k_at_1 * r, offset_group * taps * r);
+        }
+        if (!ops_in_range(((offset_group - 1) * taps + k_at_1) * r, offset_group * taps * r)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `offset` of size {}",
+                          ((offset_group - 1) * taps + k_at_1) * r, offset_group * taps * r);
+        }
+        if (!ops_is_short_walk(taps * r, offset_group)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+        }
+        if (!ops_in_range(k_at_1 * r + (r_range_length - 1), offset_group * taps * r)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `offset` of size {}",
+                          k_at_1 * r + (r_range_length - 1), offset_group * taps * r);
+        }
+        if (!ops_in_range(((offset_group - 1) * taps + k_at_1) * r + (r_range_length - 1),
+                          offset_group * taps * r)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `offset` of size {}",
+                          ((offset_group - 1) * taps + k_at_1) * r + (r_range_length - 1),
+                          offset_group * taps * r);
+        }
+        if (!ops_in_range(0, space.count)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
+                          space.count);
+        }
+        if (!ops_in_range(r_range_length - 1, space.count)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                          r_range_length - 1, space.count);
+        }
       }
-      if (!ops_in_range(((offset_group - 1) * taps + k_at_1) * r, offset_group * taps * r)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `offset` of size {}",
-                        ((offset_group - 1) * taps + k_at_1) * r, offset_group * taps * r);
-      }
-      if (!ops_is_short_walk(taps * r, offset_group)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-      }
-      if (!ops_in_range(k_at_1 * r + (r_range_length - 1), offset_group * taps * r)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `offset` of size {}",
-                        k_at_1 * r + (r_range_length - 1), offset_group * taps * r);
-      }
-      if (!ops_in_range(((offset_group - 1) * taps + k_at_1) * r + (r_range_length - 1),
-                        offset_group * taps * r)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `offset` of size {}",
-                        ((offset_group - 1) * taps + k_at_1) * r + (r_range_length - 1),
-                        offset_group * taps * r);
-      }
-      if (!ops_is_short_walk(taps * r, offset_group)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
+      if (0 < ops_shift_left(i64, 1, r) && 0 < r) {
+        if (!ops_in_range(0, r_range_length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `moves` of size {}", 0,
+                          r_range_length);
+        }
+        if (!ops_in_range(r - 1, r_range_length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `moves` of size {}", r - 1,
+                          r_range_length);
+        }
+        if (!ops_in_range(0, space.count)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
+                          space.count);
+        }
+        if (!ops_in_range(r - 1, space.count)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                          r - 1, space.count);
+        }
       }
     }
     for (i64 part = 0; part < offset_group; part++) {
@@ -133,12 +154,13 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                      k_at]);
         }
       }
-      /* low = o * stride - before + k * dilation + tuple((int(floor(move)) for move in moves)) */
-      i64 *low = ops_reserve(kernel, 1, space.count, sizeof *low);
+      /* low = [o[d] * stride[d] - before[d] + k[d] * dilation[d] + int(floor(moves[d])) for d in
+       * range(r)] */
+      i64 *low = ops_reserve(kernel, 1, ops_maximum(i64, r_range_length, 0), sizeof *low);
       if (!low)
         return OPS_MEMORY_ERROR;
 #pragma omp simd
-      for (i64 d = 0; d < space.count; d++) {
+      for (i64 d = 0; d < r_range_length; d++) {
         const i64 index_item = ops_item(index_at, d);
         const i64 stride_item = ops_item(stride, d);
         const i64 before_item = ops_item(before, d);
@@ -147,78 +169,47 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         low[d] = index_item * stride_item - before_item + index_item_1 * dilation_item +
                  ops_cast(i64, Wide, ops_floor(Wide, moves[d]));
       }
-      /* fractions = [move - floor(move) for move in moves] */
-      Wide *fractions =
-          ops_reserve(kernel, 2, ops_maximum(i64, r_range_length, 0), sizeof *fractions);
-      if (!fractions)
-        return OPS_MEMORY_ERROR;
-#pragma omp simd
-      for (i64 move = 0; move < r_range_length; move++) {
-        fractions[move] = moves[move] - ops_floor(Wide, moves[move]);
-      }
       const i64 start = part * width;
-      for (i64 side = 0; side < ones_size; side++) {
-        const ops_dims side_at = ops_unravel(side, &ones_dims);
-        /* at = low + side */
-        i64 *at_ = ops_reserve(kernel, 3, space.count, sizeof *at_);
-        if (!at_)
-          return OPS_MEMORY_ERROR;
-#pragma omp simd
-        for (i64 d = 0; d < space.count; d++) {
-          const i64 side_item = ops_item(side_at, d);
-          at_[d] = low[d] + side_item;
-        }
-        b8 all = true;
-        for (i64 d = 0; d < space.count; d++) {
-          all = all && 0 <= at_[d];
-        }
-        b8 holds = (b8)0;
-        if (all) {
-          b8 all_1 = true;
-          for (i64 d = 0; d < space.count; d++) {
-            all_1 = all_1 && at_[d] < ops_item(space, d);
-          }
-          holds = all_1;
-        } else {
-          holds = false;
-        }
-        if (holds) {
-          /* share = prod((fractions[d] if side[d] else 1 - fractions[d] for d in range(r))) */
-          Wide product = (Wide)1;
-          if (0 < r) {
-            if (!ops_in_range(0, ones.count)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                              0, ones.count);
-            }
-            if (!ops_in_range(r - 1, ones.count)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                              r - 1, ones.count);
-            }
-          }
-          for (i64 d = 0; d < r; d++) {
-            Wide choice = (Wide)0;
-            const i64 side_item = ops_item(side_at, d);
-            if (side_item != 0) {
-              if (!ops_in_range(d, r_range_length)) {
-                return ops_fail(
-                    kernel, OPS_INDEX_ERROR,
-                    "index {} is out of range for a dimension of `fractions` of size {}", d,
-                    r_range_length);
+      for (i64 corner = 0; corner < ops_shift_left(i64, 1, r); corner++) {
+        b8 is_in = true;
+        i64 cell = 0;
+        Wide share = (Wide)1;
+        for (i64 d = 0; d < r; d++) {
+          /* side, fraction = (corner >> d & 1, moves[d] - floor(moves[d])) */
+          const i64 side = ops_shift_right(i64, corner, d) & 1;
+          const Wide fraction = moves[d] - ops_floor(Wide, moves[d]);
+          /* is_in = is_in and 0 <= low[d] + side < space[d] */
+          b8 holds = (b8)0;
+          const i64 space_item = ops_item(space, d);
+          if (is_in) {
+            b8 holds_1 = (b8)0;
+            if (0 <= low[d] + side) {
+              if (!ops_in_range(d, space.count)) {
+                return ops_fail(kernel, OPS_INDEX_ERROR,
+                                "index {} is out of range for a tuple of {}", d, space.count);
               }
-              choice = fractions[d];
+              holds_1 = low[d] + side < space_item;
             } else {
-              if (!ops_in_range(d, r_range_length)) {
-                return ops_fail(
-                    kernel, OPS_INDEX_ERROR,
-                    "index {} is out of range for a dimension of `fractions` of size {}", d,
-                    r_range_length);
-              }
-              choice = (Wide)1 - fractions[d];
+              holds_1 = false;
             }
-            product = product * choice;
+            holds = holds_1;
+          } else {
+            holds = false;
           }
-          const Wide share = product;
+          is_in = holds;
+          /* cell = cell * space[d] + low[d] + side */
+          cell = cell * space_item + low[d] + side;
+          /* share *= fraction if side else 1 - fraction */
+          share = share * (side != 0 ? fraction : (Wide)1 - fraction);
+        }
+        const i64 cell_1 = cell;
+        if (is_in) {
           if (start < ops_maximum(i64, (part + 1) * width, start)) {
+            if (!ops_in_range(cell_1, space_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `image` of size {}",
+                              cell_1, space_size);
+            }
             if (!ops_in_range(k_at, out_prod)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `scratch` of size {}",
@@ -228,20 +219,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `scratch` of size {}",
                               k_at_1, taps);
-            }
-          }
-          if (start < ops_maximum(i64, (part + 1) * width, start)) {
-            b8 all_1 = true;
-            for (i64 d = 0; d < space.count; d++) {
-              all_1 = all_1 && ops_in_range(at_[d], ops_item(space, d));
-            }
-            if (!all_1) {
-              return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `image`", 0,
-                              0);
-            }
-            i64 sum = 0;
-            for (i64 d = 0; d < space.count; d++) {
-              sum = sum + at_[d] * ops_item(space_strides, d);
             }
             if (!ops_in_range(start, channels)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -253,12 +230,12 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                               "index {} is out of range for a dimension of `image` of size {}",
                               ops_maximum(i64, (part + 1) * width, start) - 1, channels);
             }
+          }
 #pragma omp simd
-            for (i64 c = start; c < ops_maximum(i64, (part + 1) * width, start); c++) {
-              /* patch[place, tap, c] += image[b, *at, c] * share */
-              scratch[(k_at * taps + k_at_1) * channels + c] +=
-                  image[(b * space_size + sum) * channels + c] * share;
-            }
+          for (i64 c = start; c < ops_maximum(i64, (part + 1) * width, start); c++) {
+            /* patch[place, tap, c] += cells[b, cell, c] * share */
+            scratch[(k_at * taps + k_at_1) * channels + c] +=
+                image[(b * space_size + cell_1) * channels + c] * share;
           }
         }
       }
@@ -280,8 +257,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                             "index {} is out of range for a dimension of `mask` of size {}",
                             part * taps + k_at_1, offset_group * taps);
           }
-        }
-        if (start_1 < ops_maximum(i64, (part + 1) * width, start_1)) {
           if (!ops_in_range(start_1, channels)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `scratch` of size {}",
@@ -418,8 +393,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_ints stride = ops_ints_export(kernel, 11);
   const ops_ints before = ops_ints_export(kernel, 12);
   const ops_ints dilation = ops_ints_export(kernel, 13);
-  const b8 ones_failed = ops_export_failed(kernel, 14);
-  const ops_ints ones = ops_ints_export(kernel, 14);
   const ops_view *mask_view = ops_tensor_at(kernel, 4, 0);
   const T *mask = (T *)mask_view->data;
   const ops_view *B_view = ops_tensor_at(kernel, 3, 0);
@@ -591,19 +564,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     kernel_dims.at[d] = ops_item(kernel_, d);
   }
   const i64 r_range_length = ops_range_length(0, r, 1);
-  i64 ones_size = 1;
-  for (i64 d = 0; d < ones.count; d++) {
-    ones_size = ops_size_times(ones_size, ops_maximum(i64, 2 * ops_item(ones, d), 0));
-  }
-  ops_dims ones_dims = ops_dims_of_count(ones.count);
-  for (i64 d = 0; d < ones_dims.count; d++) {
-    ones_dims.at[d] = 2 * ops_item(ones, d);
-  }
-  ops_dims space_dims = ops_dims_of_count(space.count);
-  for (i64 d = 0; d < space_dims.count; d++) {
-    space_dims.at[d] = ops_item(space, d);
-  }
-  const ops_dims space_strides = ops_strides(&space_dims);
   const i64 taps_size = ops_size_times(ops_maximum(i64, taps, 0), ops_maximum(i64, channels, 0));
   ops_dims taps_dims = ops_dims_of_count(3);
   for (i64 d = 0; d < taps_dims.count; d++) {
@@ -618,25 +578,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       ops_view_of(scratch_1, OPS_TYPE(Wide), &out_prod_dims_1, &out_prod_strides_1);
   ops_zero(kernel, scratch_1, out_prod_size_2, sizeof *scratch_1);
   ops_zero(kernel, scratch, out_prod_size_1, sizeof *scratch);
-  if (0 < batch && (0 < out_size && (0 < kernel_size && 0 < offset_group))) {
-    if (space.count != r_range_length) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                      space.count, r_range_length);
-    }
-    if (ones_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`ones` cannot be computed for these inputs", 0, 0);
-    }
-    if (!(ones.count <= 16)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                      ones.count, 0);
-    }
-    if (0 < ones_size) {
-      if (space.count != ones.count) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                        space.count, ones.count);
-      }
-    }
-  }
   const i64 taps_size_1 = ops_size_times(ops_maximum(i64, taps, 0), ops_maximum(i64, cg, 0));
   const i64 mg_tile = ops_tile_length(mg, out_prod, taps_size_1);
   const i64 mg_pieces = ops_pieces(mg, mg_tile);
@@ -652,18 +593,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     OPS_TRY(ops_map_whole(kernel, tensors_2, 1, 1.0, VARIANT(map1), NULL));
     OPS_TRY(ops_parallel(
         kernel, out_size_1,
-        40.0 + 311.0 * (f64)offset_group + 17.0 * (f64)offset_group * (f64)r_range_length +
-            10.0 * (f64)offset_group * (f64)space.count +
-            275.0 * (f64)offset_group * (f64)ones_size +
-            2.0 * (f64)offset_group * (f64)ones_size * (f64)space.count +
-            10.0 * (f64)offset_group * (f64)ones_size * (f64)r,
+        40.0 + 300.0 * (f64)offset_group + 20.0 * (f64)offset_group * (f64)r_range_length +
+            164.0 * (f64)offset_group * (f64)ops_shift_left(i64, 1, r) +
+            39.0 * (f64)offset_group * (f64)ops_shift_left(i64, 1, r) * (f64)r,
         VARIANT(task1),
         &(struct VARIANT(task1_shared)){kernel_size,    out_dims, kernel_dims, offset_group,
-                                        r_range_length, r,        taps,        out_size,
-                                        offset,         b,        space,       stride,
-                                        before,         dilation, width,       ones_size,
-                                        ones_dims,      ones,     out_prod,    space_strides,
-                                        channels,       scratch,  image,       space_size,
+                                        r_range_length, r,        taps,        space,
+                                        out_size,       offset,   b,           stride,
+                                        before,         dilation, width,       space_size,
+                                        out_prod,       channels, scratch,     image,
                                         has_mask,       mask}));
     for (i64 g = 0; g < group; g++) {
       /* own[...] = patch[:, :, g * cg:(g + 1) * cg] */

@@ -27,8 +27,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_ints stride = ops_ints_export(kernel, 11);
   const ops_ints before = ops_ints_export(kernel, 12);
   const ops_ints dilation = ops_ints_export(kernel, 13);
-  const b8 ones_failed = ops_export_failed(kernel, 14);
-  const ops_ints ones = ops_ints_export(kernel, 14);
   ops_view mask_view = *ops_tensor_at(kernel, 4, 0);
   const T *mask = (T *)mask_view.data;
   ops_view B_view = *ops_tensor_at(kernel, 3, 0);
@@ -196,19 +194,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     kernel_dims.at[d] = ops_item(kernel_, d);
   }
   const i64 r_range_length = ops_range_length(0, r, 1);
-  i64 ones_size = 1;
-  for (i64 d = 0; d < ones.count; d++) {
-    ones_size = ops_size_times(ones_size, ops_maximum(i64, 2 * ops_item(ones, d), 0));
-  }
-  ops_dims ones_dims = ops_dims_of_count(ones.count);
-  for (i64 d = 0; d < ones_dims.count; d++) {
-    ones_dims.at[d] = 2 * ops_item(ones, d);
-  }
-  ops_dims space_dims = ops_dims_of_count(space.count);
-  for (i64 d = 0; d < space_dims.count; d++) {
-    space_dims.at[d] = ops_item(space, d);
-  }
-  const ops_dims space_strides = ops_strides(&space_dims);
   const i64 taps_size = ops_size_times(ops_maximum(i64, taps, 0), ops_maximum(i64, channels, 0));
   ops_dims taps_dims = ops_dims_of_count(3);
   for (i64 d = 0; d < taps_dims.count; d++) {
@@ -223,143 +208,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       ops_view_of(scratch_1, OPS_TYPE(Wide), &out_prod_dims_1, &out_prod_strides_1);
   OPS_TRY(ops_zero(kernel, scratch_1, out_prod_size_2, sizeof *scratch_1));
   OPS_TRY(ops_zero(kernel, scratch, out_prod_size_1, sizeof *scratch));
-  if (0 < batch && (0 < out_size && (0 < kernel_size && 0 < offset_group))) {
-    if (space.count != r_range_length) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                      space.count, r_range_length);
-    }
-    if (ones_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`ones` cannot be computed for these inputs", 0, 0);
-    }
-    if (!(ones.count <= 16)) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
-                      ones.count, 0);
-    }
-    if (0 < ones_size) {
-      if (space.count != ones.count) {
-        return ops_fail(kernel, OPS_VALUE_ERROR, "tuples of {} and {} items were combined",
-                        space.count, ones.count);
-      }
-    }
-  }
   for (i64 b = 0; b < batch; b++) {
     /* patch[...] = 0 */
     const auto formula3 = [=] __device__(ops_team &, Wide &scratch_item) {
       scratch_item = (Wide)0;
     };
     OPS_TRY(ops_map(kernel, false, formula3, ops_write(Wide, scratch_view)));
-    if (0 < out_size) {
-      if (0 < kernel_size && (0 < offset_group && 0 < r_range_length)) {
-        if (!ops_in_range(0, offset_group * taps * r)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `offset` of size {}", 0,
-                          offset_group * taps * r);
-        }
-        if (!ops_in_range((kernel_size - 1) * r, offset_group * taps * r)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `offset` of size {}",
-                          (kernel_size - 1) * r, offset_group * taps * r);
-        }
-        if (!ops_is_short_walk(r, kernel_size)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
-        if (!ops_in_range((offset_group - 1) * taps * r, offset_group * taps * r)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `offset` of size {}",
-                          (offset_group - 1) * taps * r, offset_group * taps * r);
-        }
-        if (!ops_in_range(((offset_group - 1) * taps + (kernel_size - 1)) * r,
-                          offset_group * taps * r)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `offset` of size {}",
-                          ((offset_group - 1) * taps + (kernel_size - 1)) * r,
-                          offset_group * taps * r);
-        }
-        if (!ops_is_short_walk(r, kernel_size)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
-        if (!ops_is_short_walk(taps * r, offset_group)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
-        if (!ops_is_short_walk(taps * r, offset_group)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
-        if (!ops_in_range(r_range_length - 1, offset_group * taps * r)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `offset` of size {}",
-                          r_range_length - 1, offset_group * taps * r);
-        }
-        if (!ops_in_range((kernel_size - 1) * r + (r_range_length - 1), offset_group * taps * r)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `offset` of size {}",
-                          (kernel_size - 1) * r + (r_range_length - 1), offset_group * taps * r);
-        }
-        if (!ops_is_short_walk(r, kernel_size)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
-        if (!ops_in_range((offset_group - 1) * taps * r + (r_range_length - 1),
-                          offset_group * taps * r)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `offset` of size {}",
-                          (offset_group - 1) * taps * r + (r_range_length - 1),
-                          offset_group * taps * r);
-        }
-        if (!ops_in_range(((offset_group - 1) * taps + (kernel_size - 1)) * r +
-                              (r_range_length - 1),
-                          offset_group * taps * r)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `offset` of size {}",
-                          ((offset_group - 1) * taps + (kernel_size - 1)) * r +
-                              (r_range_length - 1),
-                          offset_group * taps * r);
-        }
-        if (!ops_is_short_walk(r, kernel_size)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
-        if (!ops_is_short_walk(taps * r, offset_group)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
-        if (!ops_is_short_walk(taps * r, offset_group)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
-      }
-      for (i64 k_at = 0; k_at < kernel_size; k_at++) {
-        if (has_mask) {
-          for (i64 part = 0; part < offset_group; part++) {
-            const i64 start = part * width;
-            if (start < ops_maximum(i64, (part + 1) * width, start)) {
-              if (!ops_in_range(part * taps + k_at, offset_group * taps)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `mask` of size {}",
-                                part * taps + k_at, offset_group * taps);
-              }
-            }
-            if (start < ops_maximum(i64, (part + 1) * width, start)) {
-              if (!ops_in_range(start, channels)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `scratch` of size {}",
-                                start, channels);
-              }
-              if (!ops_in_range(ops_maximum(i64, (part + 1) * width, start) - 1, channels)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `scratch` of size {}",
-                                ops_maximum(i64, (part + 1) * width, start) - 1, channels);
-              }
-            }
-          }
-        }
-      }
-    }
     const i64 iterations = ops_size_times(ops_maximum(i64, out_size, 0), kernel_size);
     const ops_divisor kernel_size_divisor = ops_divisor_of(kernel_size);
     const ops_radices out_dims_radices = ops_radices_of(out_dims);
     const ops_radices kernel_dims_radices = ops_radices_of(kernel_dims);
-    const ops_radices ones_dims_radices = ops_radices_of(ones_dims);
     const auto loop4 = [=] __device__(ops_team &team, i64 k_at_k_at) {
       Wide *moves = team.take<Wide>(ops_maximum(i64, r_range_length, 0));
-      i64 *low = team.take<i64>(space.count);
-      Wide *fractions = team.take<Wide>(ops_maximum(i64, r_range_length, 0));
-      i64 *at_ = team.take<i64>(space.count);
+      i64 *low = team.take<i64>(ops_maximum(i64, r_range_length, 0));
       const i64 k_at = kernel_size_divisor.quotient(k_at_k_at);
       const i64 k_at_1 = kernel_size_divisor.remainder(k_at_k_at);
       const ops_dims index_at = team.unravel(k_at, out_dims_radices);
@@ -367,116 +228,124 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       for (i64 part = 0; part < offset_group; part++) {
         /* moves = [offset[b, (part * taps + tap) * r + d, *o] for d in range(r)] */
         team.sync();
-        for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, r_range_length); chunk.present;
-             chunk.advance(team, r_range_length)) {
-          const auto offset_items = chunk.load(
-              &offset[(b * (offset_group * taps * r) + ((part * taps + k_at_1) * r + chunk.first)) *
-                          out_size +
-                      k_at],
-              out_size);
-          Wide new_moves[chunk.size] = {};
-          ops_for_each(item, chunk) { new_moves[item] = ops_cast(Wide, T, offset_items[item]); }
-          chunk.store(&moves[chunk.first], 1, new_moves);
-        }
-        team.sync();
-        /* low = o * stride - before + k * dilation + tuple((int(floor(move)) for move in moves)) */
-        team.sync();
-        for (auto chunk = ops_row_chunk<16, Wide, i64>::of_lane(team, 0, space.count);
-             chunk.present; chunk.advance(team, space.count)) {
-          const auto moves_items = chunk.load(&moves[chunk.first], 1);
-          i64 new_low[chunk.size] = {};
-          ops_for_each(item, chunk) {
-            const i64 d = chunk.at(item);
-            const i64 index_item = ops_item(index_at, d);
-            const i64 stride_item = ops_item(stride, d);
-            const i64 before_item = ops_item(before, d);
-            const i64 index_item_1 = ops_item(index_at_1, d);
-            const i64 dilation_item = ops_item(dilation, d);
-            new_low[item] = (i64)(ops_ring(i64, index_item * stride_item - before_item +
-                                                    index_item_1 * dilation_item) +
-                                  ops_cast(i64, Wide, ops_floor(Wide, moves_items[item])));
-          }
-          chunk.store(&low[chunk.first], 1, new_low);
-        }
-        team.sync();
-        /* fractions = [move - floor(move) for move in moves] */
-        team.sync();
-        for (auto chunk = ops_row_chunk<16, Wide>::of_lane(team, 0, r_range_length); chunk.present;
-             chunk.advance(team, r_range_length)) {
-          const auto moves_items = chunk.load(&moves[chunk.first], 1);
-          Wide new_fractions[chunk.size] = {};
-          ops_for_each(item, chunk) {
-            new_fractions[item] = moves_items[item] - ops_floor(Wide, moves_items[item]);
-          }
-          chunk.store(&fractions[chunk.first], 1, new_fractions);
-        }
-        team.sync();
-        const i64 start = part * width;
-        for (i64 side = 0; side < ones_size; side++) {
-          const ops_dims side_at = team.unravel(side, ones_dims_radices);
-          /* at = low + side */
-          team.sync();
-          for (auto chunk = ops_row_chunk<16, i64>::of_lane(team, 0, space.count); chunk.present;
-               chunk.advance(team, space.count)) {
-            const auto low_items = chunk.load(&low[chunk.first], 1);
-            i64 new_at[chunk.size] = {};
+        {
+          for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, r_range_length); chunk.present;
+               chunk.advance(team, r_range_length)) {
             ops_for_each(item, chunk) {
               const i64 d = chunk.at(item);
-              const i64 side_item = ops_item(side_at, d);
-              new_at[item] = (i64)(ops_ring(i64, low_items[item]) + side_item);
+              if (!ops_in_range((part * taps + k_at_1) * r + d, offset_group * taps * r)) {
+                team.fail(OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `offset` of size {}",
+                          (part * taps + k_at_1) * r + d, offset_group * taps * r);
+                goto after_lanes_1;
+              }
             }
-            chunk.store(&at_[chunk.first], 1, new_at);
+            const auto offset_items =
+                chunk.load(&offset[(b * (offset_group * taps * r) +
+                                    ((part * taps + k_at_1) * r + chunk.first)) *
+                                       out_size +
+                                   k_at],
+                           out_size);
+            Wide new_moves[chunk.size] = {};
+            ops_for_each(item, chunk) { new_moves[item] = ops_cast(Wide, T, offset_items[item]); }
+            chunk.store(&moves[chunk.first], 1, new_moves);
           }
-          team.sync();
-          b8 all = true;
-          for (i64 d = 0; d < space.count; d++) {
-            all = all && 0 <= at_[d];
-          }
-          b8 holds = (b8)0;
-          if (all) {
-            b8 all_1 = true;
-            for (i64 d = 0; d < space.count; d++) {
-              all_1 = all_1 && at_[d] < ops_item(space, d);
-            }
-            holds = all_1;
-          } else {
-            holds = false;
-          }
-          if (holds) {
-            /* share = prod((fractions[d] if side[d] else 1 - fractions[d] for d in range(r))) */
-            Wide product = (Wide)1;
-            for (i64 d = team.lane; d < r; d += team.width) {
-              if (!ops_in_range(d, ones.count)) {
+        }
+      after_lanes_1:;
+        if (team.has_failed())
+          return;
+        team.sync();
+        /* low = [o[d] * stride[d] - before[d] + k[d] * dilation[d] + int(floor(moves[d])) for d in
+         * range(r)] */
+        team.sync();
+        {
+          for (auto chunk = ops_row_chunk<16, Wide, i64>::of_lane(team, 0, r_range_length);
+               chunk.present; chunk.advance(team, r_range_length)) {
+            ops_for_each(item, chunk) {
+              const i64 d = chunk.at(item);
+              if (!ops_in_range(d, space.count)) {
                 team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
-                          ones.count);
-                break;
+                          space.count);
+                goto after_lanes_2;
               }
-              Wide choice = (Wide)0;
-              const i64 side_item = ops_item(side_at, d);
-              if (side_item != 0) {
-                if (!ops_in_range(d, r_range_length)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `fractions` of size {}", d,
-                            r_range_length);
-                  break;
-                }
-                choice = fractions[d];
-              } else {
-                if (!ops_in_range(d, r_range_length)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `fractions` of size {}", d,
-                            r_range_length);
-                  break;
-                }
-                choice = (Wide)1 - fractions[d];
-              }
-              product = product * choice;
             }
-            if (team.has_failed())
+            const auto moves_items = chunk.load(&moves[chunk.first], 1);
+            i64 new_low[chunk.size] = {};
+            ops_for_each(item, chunk) {
+              const i64 d = chunk.at(item);
+              const i64 index_item = ops_item(index_at, d);
+              const i64 stride_item = ops_item(stride, d);
+              const i64 before_item = ops_item(before, d);
+              const i64 index_item_1 = ops_item(index_at_1, d);
+              const i64 dilation_item = ops_item(dilation, d);
+              new_low[item] = (i64)(ops_ring(i64, index_item * stride_item - before_item +
+                                                      index_item_1 * dilation_item) +
+                                    ops_cast(i64, Wide, ops_floor(Wide, moves_items[item])));
+            }
+            chunk.store(&low[chunk.first], 1, new_low);
+          }
+        }
+      after_lanes_2:;
+        if (team.has_failed())
+          return;
+        team.sync();
+        const i64 start = part * width;
+        for (i64 corner = 0; corner < ops_shift_left(i64, 1, r); corner++) {
+          b8 is_in = true;
+          i64 cell = 0;
+          Wide share = (Wide)1;
+          for (i64 d = 0; d < r; d++) {
+            /* side, fraction = (corner >> d & 1, moves[d] - floor(moves[d])) */
+            if (!ops_in_range(d, r_range_length)) {
+              team.fail(OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `moves` of size {}", d,
+                        r_range_length);
               return;
-            product = ops_team_prod(Wide, product, team);
-            const Wide share = product;
+            }
+            const i64 side = ops_shift_right(i64, corner, d) & 1;
+            const Wide fraction = moves[d] - ops_floor(Wide, moves[d]);
+            /* is_in = is_in and 0 <= low[d] + side < space[d] */
+            b8 holds = (b8)0;
+            const i64 space_item = ops_item(space, d);
+            if (is_in) {
+              b8 holds_1 = (b8)0;
+              if (0 <= (i64)(ops_ring(i64, low[d]) + side)) {
+                if (!ops_in_range(d, space.count)) {
+                  team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
+                            space.count);
+                  return;
+                }
+                holds_1 = (i64)(ops_ring(i64, low[d]) + side) < space_item;
+              } else {
+                holds_1 = false;
+              }
+              holds = holds_1;
+            } else {
+              holds = false;
+            }
+            is_in = holds;
+            /* cell = cell * space[d] + low[d] + side */
+            if (!ops_in_range(d, space.count)) {
+              team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
+                        space.count);
+              return;
+            }
+            cell =
+                (i64)(ops_ring(i64, (i64)(ops_ring(i64, (i64)(ops_ring(i64, cell) * space_item)) +
+                                          low[d])) +
+                      side);
+            /* share *= fraction if side else 1 - fraction */
+            share = share * (side != 0 ? fraction : (Wide)1 - fraction);
+          }
+          const i64 cell_1 = cell;
+          if (is_in) {
             if (start < ops_maximum(i64, (part + 1) * width, start)) {
+              if (!ops_in_range(cell_1, space_size)) {
+                team.fail(OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `image` of size {}", cell_1,
+                          space_size);
+                return;
+              }
               if (!ops_in_range(k_at, out_prod)) {
                 team.fail(OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `scratch` of size {}", k_at,
@@ -496,33 +365,20 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                        team, start, ops_maximum(i64, (part + 1) * width, start));
                    chunk.present;
                    chunk.advance(team, ops_maximum(i64, (part + 1) * width, start))) {
-                b8 all_1 = true;
-                for (i64 d = 0; d < space.count; d++) {
-                  all_1 = all_1 && ops_in_range(at_[d], ops_item(space, d));
-                }
-                if (!all_1) {
-                  team.fail(OPS_INDEX_ERROR, "an index is out of range for `image`", 0, 0);
-                  break;
-                }
-                i64 sum = 0;
-                for (i64 d = 0; d < space.count; d++) {
-                  sum = (i64)(ops_ring(i64, sum) +
-                              (i64)(ops_ring(i64, at_[d]) * ops_item(space_strides, d)));
-                }
                 ops_for_each(item, chunk) {
                   const i64 c = chunk.at(item);
-                  /* patch[place, tap, c] += image[b, *at, c] * share */
+                  /* patch[place, tap, c] += cells[b, cell, c] * share */
                   if (!ops_in_range(c, channels)) {
                     team.fail(OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `image` of size {}", c,
                               channels);
-                    goto after_lanes_1;
+                    goto after_lanes_3;
                   }
                 }
                 const auto scratch_items =
                     chunk.load(&scratch[(k_at * taps + k_at_1) * channels + chunk.first], 1);
                 const auto image_items =
-                    chunk.load(&image[(b * space_size + sum) * channels + chunk.first], 1);
+                    chunk.load(&image[(b * space_size + cell_1) * channels + chunk.first], 1);
                 Wide new_scratch[chunk.size] = {};
                 ops_for_each(item, chunk) {
                   new_scratch[item] = scratch_items[item] + image_items[item] * share;
@@ -531,7 +387,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                             new_scratch);
               }
             }
-          after_lanes_1:;
+          after_lanes_3:;
             if (team.has_failed())
               return;
             team.sync();
@@ -552,24 +408,46 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                         taps);
               return;
             }
+            if (!ops_in_range(part * taps + k_at_1, offset_group * taps)) {
+              team.fail(OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `mask` of size {}",
+                        part * taps + k_at_1, offset_group * taps);
+              return;
+            }
           }
           team.sync();
-          for (auto chunk = ops_row_chunk<16, Wide>::of_lane(
-                   team, start_1, ops_maximum(i64, (part + 1) * width, start_1));
-               chunk.present; chunk.advance(team, ops_maximum(i64, (part + 1) * width, start_1))) {
-            const auto scratch_items =
-                chunk.load(&scratch[(k_at * taps + k_at_1) * channels + chunk.first], 1);
-            Wide new_scratch[chunk.size] = {};
-            ops_for_each(item, chunk) {
-              /* patch[place, tap, c] *= mask[b, part * taps + tap, *o] */
-              new_scratch[item] =
-                  scratch_items[item] *
-                  ops_cast(
-                      Wide, T,
-                      mask[(b * (offset_group * taps) + (part * taps + k_at_1)) * out_size + k_at]);
+          {
+            for (auto chunk = ops_row_chunk<16, Wide>::of_lane(
+                     team, start_1, ops_maximum(i64, (part + 1) * width, start_1));
+                 chunk.present;
+                 chunk.advance(team, ops_maximum(i64, (part + 1) * width, start_1))) {
+              ops_for_each(item, chunk) {
+                const i64 c = chunk.at(item);
+                /* patch[place, tap, c] *= mask[b, part * taps + tap, *o] */
+                if (!ops_in_range(c, channels)) {
+                  team.fail(OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `scratch` of size {}", c,
+                            channels);
+                  goto after_lanes_4;
+                }
+              }
+              const auto scratch_items =
+                  chunk.load(&scratch[(k_at * taps + k_at_1) * channels + chunk.first], 1);
+              Wide new_scratch[chunk.size] = {};
+              ops_for_each(item, chunk) {
+                new_scratch[item] =
+                    scratch_items[item] *
+                    ops_cast(Wide, T,
+                             mask[(b * (offset_group * taps) + (part * taps + k_at_1)) * out_size +
+                                  k_at]);
+              }
+              chunk.store(&scratch[(k_at * taps + k_at_1) * channels + chunk.first], 1,
+                          new_scratch);
             }
-            chunk.store(&scratch[(k_at * taps + k_at_1) * channels + chunk.first], 1, new_scratch);
           }
+        after_lanes_4:;
+          if (team.has_failed())
+            return;
           team.sync();
         }
       }
@@ -577,22 +455,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     OPS_TRY(ops_watch(kernel, true));
     OPS_TRY(ops_spawn(
         kernel,
-        ops_grid_for(
-            iterations,
-            ops_chunked_width<ops_row_chunk<16, T>>(
-                iterations,
-                ops_maximum(
-                    i64,
-                    ops_maximum(i64,
-                                ops_maximum(i64, ops_maximum(i64, r_range_length, 0), space.count),
-                                ops_maximum(i64, r, 0)),
-                    64),
-                1 < out_size),
-            ops_room_for<Wide>(ops_maximum(i64, r_range_length, 0)) +
-                ops_room_for<i64>(space.count) +
-                ops_room_for<Wide>(ops_maximum(i64, r_range_length, 0)) +
-                ops_room_for<i64>(space.count)),
-        loop4, {out_dims_radices.count, kernel_dims_radices.count, ones_dims_radices.count}));
+        ops_grid_for(iterations,
+                     ops_chunked_width<ops_row_chunk<16, T>>(
+                         iterations, ops_maximum(i64, ops_maximum(i64, r_range_length, 0), 64),
+                         1 < out_size),
+                     ops_room_for<Wide>(ops_maximum(i64, r_range_length, 0)) +
+                         ops_room_for<i64>(ops_maximum(i64, r_range_length, 0))),
+        loop4, {out_dims_radices.count, kernel_dims_radices.count}));
     for (i64 g = 0; g < group; g++) {
       /* own[...] = patch[:, :, g * cg:(g + 1) * cg] */
       const i64 g_edge = ops_slice_edge(g * cg, channels, 1);

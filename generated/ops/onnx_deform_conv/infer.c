@@ -243,7 +243,7 @@ static void rules(ops_frame *f) {
   /* Y: (batch, maps, *out) */
   opsi_output(f, 0, OPSI_JOIN(f, OPSI_PACK(f, s->batch, s->maps), let_out(f, s)));
 
-  if (!opsi_begin_exports(f, 15))
+  if (!opsi_begin_exports(f, 14))
     return;
   opsi_export(f, 0, s->batch);            /* batch */
   opsi_export(f, 1, s->maps);             /* maps */
@@ -259,7 +259,6 @@ static void rules(ops_frame *f) {
   opsi_export(f, 11, let_stride(f, s));   /* stride */
   opsi_export(f, 12, let_before(f, s));   /* before */
   opsi_export(f, 13, let_dilation(f, s)); /* dilation */
-  opsi_export(f, 14, let_ones(f, s));     /* ones */
 }
 
 static const ops_tensor_spec inputs[] = {

@@ -7,13 +7,11 @@
 #define VARIANT(name) name##_u8_f32_f32
 #include "cpu.inc"
 
-#if OPS_HAS_RARE_DTYPES
 #define Q u8
 #define S f16
 #define T f16
 #define VARIANT(name) name##_u8_f16_f16
 #include "cpu.inc"
-#endif
 
 #if OPS_HAS_RARE_DTYPES
 #define Q u8
@@ -29,13 +27,11 @@
 #define VARIANT(name) name##_i8_f32_f32
 #include "cpu.inc"
 
-#if OPS_HAS_RARE_DTYPES
 #define Q i8
 #define S f16
 #define T f16
 #define VARIANT(name) name##_i8_f16_f16
 #include "cpu.inc"
-#endif
 
 #if OPS_HAS_RARE_DTYPES
 #define Q i8
@@ -67,35 +63,27 @@
 #define VARIANT(name) name##_i32_f32_f32
 #include "cpu.inc"
 
-#if OPS_HAS_RARE_DTYPES
 #define Q u8
 #define S f32
 #define T f16
 #define VARIANT(name) name##_u8_f32_f16
 #include "cpu.inc"
-#endif
 
-#if OPS_HAS_RARE_DTYPES
 #define Q i8
 #define S f32
 #define T f16
 #define VARIANT(name) name##_i8_f32_f16
 #include "cpu.inc"
-#endif
 
 /* clang-format off */
 static const ops_variant variants[] = {
     {{OPS_TYPE_u8, OPS_TYPE_f32, OPS_TYPE_f32}, run_u8_f32_f32},
-#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_u8, OPS_TYPE_f16, OPS_TYPE_f16}, run_u8_f16_f16},
-#endif
 #if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_u8, OPS_TYPE_bf16, OPS_TYPE_bf16}, run_u8_bf16_bf16},
 #endif
     {{OPS_TYPE_i8, OPS_TYPE_f32, OPS_TYPE_f32}, run_i8_f32_f32},
-#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i8, OPS_TYPE_f16, OPS_TYPE_f16}, run_i8_f16_f16},
-#endif
 #if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i8, OPS_TYPE_bf16, OPS_TYPE_bf16}, run_i8_bf16_bf16},
 #endif
@@ -106,12 +94,8 @@ static const ops_variant variants[] = {
     {{OPS_TYPE_i16, OPS_TYPE_f32, OPS_TYPE_f32}, run_i16_f32_f32},
 #endif
     {{OPS_TYPE_i32, OPS_TYPE_f32, OPS_TYPE_f32}, run_i32_f32_f32},
-#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_u8, OPS_TYPE_f32, OPS_TYPE_f16}, run_u8_f32_f16},
-#endif
-#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i8, OPS_TYPE_f32, OPS_TYPE_f16}, run_i8_f32_f16},
-#endif
 };
 /* clang-format on */
 

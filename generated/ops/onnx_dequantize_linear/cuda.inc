@@ -7,78 +7,17 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const b8 has_x_zero_point = 0 < x_zero_point_count;
   const ops_ints dims = ops_ints_export(kernel, 0);
   const b8 is_single = ops_int_export(kernel, 1);
-  const b8 at_failed = ops_export_failed(kernel, 2);
-  const i64 at_ = ops_int_export(kernel, 2);
-  ops_view x_view = *ops_tensor_at(kernel, 0, 0);
-  const Q *x = (Q *)x_view.data;
-  const i64 block_size = ops_int_export(kernel, 3);
   ops_view x_zero_point_view = *ops_tensor_at(kernel, 2, 0);
   const Q *x_zero_point = (Q *)x_zero_point_view.data;
   const ops_ints x_zero_point_shape = ops_shape_of(x_zero_point_view);
-  const ops_ints scales = ops_ints_export(kernel, 4);
+  const ops_ints scales = ops_ints_export(kernel, 2);
   ops_view x_scale_view = *ops_tensor_at(kernel, 1, 0);
   const S *x_scale = (S *)x_scale_view.data;
-  /* outer, n, inner = (1, 1, prod(dims)) */
-  i64 inner = 1;
-  for (i64 d = 0; d < dims.count; d++) {
-    inner = ops_size_times(inner, ops_item(dims, d));
-  }
-  i64 outer = 1;
-  i64 n = 1;
-  i64 inner_1 = inner;
-  const i64 at_edge = ops_slice_edge(at_, dims.count, 1);
-  const i64 at_edge_1 = ops_slice_edge(at_ + 1, dims.count, 1);
-  const i64 at_range_length = ops_range_length(at_edge_1, dims.count, 1);
-  if (!is_single) {
-    /* outer, n, inner = (prod(dims[:at]), dims[at], prod(dims[at + 1:])) */
-    if (at_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`at` cannot be computed for these inputs", 0, 0);
-    }
-    if (!ops_in_range(ops_wrap(at_, dims.count), dims.count)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", at_,
-                      dims.count);
-    }
-    i64 outer_1 = 1;
-    for (i64 d = 0; d < at_edge; d++) {
-      outer_1 = ops_size_times(outer_1, ops_item(dims, d));
-    }
-    const i64 n_1 = ops_item(dims, ops_wrap(at_, dims.count));
-    i64 inner_2 = 1;
-    for (i64 d = 0; d < at_range_length; d++) {
-      inner_2 = ops_size_times(inner_2, ops_item(dims, at_edge_1 + d));
-    }
-    outer = outer_1;
-    n = n_1;
-    inner_1 = inner_2;
-  }
-  /* source = reshape(x, (outer, n, inner)) */
-  const i64 shape_ = outer;
-  const i64 shape_2_ = n;
-  const i64 shape_3_ = inner_1;
-  if (!(0 <= shape_ && 0 <= shape_2_ && 0 <= shape_3_)) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-  }
-  const i64 shape_size = ops_size_times(ops_maximum(i64, shape_, 0), ops_maximum(i64, shape_2_, 0));
-  const i64 shape_size_1 = ops_size_times(shape_size, ops_maximum(i64, shape_3_, 0));
-  if (inner != shape_size_1) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `x` into {}", inner,
-                    shape_size_1);
-  }
-  /* result = reshape(y, (outer, n, inner)) */
-  const i64 shape_4_ = outer;
-  const i64 shape_5_ = n;
-  const i64 shape_6_ = inner_1;
-  if (!(0 <= shape_4_ && 0 <= shape_5_ && 0 <= shape_6_)) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-  }
-  const i64 shape_size_2 =
-      ops_size_times(ops_maximum(i64, shape_4_, 0), ops_maximum(i64, shape_5_, 0));
-  const i64 shape_size_3 = ops_size_times(shape_size_2, ops_maximum(i64, shape_6_, 0));
-  if (inner != shape_size_3) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `y` into {}", inner,
-                    shape_size_3);
-  }
-  const i64 bound = outer;
+  ops_view x_view = *ops_tensor_at(kernel, 0, 0);
+  const Q *x = (Q *)x_view.data;
+  const b8 at_failed = ops_export_failed(kernel, 3);
+  const i64 at_ = ops_int_export(kernel, 3);
+  const i64 block_size = ops_int_export(kernel, 4);
   i64 x_zero_point_shape_size = 1;
   for (i64 d = 0; d < x_zero_point_shape.count; d++) {
     x_zero_point_shape_size =
@@ -88,128 +27,105 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < scales.count; d++) {
     scales_size = ops_size_times(scales_size, ops_item(scales, d));
   }
-  OPS_TRY(ops_zero(kernel, y, y_view.size, sizeof *y));
-  if (block_size == 0) {
-    if (0 < bound) {
-      const i64 bound_1 = n;
-      if (0 < bound_1) {
+  i64 dims_size = 1;
+  for (i64 d = 0; d < dims.count; d++) {
+    dims_size = ops_size_times(dims_size, ops_item(dims, d));
+  }
+  const i64 at_edge = ops_slice_edge(at_, dims.count, 1);
+  const i64 at_edge_1 = ops_slice_edge(at_ + 1, dims.count, 1);
+  const i64 at_range_length = ops_range_length(at_edge_1, dims.count, 1);
+  if (is_single) {
+    ops_memory choice_cell_memory(kernel);
+    Q *choice_cell = choice_cell_memory.take<Q>(1);
+    const auto step1 = [=] __device__(ops_team &team, i64) {
+      /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j] */
+      Q choice = (Q)0;
+      team.put(choice_cell, choice);
+    };
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step1));
+    if (!has_x_zero_point) {
+      const auto step2 = [=] __device__(ops_team &team, i64) {
+        Q choice = choice_cell[0];
+        choice = (Q)0;
+        team.put(choice_cell, choice);
+      };
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step2));
+    } else {
+      if (x_zero_point_shape_size != scales_size) {
+        return ops_fail(kernel, OPS_VALUE_ERROR,
+                        "cannot reshape the {} elements of `x_zero_point` into {}",
+                        x_zero_point_shape_size, scales_size);
+      }
+      if (!ops_in_range(0, scales_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `x_zero_point` of size {}", 0,
+                        scales_size);
+      }
+      const auto step3 = [=] __device__(ops_team &team, i64) {
+        Q choice = choice_cell[0];
+        choice = x_zero_point[0];
+        team.put(choice_cell, choice);
+      };
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step3));
+    }
+    ops_memory zero_cell_memory(kernel);
+    Q *zero_cell = zero_cell_memory.take<Q>(1);
+    const auto step4 = [=] __device__(ops_team &team, i64) {
+      Q choice = choice_cell[0];
+      const Q zero = choice;
+      team.put(zero_cell, zero);
+    };
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step4));
+    if (!ops_in_range(0, scales_size)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `x_scale` of size {}", 0,
+                      scales_size);
+    }
+    const ops_cut cut = ops_cut_of(dims_size, dims_size, ops_vector_chunk<Q, T>::size);
+    const auto loop5 = [=] __device__(ops_team &, i64 chunk_number) {
+      auto chunk = cut.chunk<ops_vector_chunk<Q, T>::size>(chunk_number);
+      const Q zero = zero_cell[0];
+      const f32 scale = ops_cast(f32, S, x_scale[0]);
+      const auto x_items = chunk.load(&x[chunk.first], 1);
+      T new_y[chunk.size] = {};
+      ops_for_each(item, chunk) {
+        /* reshape(y, (prod(dims),))[i] = convert(reshape(x, (prod(dims),))[i], scale, zero) */
+        const Q value = x_items[item];
+        new_y[item] = ops_cast(T, f32, (f32)(i32)(ops_ring(i32, (i32)value) - (i32)zero) * scale);
+      }
+      chunk.store(&y[chunk.first], 1, new_y);
+    };
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop5));
+  } else {
+    /* outer, n, inner = (prod(dims[:at]), dims[at], prod(dims[at + 1:])) */
+    if (at_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`at` cannot be computed for these inputs", 0, 0);
+    }
+    if (!ops_in_range(ops_wrap(at_, dims.count), dims.count)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", at_,
+                      dims.count);
+    }
+    i64 outer = 1;
+    for (i64 d = 0; d < at_edge; d++) {
+      outer = ops_size_times(outer, ops_item(dims, d));
+    }
+    const i64 n = ops_item(dims, ops_wrap(at_, dims.count));
+    i64 inner = 1;
+    for (i64 d = 0; d < at_range_length; d++) {
+      inner = ops_size_times(inner, ops_item(dims, at_edge_1 + d));
+    }
+    /* source = reshape(x, (outer, n, inner)) */
+    const i64 outer_size = ops_size_times(outer, n);
+    const i64 outer_size_1 = ops_size_times(outer_size, inner);
+    if (dims_size != outer_size_1) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `x` into {}",
+                      dims_size, outer_size_1);
+    }
+    const i64 n_ceil_div = ops_ceil_div(i64, n, block_size);
+    if (block_size == 0) {
+      if (0 < outer) {
         if (has_x_zero_point) {
-          if (0 < bound) {
-            if (!ops_in_range(0, scales_size)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x_scale` of size {}", 0,
-                              scales_size);
-            }
-            if (!ops_in_range(bound_1 - 1, scales_size)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x_scale` of size {}",
-                              bound_1 - 1, scales_size);
-            }
-            const i64 bound_2 = inner_1;
-            if (0 < bound_2) {
-              if (!ops_in_range(0, shape_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_);
-              }
-              if (!ops_in_range(bound - 1, shape_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound - 1, shape_);
-              }
-              if (!ops_in_range(0, shape_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_);
-              }
-              if (!ops_in_range(bound - 1, shape_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound - 1, shape_);
-              }
-              if (!ops_in_range(0, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_2_);
-              }
-              if (!ops_in_range(0, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_2_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound_1 - 1, shape_2_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound_1 - 1, shape_2_);
-              }
-              if (!ops_in_range(0, shape_4_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_4_);
-              }
-              if (!ops_in_range(bound - 1, shape_4_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound - 1, shape_4_);
-              }
-              if (!ops_in_range(0, shape_4_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_4_);
-              }
-              if (!ops_in_range(bound - 1, shape_4_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound - 1, shape_4_);
-              }
-              if (!ops_in_range(0, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_5_);
-              }
-              if (!ops_in_range(0, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_5_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound_1 - 1, shape_5_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound_1 - 1, shape_5_);
-              }
-            }
-            if (0 < bound_2) {
-              if (!ops_in_range(0, shape_3_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_3_);
-              }
-              if (!ops_in_range(bound_2 - 1, shape_3_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound_2 - 1, shape_3_);
-              }
-              if (!ops_in_range(0, shape_6_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_6_);
-              }
-              if (!ops_in_range(bound_2 - 1, shape_6_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound_2 - 1, shape_6_);
-              }
-            }
+          if (0 < n) {
             if (x_zero_point_shape_size != scales_size) {
               return ops_fail(kernel, OPS_VALUE_ERROR,
                               "cannot reshape the {} elements of `x_zero_point` into {}",
@@ -221,367 +137,99 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                   "index {} is out of range for a dimension of `x_zero_point` of size {}", 0,
                   scales_size);
             }
-            if (!ops_in_range(bound_1 - 1, scales_size)) {
+            if (!ops_in_range(n - 1, scales_size)) {
               return ops_fail(
                   kernel, OPS_INDEX_ERROR,
-                  "index {} is out of range for a dimension of `x_zero_point` of size {}",
-                  bound_1 - 1, scales_size);
+                  "index {} is out of range for a dimension of `x_zero_point` of size {}", n - 1,
+                  scales_size);
+            }
+            if (!ops_in_range(0, scales_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `x_scale` of size {}", 0,
+                              scales_size);
+            }
+            if (!ops_in_range(n - 1, scales_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `x_scale` of size {}",
+                              n - 1, scales_size);
             }
           }
-        } else if (0 < bound) {
+        } else if (0 < n) {
           if (!ops_in_range(0, scales_size)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `x_scale` of size {}", 0,
                             scales_size);
           }
-          if (!ops_in_range(bound_1 - 1, scales_size)) {
+          if (!ops_in_range(n - 1, scales_size)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `x_scale` of size {}",
-                            bound_1 - 1, scales_size);
-          }
-          const i64 bound_2 = inner_1;
-          if (0 < bound_2) {
-            if (!ops_in_range(0, shape_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", 0,
-                              shape_);
-            }
-            if (!ops_in_range(bound - 1, shape_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}",
-                              bound - 1, shape_);
-            }
-            if (!ops_in_range(0, shape_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", 0,
-                              shape_);
-            }
-            if (!ops_in_range(bound - 1, shape_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}",
-                              bound - 1, shape_);
-            }
-            if (!ops_in_range(0, shape_2_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", 0,
-                              shape_2_);
-            }
-            if (!ops_in_range(0, shape_2_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", 0,
-                              shape_2_);
-            }
-            if (!ops_in_range(bound_1 - 1, shape_2_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}",
-                              bound_1 - 1, shape_2_);
-            }
-            if (!ops_in_range(bound_1 - 1, shape_2_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}",
-                              bound_1 - 1, shape_2_);
-            }
-            if (!ops_in_range(0, shape_4_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", 0,
-                              shape_4_);
-            }
-            if (!ops_in_range(bound - 1, shape_4_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}",
-                              bound - 1, shape_4_);
-            }
-            if (!ops_in_range(0, shape_4_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", 0,
-                              shape_4_);
-            }
-            if (!ops_in_range(bound - 1, shape_4_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}",
-                              bound - 1, shape_4_);
-            }
-            if (!ops_in_range(0, shape_5_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", 0,
-                              shape_5_);
-            }
-            if (!ops_in_range(0, shape_5_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", 0,
-                              shape_5_);
-            }
-            if (!ops_in_range(bound_1 - 1, shape_5_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}",
-                              bound_1 - 1, shape_5_);
-            }
-            if (!ops_in_range(bound_1 - 1, shape_5_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}",
-                              bound_1 - 1, shape_5_);
-            }
-          }
-          if (0 < bound_2) {
-            if (!ops_in_range(0, shape_3_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", 0,
-                              shape_3_);
-            }
-            if (!ops_in_range(bound_2 - 1, shape_3_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}",
-                              bound_2 - 1, shape_3_);
-            }
-            if (!ops_in_range(0, shape_6_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", 0,
-                              shape_6_);
-            }
-            if (!ops_in_range(bound_2 - 1, shape_6_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}",
-                              bound_2 - 1, shape_6_);
-            }
+                            n - 1, scales_size);
           }
         }
       }
-    }
-    const i64 iterations = ops_maximum(i64, bound, 0);
-    const auto loop1 = [=] __device__(ops_team &team, i64 o) {
-      const i64 bound_1 = n;
-      for (i64 k = 0; k < bound_1; k++) {
-        /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j] */
-        Q choice = (Q)0;
+      const i64 iterations = ops_size_times(ops_size_times(outer, n), inner);
+      const ops_cut cut = ops_cut_of(iterations, inner, ops_vector_chunk<Q, T>::size);
+      const ops_divisor n_divisor = ops_divisor_of(n);
+      const auto loop6 = [=] __device__(ops_team &, i64 chunk_number) {
+        auto chunk = cut.chunk<ops_vector_chunk<Q, T>::size>(chunk_number);
+        const i64 o_k = cut.row(chunk_number);
+        const i64 o = n_divisor.quotient(o_k);
+        const i64 k = n_divisor.remainder(o_k);
+        Q choice[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j] */
+          choice[item] = (Q)0;
+        }
         if (!has_x_zero_point) {
-          choice = (Q)0;
+          ops_for_each(item, chunk) { choice[item] = (Q)0; }
         } else {
-          choice = x_zero_point[k];
+          ops_for_each(item, chunk) { choice[item] = x_zero_point[k]; }
         }
-        const Q zero = choice;
         const f32 scale = ops_cast(f32, S, x_scale[k]);
-        const i64 bound_2 = inner_1;
-        for (auto chunk = ops_row_chunk<16, Q>::of_lane(team, 0, bound_2); chunk.present;
-             chunk.advance(team, bound_2)) {
-          const auto x_items = chunk.load(&x[(o * shape_2_ + k) * shape_3_ + chunk.first], 1);
-          T new_y[chunk.size] = {};
-          ops_for_each(item, chunk) {
-            /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
-            const Q value = x_items[item];
-            new_y[item] =
-                ops_cast(T, f32, (f32)(i32)(ops_ring(i32, (i32)value) - (i32)zero) * scale);
-          }
-          chunk.store(&y[(o * shape_5_ + k) * shape_6_ + chunk.first], 1, new_y);
+        const auto x_items = chunk.load(&x[(o * n + k) * inner + chunk.first], 1);
+        T new_y[chunk.size] = {};
+        ops_for_each(item, chunk) {
+          const Q zero = choice[item];
+          /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
+          const Q value = x_items[item];
+          new_y[item] = ops_cast(T, f32, (f32)(i32)(ops_ring(i32, (i32)value) - (i32)zero) * scale);
         }
-        team.sync();
-      }
-    };
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<16, Q>>(iterations, 64, false)),
-        loop1));
-  } else {
-    if (!has_x_zero_point) {
-      if (0 < bound) {
-        const i64 bound_1 = n;
-        if (0 < bound_1) {
-          if (0 < bound) {
-            const i64 bound_2 = inner_1;
-            if (0 < bound_2) {
-              if (!ops_in_range(0, shape_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_);
-              }
-              if (!ops_in_range(bound - 1, shape_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound - 1, shape_);
-              }
-              if (!ops_in_range(0, shape_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_);
-              }
-              if (!ops_in_range(bound - 1, shape_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound - 1, shape_);
-              }
-              if (!ops_in_range(0, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_2_);
-              }
-              if (!ops_in_range(0, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_2_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound_1 - 1, shape_2_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound_1 - 1, shape_2_);
-              }
-              if (!ops_in_range(0, shape_4_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_4_);
-              }
-              if (!ops_in_range(bound - 1, shape_4_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound - 1, shape_4_);
-              }
-              if (!ops_in_range(0, shape_4_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_4_);
-              }
-              if (!ops_in_range(bound - 1, shape_4_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound - 1, shape_4_);
-              }
-              if (!ops_in_range(0, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_5_);
-              }
-              if (!ops_in_range(0, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_5_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound_1 - 1, shape_5_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound_1 - 1, shape_5_);
-              }
-            }
-            if (0 < bound_2) {
-              if (!ops_in_range(0, shape_3_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_3_);
-              }
-              if (!ops_in_range(bound_2 - 1, shape_3_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound_2 - 1, shape_3_);
-              }
-              if (!ops_in_range(0, shape_6_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_6_);
-              }
-              if (!ops_in_range(bound_2 - 1, shape_6_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound_2 - 1, shape_6_);
-              }
-            }
-          }
-        }
-      }
-    } else if (0 < bound) {
-      const i64 bound_1 = n;
-      if (0 < bound_1) {
-        if (0 < bound) {
-          const i64 bound_2 = inner_1;
-          if (0 < bound_2) {
-            if (!ops_in_range(0, shape_3_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", 0,
-                              shape_3_);
-            }
-            if (!ops_in_range(bound_2 - 1, shape_3_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}",
-                              bound_2 - 1, shape_3_);
-            }
-            if (!ops_in_range(0, shape_6_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", 0,
-                              shape_6_);
-            }
-            if (!ops_in_range(bound_2 - 1, shape_6_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}",
-                              bound_2 - 1, shape_6_);
-            }
-          }
-          for (i64 o = 0; o < bound; o++) {
-            if (0 < bound_2) {
+        chunk.store(&y[(o * n + k) * inner + chunk.first], 1, new_y);
+      };
+      OPS_TRY(ops_spawn(kernel, ops_grid_for(cut.count), loop6));
+    } else {
+      if (0 < outer) {
+        if (has_x_zero_point) {
+          if (0 < inner) {
+            if (0 < n) {
               if (x_zero_point_shape_size != scales_size) {
                 return ops_fail(kernel, OPS_VALUE_ERROR,
                                 "cannot reshape the {} elements of `x_zero_point` into {}",
                                 x_zero_point_shape_size, scales_size);
               }
-              if (!ops_in_range(o, shape_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", o,
-                                shape_);
-              }
-              if (!ops_in_range(0, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}", 0,
-                                shape_2_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_2_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `x` of size {}",
-                                bound_1 - 1, shape_2_);
-              }
-              if (!ops_in_range(o, shape_4_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", o,
-                                shape_4_);
-              }
-              if (!ops_in_range(0, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}", 0,
-                                shape_5_);
-              }
-              if (!ops_in_range(bound_1 - 1, shape_5_)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `y` of size {}",
-                                bound_1 - 1, shape_5_);
-              }
             }
           }
         }
       }
-    }
-    const i64 iterations = ops_maximum(i64, bound, 0);
-    const auto loop2 = [=] __device__(ops_team &team, i64 o) {
-      const i64 bound_1 = n;
-      for (i64 k = 0; k < bound_1; k++) {
+      const i64 iterations = ops_size_times(outer, n);
+      const ops_divisor n_divisor = ops_divisor_of(n);
+      const auto loop7 = [=] __device__(ops_team &team, i64 o_k) {
+        const i64 o = n_divisor.quotient(o_k);
+        const i64 k = n_divisor.remainder(o_k);
         const i64 k_quotient = ops_floor_div(i64, k, block_size);
         /* block = o * ceil_div(n, block_size) + k // block_size */
-        const i64 block = o * ops_ceil_div(i64, n, block_size) + k_quotient;
-        const i64 bound_2 = inner_1;
+        const i64 block = o * n_ceil_div + k_quotient;
         if (!has_x_zero_point) {
           team.sync();
           {
-            for (auto chunk = ops_row_chunk<8, S, Q>::of_lane(team, 0, bound_2); chunk.present;
-                 chunk.advance(team, bound_2)) {
+            for (auto chunk = ops_row_chunk<8, S, Q>::of_lane(team, 0, inner); chunk.present;
+                 chunk.advance(team, inner)) {
               i64 j[chunk.size] = {};
               Q zero[chunk.size] = {};
               ops_for_each(item, chunk) {
                 const i64 i = chunk.at(item);
                 /* scale, zero = parameters(block * inner + i) */
-                j[item] = block * inner_1 + i;
+                j[item] = block * inner + i;
                 /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j]
                  */
                 Q choice = (Q)0;
@@ -594,8 +242,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                   goto after_lanes_1;
                 }
               }
-              const auto x_scale_items = chunk.load(&x_scale[block * inner_1 + chunk.first], 1);
-              const auto x_items = chunk.load(&x[(o * shape_2_ + k) * shape_3_ + chunk.first], 1);
+              const auto x_scale_items = chunk.load(&x_scale[block * inner + chunk.first], 1);
+              const auto x_items = chunk.load(&x[(o * n + k) * inner + chunk.first], 1);
               T new_y[chunk.size] = {};
               ops_for_each(item, chunk) {
                 const f32 scale = ops_cast(f32, S, x_scale_items[item]);
@@ -604,7 +252,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 new_y[item] = ops_cast(
                     T, f32, (f32)(i32)(ops_ring(i32, (i32)value) - (i32)zero[item]) * scale);
               }
-              chunk.store(&y[(o * shape_5_ + k) * shape_6_ + chunk.first], 1, new_y);
+              chunk.store(&y[(o * n + k) * inner + chunk.first], 1, new_y);
             }
           }
         after_lanes_1:;
@@ -614,14 +262,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         } else {
           team.sync();
           {
-            for (auto chunk = ops_row_chunk<8, Q, S>::of_lane(team, 0, bound_2); chunk.present;
-                 chunk.advance(team, bound_2)) {
+            for (auto chunk = ops_row_chunk<8, Q, S>::of_lane(team, 0, inner); chunk.present;
+                 chunk.advance(team, inner)) {
               i64 j[chunk.size] = {};
               Q choice[chunk.size] = {};
               ops_for_each(item, chunk) {
                 const i64 i = chunk.at(item);
                 /* scale, zero = parameters(block * inner + i) */
-                j[item] = block * inner_1 + i;
+                j[item] = block * inner + i;
                 /* zero = 0 if x_zero_point is None else reshape(x_zero_point, (prod(scales),))[j]
                  */
                 choice[item] = (Q)0;
@@ -633,7 +281,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 }
               }
               const auto x_zero_point_items =
-                  chunk.load(&x_zero_point[block * inner_1 + chunk.first], 1);
+                  chunk.load(&x_zero_point[block * inner + chunk.first], 1);
               Q zero[chunk.size] = {};
               ops_for_each(item, chunk) {
                 choice[item] = x_zero_point_items[item];
@@ -645,8 +293,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                   goto after_lanes_2;
                 }
               }
-              const auto x_scale_items = chunk.load(&x_scale[block * inner_1 + chunk.first], 1);
-              const auto x_items = chunk.load(&x[(o * shape_2_ + k) * shape_3_ + chunk.first], 1);
+              const auto x_scale_items = chunk.load(&x_scale[block * inner + chunk.first], 1);
+              const auto x_items = chunk.load(&x[(o * n + k) * inner + chunk.first], 1);
               T new_y[chunk.size] = {};
               ops_for_each(item, chunk) {
                 const f32 scale = ops_cast(f32, S, x_scale_items[item]);
@@ -655,7 +303,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                 new_y[item] = ops_cast(
                     T, f32, (f32)(i32)(ops_ring(i32, (i32)value) - (i32)zero[item]) * scale);
               }
-              chunk.store(&y[(o * shape_5_ + k) * shape_6_ + chunk.first], 1, new_y);
+              chunk.store(&y[(o * n + k) * inner + chunk.first], 1, new_y);
             }
           }
         after_lanes_2:;
@@ -663,13 +311,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             return;
           team.sync();
         }
-      }
-    };
-    OPS_TRY(ops_watch_shapes(kernel, !has_x_zero_point || has_x_zero_point));
-    OPS_TRY(ops_spawn(
-        kernel,
-        ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<8, S, Q>>(iterations, 64, false)),
-        loop2));
+      };
+      OPS_TRY(ops_watch_shapes(kernel, !has_x_zero_point || has_x_zero_point));
+      OPS_TRY(ops_spawn(kernel,
+                        ops_grid_for(iterations, ops_chunked_width<ops_row_chunk<8, S, Q>>(
+                                                     iterations, inner, false)),
+                        loop7));
+    }
   }
   return kernel->status;
 }

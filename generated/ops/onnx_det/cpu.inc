@@ -26,7 +26,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         const i64 width = ops_minimum(i64, 1024, n - first);
         _Alignas(64) T_calc X_room[1024];
         const T_calc *X_tile = ops_read_tile(T, &X[(b * n + i) * n + first], width, X_room);
-        ops_prefetch_tile(T, kernel, X, (b * n + i) * n + first + n, width);
 #pragma omp simd
         for (i64 lane = 0; lane < width; lane++) {
           const i64 j = first + lane;

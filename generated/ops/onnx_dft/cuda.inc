@@ -284,12 +284,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         /* factor += 1 */
         factor = factor + 1;
       }
-      const i64 divisor_1 = factor;
-      if (divisor_1 == 0) {
+      const i64 factor_1 = factor;
+      if (factor_1 == 0) {
         return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       }
-      const i64 rest_mod_1 = ops_mod(i64, rest, divisor_1);
-      radix = rest_mod_1 == 0 ? factor : rest;
+      const i64 rest_mod_1 = ops_mod(i64, rest, factor_1);
+      radix = rest_mod_1 == 0 ? factor_1 : rest;
     }
     const i64 ways = radix;
     /* rest = n // (done * ways) */

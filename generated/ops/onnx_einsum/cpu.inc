@@ -88,11 +88,13 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
   const ops_ints summed = captured->summed;
   T *Output = captured->Output;
   for (i64 at_ = begin; at_ < end; at_++) {
-    const ops_dims at_at = ops_unravel(at_, &kept_sizes_dims);
+    ops_dims at_at = OPS_EMPTY;
+    ops_unravel_into(&at_at, at_, &kept_sizes_dims);
     /* Output[*at,] = sum((product((*at, *rest)) for rest in ndindex(summed_sizes))) */
     ops_total(T_sum) total = OPS_EMPTY;
     for (i64 rest = 0; rest < summed_sizes_size; rest++) {
-      const ops_dims rest_at = ops_unravel(rest, &summed_sizes_dims);
+      ops_dims rest_at = OPS_EMPTY;
+      ops_unravel_into(&rest_at, rest, &summed_sizes_dims);
       /* result, first = (cast(1, T), 0) */
       T_calc result_1 = result;
       i64 first = 0;

@@ -45,19 +45,19 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       }
       at_ = at_ * dims_item + ops_wrap(index, dims_item);
     }
+    const i64 at_2_ = at_;
     if (0 < dims_size) {
-      const i64 index = at_;
-      if (!ops_in_range(index, dims_size_1)) {
+      if (!ops_in_range(at_2_, dims_size_1)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `data` of size {}", index,
+                        "index {} is out of range for a dimension of `data` of size {}", at_2_,
                         dims_size_1);
       }
+    }
 #pragma omp simd
-      for (i64 i = 0; i < dims_size; i++) {
-        /* output[*b, *p, *i] = slices[*b, at, *i] */
-        output[(b * picks_size + p) * dims_size + i] =
-            data_[(b * dims_size_1 + index) * dims_size + i];
-      }
+    for (i64 i = 0; i < dims_size; i++) {
+      /* output[*b, *p, *i] = slices[*b, at, *i] */
+      output[(b * picks_size + p) * dims_size + i] =
+          data_[(b * dims_size_1 + at_2_) * dims_size + i];
     }
   }
   return OPS_OK;
@@ -115,7 +115,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   }
   const i64 batch_size_4 = ops_size_times(batch_size, picks_size);
-  OPS_TRY(ops_parallel(kernel, batch_size_4, 44.0 + 16.0 * (f64)depth + 4.0 * (f64)dims_size_2,
+  OPS_TRY(ops_parallel(kernel, batch_size_4, 46.0 + 16.0 * (f64)depth + 4.0 * (f64)dims_size_2,
                        VARIANT(task1),
                        &(struct VARIANT(task1_shared)){depth, dims, picks_size, indices,
                                                        dims_size_2, dims_size_1, output, data_}));

@@ -78,16 +78,18 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       at_ =
           (i64)(ops_ring(i64, (i64)(ops_ring(i64, at_) * dims_item)) + ops_wrap(index, dims_item));
     }
+    const i64 at_2_ = at_;
+    if (0 < dims_size_2) {
+      if (!ops_in_range(at_2_, dims_size_1)) {
+        team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `data` of size {}",
+                  at_2_, dims_size_1);
+        return;
+      }
+    }
     for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, dims_size_2); chunk.present;
          chunk.advance(team, dims_size_2)) {
-      const i64 index = at_;
-      if (!ops_in_range(index, dims_size_1)) {
-        team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `data` of size {}",
-                  index, dims_size_1);
-        break;
-      }
       const auto data_items =
-          chunk.load(&data_[(b * dims_size_1 + index) * dims_size_2 + chunk.first], 1);
+          chunk.load(&data_[(b * dims_size_1 + at_2_) * dims_size_2 + chunk.first], 1);
       T new_output[chunk.size] = {};
       ops_for_each(item, chunk) {
         /* output[*b, *p, *i] = slices[*b, at, *i] */
@@ -95,8 +97,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
       chunk.store(&output[(b * picks_size + p) * dims_size_2 + chunk.first], 1, new_output);
     }
-    if (team.has_failed())
-      return;
   };
   OPS_TRY(ops_watch(kernel, true));
   OPS_TRY(ops_spawn(kernel,

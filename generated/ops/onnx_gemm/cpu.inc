@@ -48,27 +48,15 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 first_column = column_tile * n_tile;
     const i64 columns = ops_minimum(i64, n_tile, n - first_column);
     if (0 < depth && first_column < first_column + columns) {
-      if (0 < depth) {
-        if (!ops_in_range(first_column, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_rows);
-        }
-        if (!ops_in_range(first_column, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_rows);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_rows);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_rows);
-        }
+      if (!ops_in_range(first_column, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_rows);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_rows);
       }
       if (!ops_in_range(0, b_columns)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -180,27 +168,15 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 first_column = column_tile * n_tile;
     const i64 columns = ops_minimum(i64, n_tile, n - first_column);
     if (0 < depth && first_column < first_column + columns) {
-      if (0 < depth) {
-        if (!ops_in_range(first_column, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_rows);
-        }
-        if (!ops_in_range(first_column, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_rows);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_rows);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_rows);
-        }
+      if (!ops_in_range(first_column, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_rows);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_rows);
       }
       if (!ops_in_range(0, b_columns)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -310,27 +286,15 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 first_column = column_tile * n_tile;
     const i64 columns = ops_minimum(i64, n_tile, n - first_column);
     if (0 < depth && first_column < first_column + columns) {
-      if (0 < depth) {
-        if (!ops_in_range(first_column, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_columns);
-        }
-        if (!ops_in_range(first_column, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_columns);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_columns);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_columns);
-        }
+      if (!ops_in_range(first_column, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_columns);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_columns);
       }
       if (!ops_in_range(0, b_rows)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -442,27 +406,15 @@ static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 first_column = column_tile * n_tile;
     const i64 columns = ops_minimum(i64, n_tile, n - first_column);
     if (0 < depth && first_column < first_column + columns) {
-      if (0 < depth) {
-        if (!ops_in_range(first_column, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_columns);
-        }
-        if (!ops_in_range(first_column, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_columns);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_columns);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_columns);
-        }
+      if (!ops_in_range(first_column, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_columns);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_columns);
       }
       if (!ops_in_range(0, b_rows)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -574,27 +526,15 @@ static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 first_column = column_tile * n_tile;
     const i64 columns = ops_minimum(i64, n_tile, n - first_column);
     if (0 < depth && first_column < first_column + columns) {
-      if (0 < depth) {
-        if (!ops_in_range(first_column, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_rows);
-        }
-        if (!ops_in_range(first_column, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_rows);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_rows);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_rows)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_rows);
-        }
+      if (!ops_in_range(first_column, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_rows);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_rows)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_rows);
       }
       if (!ops_in_range(0, b_columns)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -706,27 +646,15 @@ static ops_status VARIANT(task6)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 first_column = column_tile * n_tile;
     const i64 columns = ops_minimum(i64, n_tile, n - first_column);
     if (0 < depth && first_column < first_column + columns) {
-      if (0 < depth) {
-        if (!ops_in_range(first_column, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_columns);
-        }
-        if (!ops_in_range(first_column, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column, b_columns);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_columns);
-        }
-        if (!ops_in_range(first_column + columns - 1, b_columns)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `B` of size {}",
-                          first_column + columns - 1, b_columns);
-        }
+      if (!ops_in_range(first_column, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}", first_column,
+                        b_columns);
+      }
+      if (!ops_in_range(first_column + columns - 1, b_columns)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `B` of size {}",
+                        first_column + columns - 1, b_columns);
       }
       if (!ops_in_range(0, b_rows)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,

@@ -95,7 +95,8 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       base[v] = mode_is_nearest ? ops_rint(T_calc, x[v]) : ops_floor(T_calc, x[v]);
     }
     for (i64 t = 0; t < space_size; t++) {
-      const ops_dims t_at = ops_unravel(t, &space_dims);
+      ops_dims t_at = OPS_EMPTY;
+      ops_unravel_into(&t_at, t, &space_dims);
       /* at = tuple((padded(int(base[d]) + t[d] - behind, space[d]) for d in range(r))) */
       i64 *items = ops_reserve(kernel, 3, r, sizeof *items);
       if (!items)
@@ -285,8 +286,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                             "`image` has {} dimensions, but was given {} subscripts",
                             space.count + 2, r + 2);
           }
-        }
-        if (0 < channels) {
           b8 all_1 = true;
           for (i64 d = 0; d < r; d++) {
             all_1 = all_1 && ops_in_range(at_[d], d < space.count ? ops_item(space, d) : channels);

@@ -178,9 +178,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
                           "index {} is out of range for a dimension of `X` of size {}",
                           (cg - 1) * cells + (cells - 1), n);
         }
-        if (!ops_is_short_walk(cells, cg)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-        }
       }
     }
     for (i64 c = 0; c < cg; c++) {
@@ -193,8 +190,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
         _Alignas(64) T_calc X_room[1024];
         const T_calc *X_tile =
             ops_read_tile(T, &X[(b * num_groups + g) * n + (c * cells + first)], width, X_room);
-        ops_prefetch_tile(T, kernel, X, (b * num_groups + g) * n + (c * cells + first) + cells,
-                          width);
         _Alignas(64) T_calc Y_room[1024];
         T_calc *Y_tile = ops_open_tile(
             T, kernel, &Y[((b * num_groups + g) * cg + c) * cells + first], width, Y_room);

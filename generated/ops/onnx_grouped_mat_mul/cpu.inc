@@ -43,8 +43,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                         "index {} is out of range for a dimension of `weights` of size {}", n - 1,
                         w_rows);
       }
-    }
-    if (0 < depth) {
       if (!ops_in_range(0, w_columns)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `weights` of size {}", 0,
@@ -74,8 +72,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         _Alignas(64) T_calc weights_room[1024];
         const T_calc *weights_tile = ops_read_tile(
             T, &weights[(i64)g * w_rows_size + first + j * w_columns], width, weights_room);
-        ops_prefetch_tile(T, kernel, weights,
-                          (i64)g * w_rows_size + first + j * w_columns + w_columns, width);
 #pragma omp simd
         for (i64 lane = 0; lane < width; lane++) {
           total_terms[lane] = input_tile[lane] * weights_tile[lane];

@@ -241,8 +241,6 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
                           "index {} is out of range for a dimension of `drive` of size {}", i,
                           major_ * minor_);
         }
-      }
-      if (0 < 2 * hidden) {
         if (!ops_in_range(0, gates * hidden)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `drive` of size {}", 0,
@@ -459,8 +457,6 @@ static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 beg
                           "index {} is out of range for a dimension of `states` of size {}", t,
                           steps);
         }
-      }
-      if (0 < hidden) {
         if (!ops_in_range(0, 2 * hidden)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `scratch` of size {}", 0,

@@ -24,7 +24,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       _Alignas(64) T_calc candidate_terms[1024];
       _Alignas(64) T_calc input_room[1024];
       const T_calc *input_tile = ops_read_tile(T, &input[o * n + first], width, input_room);
-      ops_prefetch_tile(T, kernel, input, o * n + first + n, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
         candidate_terms[lane] = input_tile[lane];

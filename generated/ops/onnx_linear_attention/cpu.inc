@@ -80,8 +80,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             const f32 *past_state_tile =
                 ops_read_tile(S, &past_state[((b * heads + h) * k_size_1 + k) * v_size + first],
                               width, past_state_room);
-            ops_prefetch_tile(S, kernel, past_state,
-                              ((b * heads + h) * k_size_1 + k) * v_size + first + v_size, width);
 #pragma omp simd
             for (i64 lane = 0; lane < width; lane++) {
               const i64 k_1 = first + lane;
@@ -119,8 +117,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                               "index {} is out of range for a dimension of `key` of size {}",
                               g * k_size_1 + (k_size_1 - 1), k_width);
             }
-          }
-          if (0 < v_size) {
             if (!ops_in_range(0, v_range_length)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `news` of size {}", 0,
@@ -138,16 +134,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `items` of size {}", 0,
                             v_range_length);
-          }
-          if (!ops_in_range(0, v_range_length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `items` of size {}", 0,
-                            v_range_length);
-          }
-          if (!ops_in_range(v_size - 1, v_range_length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `items` of size {}",
-                            v_size - 1, v_range_length);
           }
           if (!ops_in_range(v_size - 1, v_range_length)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -178,9 +164,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                             "index {} is out of range for a dimension of `output` of size {}",
                             (h * readers + (readers - 1)) * v_size + (v_size - 1),
                             out_heads * v_size);
-          }
-          if (!ops_is_short_walk(v_size, readers)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
           }
         }
       }
@@ -283,8 +266,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                               "index {} is out of range for a dimension of `beta` of size {}",
                               h_mod, rates);
             }
-          }
-          if (0 < v_size) {
             if (!ops_in_range(0, v_range_length)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `news` of size {}", 0,

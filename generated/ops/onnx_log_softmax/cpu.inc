@@ -22,7 +22,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     _Alignas(64) T_calc largest[64];
     _Alignas(64) T_calc peak[64];
     _Alignas(64) ops_total(i64) total[64];
-    _Alignas(64) i64 ties[64];
     _Alignas(64) ops_total(T_calc) total_1[64];
     _Alignas(64) T_calc log_total[64];
 #pragma omp simd
@@ -42,18 +41,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       peak[lane] = largest[lane];
       /* ties = sum((input[*o, k, *i] == peak for k in range(n))) - 1 */
       total[lane] = ops_no_total(i64);
-    }
-    for (i64 k = 0; k < n; k++) {
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        total[lane] =
-            ops_total_add(i64, total[lane],
-                          (i64)(ops_cast(T_calc, T, input[(first + lane) * n + k]) == peak[lane]));
-      }
-    }
-#pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      ties[lane] = ops_total_value(i64, total[lane]) - 1;
       /* rest = sum((where(input[*o, k, *i] == peak, 0, exp(input[*o, k, *i] - peak)) for k in
        * range(n))) */
       total_1[lane] = ops_no_total(T_calc);
@@ -61,6 +48,9 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
+        total[lane] =
+            ops_total_add(i64, total[lane],
+                          (i64)(ops_cast(T_calc, T, input[(first + lane) * n + k]) == peak[lane]));
         const b8 value = ops_cast(T_calc, T, input[(first + lane) * n + k]) == peak[lane];
         const T_calc value_1 = ops_exp_nonpositive(
             T_calc, ops_cast(T_calc, T, input[(first + lane) * n + k]) - peak[lane]);
@@ -69,9 +59,10 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     }
 #pragma omp simd
     for (i64 lane = 0; lane < width; lane++) {
+      const i64 ties = ops_total_value(i64, total[lane]) - 1;
       const T_calc rest = ops_total_value(T_calc, total_1[lane]);
       /* log_total = log1p(ties + rest) */
-      log_total[lane] = ops_log1p(T_calc, (T_calc)ties[lane] + rest);
+      log_total[lane] = ops_log1p(T_calc, (T_calc)ties + rest);
     }
     for (i64 k = 0; k < n; k++) {
 #pragma omp simd
@@ -105,37 +96,28 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
     const T_calc peak = largest;
     /* ties = sum((input[*o, k, *i] == peak for k in range(n))) - 1 */
     ops_total(i64) total = OPS_EMPTY;
-    for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
-      const i64 first = tile * 1024;
-      const i64 width = ops_minimum(i64, 1024, n - first);
-      _Alignas(64) i64 total_terms[1024];
-      _Alignas(64) T_calc input_room[1024];
-      const T_calc *input_tile = ops_read_tile(T, &input[o * n + first], width, input_room);
-      ops_prefetch_tile(T, kernel, input, o * n + first + n, width);
-#pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        total_terms[lane] = (i64)(input_tile[lane] == peak);
-      }
-      total = ops_total_add(i64, total, ops_sum_over(i64, total_terms, width));
-    }
-    const i64 ties = ops_total_value(i64, total) - 1;
     /* rest = sum((where(input[*o, k, *i] == peak, 0, exp(input[*o, k, *i] - peak)) for k in
      * range(n))) */
     ops_total(T_calc) total_1 = OPS_EMPTY;
     for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
       const i64 first = tile * 1024;
       const i64 width = ops_minimum(i64, 1024, n - first);
-      _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) i64 total_terms[1024];
+      _Alignas(64) T_calc total_terms_1[1024];
       _Alignas(64) T_calc input_room[1024];
       const T_calc *input_tile = ops_read_tile(T, &input[o * n + first], width, input_room);
+      ops_prefetch_tile(T, kernel, input, o * n + first + n, width);
 #pragma omp simd
       for (i64 lane = 0; lane < width; lane++) {
+        total_terms[lane] = (i64)(input_tile[lane] == peak);
         const b8 value = input_tile[lane] == peak;
         const T_calc value_1 = ops_exp_nonpositive(T_calc, input_tile[lane] - peak);
-        total_terms[lane] = value ? (T_calc)0 : value_1;
+        total_terms_1[lane] = value ? (T_calc)0 : value_1;
       }
-      total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms, width));
+      total = ops_total_add(i64, total, ops_sum_over(i64, total_terms, width));
+      total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms_1, width));
     }
+    const i64 ties = ops_total_value(i64, total) - 1;
     const T_calc rest = ops_total_value(T_calc, total_1);
     /* log_total = log1p(ties + rest) */
     const T_calc log_total = ops_log1p(T_calc, (T_calc)ties + rest);
@@ -158,92 +140,136 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 }
 
 struct VARIANT(task3_shared) {
-  i64 inner_pieces;
   i64 inner_size;
   i64 n;
   const T *input;
   T *output;
+  i64 inner_pieces;
 };
 
 static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   (void)kernel;
   const struct VARIANT(task3_shared) *captured = shared;
-  const i64 inner_pieces = captured->inner_pieces;
   i64 inner_size = captured->inner_size;
   const i64 n = captured->n;
   const T *input = captured->input;
   T *output = captured->output;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 o = flat / inner_pieces;
-    const i64 strip = flat % inner_pieces;
-    const i64 first = strip * 256;
-    const i64 width = ops_minimum(i64, 256, inner_size - first);
-    _Alignas(64) T_calc largest[256];
-    _Alignas(64) T_calc peak[256];
-    _Alignas(64) ops_total(i64) total[256];
-    _Alignas(64) i64 ties[256];
-    _Alignas(64) ops_total(T_calc) total_1[256];
-    _Alignas(64) T_calc log_total[256];
+  const i64 inner_pieces = captured->inner_pieces;
+  for (i64 o = begin; o < end; o++) {
+    if (inner_size < 8 && 24 <= n) {
+      for (i64 i = 0; i < inner_size; i++) {
+        /* peak = max((input[*o, k, *i] for k in range(n))) */
+        T_calc largest = ops_lowest(T_calc);
+        for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, n - first);
+          _Alignas(64) T_calc largest_terms[1024];
 #pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      /* peak = max((input[*o, k, *i] for k in range(n))) */
-      largest[lane] = ops_lowest(T_calc);
-    }
-    for (i64 k = 0; k < n; k++) {
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 k = first + lane;
+            largest_terms[lane] = ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]);
+          }
+          largest = ops_maximum(T_calc, largest, ops_max_over(T_calc, largest_terms, width));
+        }
+        const T_calc peak = largest;
+        /* ties = sum((input[*o, k, *i] == peak for k in range(n))) - 1 */
+        ops_total(i64) total = OPS_EMPTY;
+        /* rest = sum((where(input[*o, k, *i] == peak, 0, exp(input[*o, k, *i] - peak)) for k in
+         * range(n))) */
+        ops_total(T_calc) total_1 = OPS_EMPTY;
+        for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, n - first);
+          _Alignas(64) i64 total_terms[1024];
+          _Alignas(64) T_calc total_terms_1[1024];
 #pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        largest[lane] =
-            ops_maximum(T_calc, largest[lane],
-                        ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]));
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 k = first + lane;
+            total_terms[lane] =
+                (i64)(ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) == peak);
+            const b8 value = ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) == peak;
+            const T_calc value_1 = ops_exp_nonpositive(
+                T_calc, ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) - peak);
+            total_terms_1[lane] = value ? (T_calc)0 : value_1;
+          }
+          total = ops_total_add(i64, total, ops_sum_over(i64, total_terms, width));
+          total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms_1, width));
+        }
+        const i64 ties = ops_total_value(i64, total) - 1;
+        const T_calc rest = ops_total_value(T_calc, total_1);
+        /* log_total = log1p(ties + rest) */
+        const T_calc log_total = ops_log1p(T_calc, (T_calc)ties + rest);
+#pragma omp simd
+        for (i64 k = 0; k < n; k++) {
+          /* output[*o, k, *i] = input[*o, k, *i] - peak - log_total */
+          output[(o * n + k) * inner_size + i] =
+              ops_cast(T, T_calc,
+                       ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) - peak - log_total);
+        }
       }
-    }
+    } else {
+      for (i64 strip = 0; strip < inner_pieces; strip++) {
+        const i64 first = strip * 256;
+        const i64 width = ops_minimum(i64, 256, inner_size - first);
+        _Alignas(64) T_calc largest[256];
+        _Alignas(64) T_calc peak[256];
+        _Alignas(64) ops_total(i64) total[256];
+        _Alignas(64) ops_total(T_calc) total_1[256];
+        _Alignas(64) T_calc log_total[256];
 #pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      peak[lane] = largest[lane];
-      /* ties = sum((input[*o, k, *i] == peak for k in range(n))) - 1 */
-      total[lane] = ops_no_total(i64);
-    }
-    for (i64 k = 0; k < n; k++) {
+        for (i64 lane = 0; lane < width; lane++) {
+          /* peak = max((input[*o, k, *i] for k in range(n))) */
+          largest[lane] = ops_lowest(T_calc);
+        }
+        for (i64 k = 0; k < n; k++) {
 #pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        total[lane] = ops_total_add(
-            i64, total[lane],
-            (i64)(ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) ==
-                  peak[lane]));
-      }
-    }
+          for (i64 lane = 0; lane < width; lane++) {
+            largest[lane] =
+                ops_maximum(T_calc, largest[lane],
+                            ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]));
+          }
+        }
 #pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      ties[lane] = ops_total_value(i64, total[lane]) - 1;
-      /* rest = sum((where(input[*o, k, *i] == peak, 0, exp(input[*o, k, *i] - peak)) for k in
-       * range(n))) */
-      total_1[lane] = ops_no_total(T_calc);
-    }
-    for (i64 k = 0; k < n; k++) {
+        for (i64 lane = 0; lane < width; lane++) {
+          peak[lane] = largest[lane];
+          /* ties = sum((input[*o, k, *i] == peak for k in range(n))) - 1 */
+          total[lane] = ops_no_total(i64);
+          /* rest = sum((where(input[*o, k, *i] == peak, 0, exp(input[*o, k, *i] - peak)) for k in
+           * range(n))) */
+          total_1[lane] = ops_no_total(T_calc);
+        }
+        for (i64 k = 0; k < n; k++) {
 #pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        const b8 value =
-            ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) == peak[lane];
-        const T_calc value_1 = ops_exp_nonpositive(
-            T_calc,
-            ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) - peak[lane]);
-        total_1[lane] = ops_total_add(T_calc, total_1[lane], value ? (T_calc)0 : value_1);
-      }
-    }
+          for (i64 lane = 0; lane < width; lane++) {
+            total[lane] = ops_total_add(
+                i64, total[lane],
+                (i64)(ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) ==
+                      peak[lane]));
+            const b8 value =
+                ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) == peak[lane];
+            const T_calc value_1 = ops_exp_nonpositive(
+                T_calc,
+                ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) - peak[lane]);
+            total_1[lane] = ops_total_add(T_calc, total_1[lane], value ? (T_calc)0 : value_1);
+          }
+        }
 #pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      const T_calc rest = ops_total_value(T_calc, total_1[lane]);
-      /* log_total = log1p(ties + rest) */
-      log_total[lane] = ops_log1p(T_calc, (T_calc)ties[lane] + rest);
-    }
-    for (i64 k = 0; k < n; k++) {
+        for (i64 lane = 0; lane < width; lane++) {
+          const i64 ties = ops_total_value(i64, total[lane]) - 1;
+          const T_calc rest = ops_total_value(T_calc, total_1[lane]);
+          /* log_total = log1p(ties + rest) */
+          log_total[lane] = ops_log1p(T_calc, (T_calc)ties + rest);
+        }
+        for (i64 k = 0; k < n; k++) {
 #pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        /* output[*o, k, *i] = input[*o, k, *i] - peak - log_total */
-        output[(o * n + k) * inner_size + (first + lane)] =
-            ops_cast(T, T_calc,
-                     ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) -
-                         peak[lane] - log_total[lane]);
+          for (i64 lane = 0; lane < width; lane++) {
+            /* output[*o, k, *i] = input[*o, k, *i] - peak - log_total */
+            output[(o * n + k) * inner_size + (first + lane)] =
+                ops_cast(T, T_calc,
+                         ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) -
+                             peak[lane] - log_total[lane]);
+          }
+        }
       }
     }
   }
@@ -268,19 +294,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 outer_pieces = ops_pieces(outer_size, 64);
   const i64 inner_pieces = ops_pieces(inner_size, 256);
-  const i64 outer_size_1 = ops_size_times(outer_size, inner_pieces);
   if (inner_size == 1) {
     if (n < 24 && 8 <= outer_size) {
-      OPS_TRY(ops_parallel(kernel, outer_pieces, 1529.0 + 842.0 * (f64)n, VARIANT(task1),
+      OPS_TRY(ops_parallel(kernel, outer_pieces, 1449.0 + 810.0 * (f64)n, VARIANT(task1),
                            &(struct VARIANT(task1_shared)){outer_size, n, input, output}));
     } else {
-      OPS_TRY(ops_parallel(kernel, outer_size, 101.0 + 17.0 * (f64)n, VARIANT(task2),
+      OPS_TRY(ops_parallel(kernel, outer_size, 85.0 + 17.0 * (f64)n, VARIANT(task2),
                            &(struct VARIANT(task2_shared)){input, n, output}));
     }
   } else {
-    OPS_TRY(
-        ops_parallel(kernel, outer_size_1, 1553.0 + 938.0 * (f64)n, VARIANT(task3),
-                     &(struct VARIANT(task3_shared)){inner_pieces, inner_size, n, input, output}));
+    OPS_TRY(ops_parallel(
+        kernel, outer_size, 24.0 + 1449.0 * (f64)inner_pieces + 906.0 * (f64)inner_pieces * (f64)n,
+        VARIANT(task3),
+        &(struct VARIANT(task3_shared)){inner_size, n, input, output, inner_pieces}));
   }
   return OPS_OK;
 }

@@ -86,7 +86,8 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 b = flat_1 / channels;
     const i64 c = flat_1 % channels;
     const i64 o = flat % ops_maximum(i64, out_size, 0);
-    const ops_dims o_at = ops_unravel(o, &out_dims);
+    ops_dims o_at = OPS_EMPTY;
+    ops_unravel_into(&o_at, o, &out_dims);
     /* Y[b, c, *o] = norm([abs(X[b, c, *first + k * dilation]) for k in ndindex(cells)]) */
     i64 space_size_1 = 1;
     for (i64 d = 0; d < space.count; d++) {
@@ -151,7 +152,8 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 space_strides_last = ops_item(space_strides, last_dim);
     for (i64 k_row = 0; k_row < space_pieces; k_row++) {
       const i64 k_first = k_row * k_length;
-      const ops_dims index_at = ops_unravel(k_first, &space_dims);
+      ops_dims index_at = OPS_EMPTY;
+      ops_unravel_into(&index_at, k_first, &space_dims);
       b8 o_all = true;
       for (i64 d = 0; d < out.count; d++) {
         o_all = o_all &&
@@ -198,7 +200,7 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
                                      space_last_1)))) {
           return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
         }
-        if (!(!ops_in_range(last_dim, out.count) || ops_is_short_walk(dilation_last, k_length))) {
+        if (ops_in_range(last_dim, out.count) && !ops_is_short_walk(dilation_last, k_length)) {
           return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
         }
       }
@@ -357,7 +359,8 @@ static ops_status VARIANT(task6)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 b = flat_1 / channels;
     const i64 c = flat_1 % channels;
     const i64 o = flat % ops_maximum(i64, out_size, 0);
-    const ops_dims o_at = ops_unravel(o, &out_dims);
+    ops_dims o_at = OPS_EMPTY;
+    ops_unravel_into(&o_at, o, &out_dims);
     /* Y[b, c, *o] = norm([abs(X[b, c, *first + k * dilation]) for k in ndindex(cells)]) */
     i64 space_size_1 = 1;
     for (i64 d = 0; d < space.count; d++) {
@@ -422,7 +425,8 @@ static ops_status VARIANT(task6)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 space_strides_last = ops_item(space_strides, last_dim);
     for (i64 k_row = 0; k_row < space_pieces; k_row++) {
       const i64 k_first = k_row * k_length;
-      const ops_dims index_at = ops_unravel(k_first, &space_dims);
+      ops_dims index_at = OPS_EMPTY;
+      ops_unravel_into(&index_at, k_first, &space_dims);
       b8 o_all = true;
       for (i64 d = 0; d < out.count; d++) {
         o_all = o_all &&
@@ -469,7 +473,7 @@ static ops_status VARIANT(task6)(ops_kernel *kernel, const void *shared, i64 beg
                                      space_last_1)))) {
           return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
         }
-        if (!(!ops_in_range(last_dim, out.count) || ops_is_short_walk(dilation_last, k_length))) {
+        if (ops_in_range(last_dim, out.count) && !ops_is_short_walk(dilation_last, k_length)) {
           return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
         }
       }

@@ -214,8 +214,6 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
                           "index {} is out of range for a dimension of `drive` of size {}",
                           layout ? b * steps + t : t * batch + b, major_ * minor_);
         }
-      }
-      if (0 < gates_range_length) {
         if (!ops_in_range(0, gates * hidden)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `drive` of size {}", 0,
@@ -239,8 +237,6 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
                             "index {} is out of range for a dimension of `states` of size {}", t,
                             steps);
           }
-        }
-        if (0 < hidden) {
           if (!ops_in_range(0, gates_range_length)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `sums` of size {}", 0,
@@ -338,8 +334,6 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
                             "index {} is out of range for a dimension of `states` of size {}", t,
                             steps);
           }
-        }
-        if (0 < hidden) {
           if (!ops_in_range(0, 3 * hidden)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `P` of size {}", 0,

@@ -29,14 +29,13 @@ static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, v
 static ops_status VARIANT(map3)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)kernel;
   (void)shared;
-  const i32 *result_tile = tiles[0];
+  i32 *result_tile = tiles[0];
   const T1 *a_zero_point_tile = tiles[1];
-  i32 *result_tile_1 = tiles[2];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
     const i32 result = result_tile[i];
     const T1 a_zero_point = a_zero_point_tile[i];
-    result_tile_1[i] = result - (i32)a_zero_point;
+    result_tile[i] = result - (i32)a_zero_point;
   }
   return OPS_OK;
 }
@@ -44,14 +43,13 @@ static ops_status VARIANT(map3)(ops_kernel *kernel, const void *shared, i64 n, v
 static ops_status VARIANT(map4)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)kernel;
   (void)shared;
-  const i32 *result_tile = tiles[0];
+  i32 *result_tile = tiles[0];
   const T2 *b_zero_point_tile = tiles[1];
-  i32 *result_tile_1 = tiles[2];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
     const i32 result = result_tile[i];
     const T2 b_zero_point = b_zero_point_tile[i];
-    result_tile_1[i] = result - (i32)b_zero_point;
+    result_tile[i] = result - (i32)b_zero_point;
   }
   return OPS_OK;
 }
@@ -286,20 +284,18 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                       a_zero_point_shape_size, a_zero_point_shape_size_1);
     }
     const ops_operand tensors_2[] = {
-        {&result_view, OPS_READ, OPS_TYPE(i32)},
+        {&result_view, OPS_UPDATE, OPS_TYPE(i32)},
         {&a_zero_point_view_1, OPS_READ, OPS_TYPE(T1)},
-        {&result_view, OPS_WRITE, OPS_TYPE(i32)},
     };
-    OPS_TRY(ops_map_whole(kernel, tensors_2, 3, 2.0, VARIANT(map3), NULL));
+    OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, VARIANT(map3), NULL));
   }
   if (has_b_zero_point) {
     /* right[...] = right - b_zero_point */
     const ops_operand tensors_2[] = {
-        {&result_view_1, OPS_READ, OPS_TYPE(i32)},
+        {&result_view_1, OPS_UPDATE, OPS_TYPE(i32)},
         {b_zero_point_view, OPS_READ, OPS_TYPE(T2)},
-        {&result_view_1, OPS_WRITE, OPS_TYPE(i32)},
     };
-    OPS_TRY(ops_map_whole(kernel, tensors_2, 3, 2.0, VARIANT(map4), NULL));
+    OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, VARIANT(map4), NULL));
   }
   if (!(stack.count + 2 <= 8)) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",

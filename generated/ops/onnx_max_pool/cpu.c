@@ -5,9 +5,11 @@
 #define VARIANT(name) name##_f16
 #include "cpu.inc"
 
+#if OPS_HAS_RARE_DTYPES
 #define T bf16
 #define VARIANT(name) name##_bf16
 #include "cpu.inc"
+#endif
 
 #define T f32
 #define VARIANT(name) name##_f32
@@ -17,24 +19,36 @@
 #define VARIANT(name) name##_f64
 #include "cpu.inc"
 
+#if OPS_HAS_RARE_DTYPES
 #define T i8
 #define VARIANT(name) name##_i8
 #include "cpu.inc"
+#endif
 
+#if OPS_HAS_RARE_DTYPES
 #define T u8
 #define VARIANT(name) name##_u8
 #include "cpu.inc"
+#endif
 
 /* clang-format off */
 static const ops_variant variants[] = {
     {{OPS_TYPE_f16}, run_f16},
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_bf16}, run_bf16},
+#endif
     {{OPS_TYPE_f32}, run_f32},
     {{OPS_TYPE_f64}, run_f64},
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_i8}, run_i8},
+#endif
+#if OPS_HAS_RARE_DTYPES
     {{OPS_TYPE_u8}, run_u8},
+#endif
 };
 /* clang-format on */
+
+OPS_DECLARE_FIRST(ops_variants, ops_onnx_max_pool_variants);
 
 const ops_variants OPS_PER_ISA(ops_onnx_max_pool_variants) = {
     .each = variants,
@@ -43,5 +57,5 @@ const ops_variants OPS_PER_ISA(ops_onnx_max_pool_variants) = {
     .strided = 0x0,
     .widened = 0x0,
     .in_place = false,
-    .others = NULL,
+    .others = OPS_OF_FIRST_ISA(ops_onnx_max_pool_variants),
 };

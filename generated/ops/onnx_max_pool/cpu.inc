@@ -57,13 +57,15 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     i64 *starts = ops_reserve(kernel, 1, kernel_shape_size, sizeof *starts);
     if (!starts)
       return OPS_MEMORY_ERROR;
-    _Alignas(64) b8 reached[1];
-    *reached = ops_unfold(
+    _Alignas(64) i64 found[1];
+    *found = ops_unfold(
         kernel, panel, starts, first_place, places, &(T){ops_cast(T, T_calc, ops_lowest(T_calc))},
+        OPS_MERGE_MAX,
         (ops_channels){X, OPS_TYPE(T), X_view->size, (b * channels + c) * space_size, 1, 0},
         (ops_window){&out_dims, &kernel_shape_dims, &before_dims, &stride_dims, &dilation_dims,
                      &space_dims, &space_strides_dims});
-    if (reached[0]) {
+    const i64 live_taps = found[0];
+    if (0 < live_taps) {
       if (out.count + 2 != space.count + 2) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "`X` has {} dimensions, but was given {} subscripts", space.count + 2,
@@ -81,7 +83,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
          * k)))) */
         largest[lane] = ops_lowest(T_calc);
       }
-      for (i64 k = 0; k < kernel_shape_size; k++) {
+      for (i64 k = 0; k < live_taps; k++) {
         if (0 < width) {
           const i64 start = starts[k];
 #pragma omp simd
@@ -215,7 +217,8 @@ static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 beg
     const i64 c = flat_2 % channels;
     const i64 o_row = flat_1 % out_pieces;
     const i64 o_first = o_row * o_length;
-    const ops_dims o_at = ops_unravel(o_first, &out_dims);
+    ops_dims o_at = OPS_EMPTY;
+    ops_unravel_into(&o_at, o_first, &out_dims);
     i64 space_size_2 = 1;
     for (i64 d = 0; d < space.count; d++) {
       space_size_2 = ops_size_times(
@@ -287,7 +290,8 @@ static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 beg
       }
     }
     for (i64 k = 0; k < space_size_3; k++) {
-      const ops_dims k_at = ops_unravel(k, &space_dims);
+      ops_dims k_at = OPS_EMPTY;
+      ops_unravel_into(&k_at, k, &space_dims);
       b8 o_all = true;
       for (i64 d = 0; d < out.count; d++) {
         o_all = o_all &&
@@ -351,7 +355,8 @@ static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 beg
         }
       }
       for (i64 k = 0; k < space_size_3; k++) {
-        const ops_dims k_at = ops_unravel(k, &space_dims);
+        ops_dims k_at = OPS_EMPTY;
+        ops_unravel_into(&k_at, k, &space_dims);
         /* v = X[b, c, *first + k * dilation] */
         b8 o_all = true;
         for (i64 d = 0; d < out.count; d++) {
@@ -564,14 +569,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         }
       }
     }
-    OPS_TRY(ops_parallel(
-        kernel, batch_size_1,
-        76.0 + 378.0 * (f64)out_pieces_2 + 112.0 * (f64)out_pieces_2 * (f64)kernel_shape_size,
-        VARIANT(task1),
-        &(struct VARIANT(task1_shared)){out_pieces, channels, out_tile, out_size, kernel_shape_size,
-                                        X, X_view, space_size, out_dims, kernel_shape_dims,
-                                        before_dims, stride_dims, dilation_dims, space_dims_1,
-                                        space_strides_dims, out, space, Y}));
+    OPS_TRY(ops_parallel(kernel, batch_size_1, 76.0 + 3978.0 * (f64)out_pieces_2, VARIANT(task1),
+                         &(struct VARIANT(task1_shared)){
+                             out_pieces, channels, out_tile, out_size, kernel_shape_size, X, X_view,
+                             space_size, out_dims, kernel_shape_dims, before_dims, stride_dims,
+                             dilation_dims, space_dims_1, space_strides_dims, out, space, Y}));
   } else {
     if (0 < batch && 0 < channels) {
       if (!(out.count <= 16)) {

@@ -10,12 +10,11 @@ static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, v
   (void)kernel;
   const struct VARIANT(map1_shared) *captured = shared;
   const i64 data_0_count = captured->data_0_count;
-  const T_calc *mean_tile = tiles[0];
-  T_calc *mean_tile_1 = tiles[1];
+  T_calc *mean_tile = tiles[0];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
     const T_calc mean = mean_tile[i];
-    mean_tile_1[i] = ops_cast(T_calc, T, ops_cast(T, T_calc, mean / (T_calc)data_0_count));
+    mean_tile[i] = ops_cast(T_calc, T, ops_cast(T, T_calc, mean / (T_calc)data_0_count));
   }
   return OPS_OK;
 }
@@ -36,10 +35,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   /* mean /= len(data_0) */
   const ops_operand tensors[] = {
-      {mean_view, OPS_READ, OPS_TYPE(T_calc)},
-      {mean_view, OPS_WRITE, OPS_TYPE(T_calc)},
+      {mean_view, OPS_UPDATE, OPS_TYPE(T_calc)},
   };
-  OPS_TRY(ops_map_whole(kernel, tensors, 2, 8.0, VARIANT(map1),
+  OPS_TRY(ops_map_whole(kernel, tensors, 1, 8.0, VARIANT(map1),
                         &(struct VARIANT(map1_shared)){data_0_count}));
   return OPS_OK;
 }

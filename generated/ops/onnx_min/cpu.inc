@@ -20,14 +20,13 @@ static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, v
 static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)kernel;
   (void)shared;
-  const T_calc *min_tile = tiles[0];
+  T_calc *min_tile = tiles[0];
   const T_calc *data_0_tile = tiles[1];
-  T_calc *min_tile_1 = tiles[2];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
     const T_calc min = min_tile[i];
     const T_calc data_0 = data_0_tile[i];
-    min_tile_1[i] = ops_minimum(T_calc, min, data_0);
+    min_tile[i] = ops_minimum(T_calc, min, data_0);
   }
   return OPS_OK;
 }
@@ -57,11 +56,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     /* min = minimum(min, data_0[k]) */
     const ops_view *data_0_part_view_2 = ops_tensor_at(kernel, 0, k);
     const ops_operand tensors_1[] = {
-        {min_view, OPS_READ, OPS_TYPE(T_calc)},
+        {min_view, OPS_UPDATE, OPS_TYPE(T_calc)},
         {data_0_part_view_2, OPS_READ, OPS_TYPE(T_calc)},
-        {min_view, OPS_WRITE, OPS_TYPE(T_calc)},
     };
-    OPS_TRY(ops_map_whole(kernel, tensors_1, 3, 2.0, VARIANT(map2), NULL));
+    OPS_TRY(ops_map_whole(kernel, tensors_1, 2, 2.0, VARIANT(map2), NULL));
   }
   return OPS_OK;
 }

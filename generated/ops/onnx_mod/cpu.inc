@@ -12,7 +12,7 @@ static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, v
   for (i64 i = 0; i < n; i++) {
     const T_calc A = A_tile[i];
     const T_calc B = B_tile[i];
-    trouble |= !(!OPS_IS_WHOLE(T_calc) || B != (T_calc)0);
+    trouble |= OPS_IS_WHOLE(T_calc) && B == (T_calc)0;
     trouble |= !ops_fmod_is_easy(T_calc, A, B);
     const T_calc checked = ops_fmod_fast(T_calc, A, B);
     C_tile[i] = checked;
@@ -21,7 +21,7 @@ static ops_status VARIANT(map1)(ops_kernel *kernel, const void *shared, i64 n, v
     for (i64 i = 0; i < n; i++) {
       const T_calc A = A_tile[i];
       const T_calc B = B_tile[i];
-      if (!(!OPS_IS_WHOLE(T_calc) || B != (T_calc)0)) {
+      if (OPS_IS_WHOLE(T_calc) && B == (T_calc)0) {
         return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       }
       const T_calc checked = ops_fmod(T_calc, A, B);
@@ -41,7 +41,7 @@ static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, v
   for (i64 i = 0; i < n; i++) {
     const T_calc A = A_tile[i];
     const T_calc B = B_tile[i];
-    trouble |= !(!OPS_IS_WHOLE(T_calc) || B != (T_calc)0);
+    trouble |= OPS_IS_WHOLE(T_calc) && B == (T_calc)0;
     trouble |= !ops_mod_is_easy(T_calc, A, B);
     const T_calc checked = ops_mod_fast(T_calc, A, B);
     C_tile[i] = checked;
@@ -50,7 +50,7 @@ static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, v
     for (i64 i = 0; i < n; i++) {
       const T_calc A = A_tile[i];
       const T_calc B = B_tile[i];
-      if (!(!OPS_IS_WHOLE(T_calc) || B != (T_calc)0)) {
+      if (OPS_IS_WHOLE(T_calc) && B == (T_calc)0) {
         return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       }
       const T_calc checked = ops_mod(T_calc, A, B);

@@ -12,7 +12,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const auto formula1 = [=] __device__(ops_team &team, T A_item, T B_item, T &C_item) {
       const T_calc A = ops_cast(T_calc, T, A_item);
       const T_calc B = ops_cast(T_calc, T, B_item);
-      if (!(!OPS_IS_WHOLE(T_calc) || B != (T_calc)0)) {
+      if (OPS_IS_WHOLE(T_calc) && B == (T_calc)0) {
         team.fail(OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         return;
       }
@@ -26,7 +26,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const auto formula2 = [=] __device__(ops_team &team, T A_item, T B_item, T &C_item) {
       const T_calc A = ops_cast(T_calc, T, A_item);
       const T_calc B = ops_cast(T_calc, T, B_item);
-      if (!(!OPS_IS_WHOLE(T_calc) || B != (T_calc)0)) {
+      if (OPS_IS_WHOLE(T_calc) && B == (T_calc)0) {
         team.fail(OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         return;
       }

@@ -10,39 +10,59 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 most_count = ops_int_export(kernel, 0);
   const ops_view *true_shapes_view = ops_tensor_at(kernel, 6, 0);
   i64 *true_shapes = (i64 *)true_shapes_view->data;
-  const i64 batch = ops_int_export(kernel, 1);
-  const i64 classes = ops_int_export(kernel, 2);
-  const i64 n = ops_int_export(kernel, 3);
+  const ops_view *iou_threshold_view = ops_tensor_at(kernel, 3, 0);
+  const f32 *iou_threshold = (f32 *)iou_threshold_view->data;
+  const ops_ints iou_threshold_shape = ops_shape_of(iou_threshold_view);
+  const i64 quota = ops_int_export(kernel, 1);
+  const i64 batch = ops_int_export(kernel, 2);
+  const i64 classes = ops_int_export(kernel, 3);
+  const i64 n = ops_int_export(kernel, 4);
   const ops_view *scores_view = ops_tensor_at(kernel, 1, 0);
   const f32 *scores = (f32 *)scores_view->data;
-  const i64 quota = ops_int_export(kernel, 4);
   const ops_view *score_threshold_view = ops_tensor_at(kernel, 4, 0);
   const f32 *score_threshold = (f32 *)score_threshold_view->data;
   const ops_ints score_threshold_shape = ops_shape_of(score_threshold_view);
   const ops_view *boxes_view = ops_tensor_at(kernel, 0, 0);
   const f32 *boxes = (f32 *)boxes_view->data;
   const b8 center_point_box = ops_int_export(kernel, 5);
-  const ops_view *iou_threshold_view = ops_tensor_at(kernel, 3, 0);
-  const f32 *iou_threshold = (f32 *)iou_threshold_view->data;
-  const ops_ints iou_threshold_shape = ops_shape_of(iou_threshold_view);
+  /* limit = 0 if iou_threshold is None else reshape(iou_threshold, (1,))[0] */
+  f32 choice = (f32)0;
+  i64 iou_threshold_shape_size = 1;
+  for (i64 d = 0; d < iou_threshold_shape.count; d++) {
+    iou_threshold_shape_size =
+        ops_size_times(iou_threshold_shape_size, ops_item(iou_threshold_shape, d));
+  }
+  if (!has_iou_threshold) {
+    choice = (f32)0;
+  } else {
+    if (iou_threshold_shape_size != 1) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `iou_threshold` into {}",
+                      iou_threshold_shape_size, 1);
+    }
+    choice = iou_threshold[0];
+  }
+  const f32 limit = choice;
+  /* chosen = zeros((4, quota), float32) */
+  if (!(0 <= quota)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
+  const i64 quota_size = ops_size_times(4, ops_maximum(i64, quota, 0));
+  f32 *chosen = ops_reserve(kernel, 0, quota_size, sizeof *chosen);
+  if (!chosen)
+    return OPS_MEMORY_ERROR;
   i64 count_ = 0;
   i64 score_threshold_shape_size = 1;
   for (i64 d = 0; d < score_threshold_shape.count; d++) {
     score_threshold_shape_size =
         ops_size_times(score_threshold_shape_size, ops_item(score_threshold_shape, d));
   }
-  i64 iou_threshold_shape_size = 1;
-  for (i64 d = 0; d < iou_threshold_shape.count; d++) {
-    iou_threshold_shape_size =
-        ops_size_times(iou_threshold_shape_size, ops_item(iou_threshold_shape, d));
-  }
+  ops_zero(kernel, chosen, quota_size, sizeof *chosen);
   ops_zero(kernel, selected_indices, selected_indices_view->size, sizeof *selected_indices);
   for (i64 b = 0; b < batch; b++) {
     for (i64 c = 0; c < classes; c++) {
-      /* start = count */
-      const i64 start = count_;
-      /* order = argsort([-scores[b, c, k] for k in range(n)]) */
-      f32 *keys = ops_reserve(kernel, 0, n, sizeof *keys);
+      i64 found = 0;
+      f32 *keys = ops_reserve(kernel, 1, n, sizeof *keys);
       if (!keys)
         return OPS_MEMORY_ERROR;
       for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
@@ -51,24 +71,22 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         _Alignas(64) f32 scores_room[1024];
         const f32 *scores_tile =
             ops_read_tile(f32, &scores[(b * classes + c) * n + first], width, scores_room);
-        ops_prefetch_tile(f32, kernel, scores, (b * classes + c) * n + first + n, width);
 #pragma omp simd
         for (i64 lane = 0; lane < width; lane++) {
           const i64 k = first + lane;
           keys[k] = -scores_tile[lane];
         }
       }
-      i64 *order = ops_reserve(kernel, 1, n, sizeof *order);
+      i64 *order = ops_reserve(kernel, 2, n, sizeof *order);
       if (!order)
         return OPS_MEMORY_ERROR;
-      i64 *spare = ops_reserve(kernel, 2, n, sizeof *spare);
+      i64 *spare = ops_reserve(kernel, 3, n, sizeof *spare);
       if (!spare)
         return OPS_MEMORY_ERROR;
       ops_sorted_order(f32, keys, n, order, spare);
-      for (i64 rank = 0; rank < n; rank++) {
-        /* k = order[rank] */
-        const i64 k = order[rank];
-        if (count_ - start == quota) {
+      for (i64 k_at = 0; k_at < n; k_at++) {
+        const i64 k = order[k_at];
+        if (found == quota) {
           break;
         }
         if (has_score_threshold) {
@@ -86,182 +104,134 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             break;
           }
         }
-        b8 any = false;
-        const i64 bound = count_;
-        if (!has_iou_threshold) {
-          for (i64 t = start; t < ops_maximum(i64, bound, start); t++) {
-            if (!any) {
-              if (!ops_in_range(t, most_count)) {
-                return ops_fail(
-                    kernel, OPS_INDEX_ERROR,
-                    "index {} is out of range for a dimension of `selected_indices` of size {}", t,
-                    most_count);
-              }
-              const i64 j = selected_indices[t * 3 + 2];
-              /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-              if (!ops_in_range(j, n)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `boxes` of size {}", j,
-                                n);
-              }
-              const f32 p = boxes[(b * n + j) * 4];
-              const f32 q = boxes[(b * n + j) * 4 + 2];
-              /* low = p - q / 2 if center_point_box else minimum(p, q) */
-              const f32 low = center_point_box ? p - q / (f32)2 : ops_minimum(f32, p, q);
-              /* high = p + q / 2 if center_point_box else maximum(p, q) */
-              const f32 high = center_point_box ? p + q / (f32)2 : ops_maximum(f32, p, q);
-              /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-              if (!ops_in_range(k, n)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `boxes` of size {}", k,
-                                n);
-              }
-              const f32 p_1 = boxes[(b * n + k) * 4];
-              const f32 q_1 = boxes[(b * n + k) * 4 + 2];
-              /* low = p - q / 2 if center_point_box else minimum(p, q) */
-              const f32 low_1 = center_point_box ? p_1 - q_1 / (f32)2 : ops_minimum(f32, p_1, q_1);
-              /* high = p + q / 2 if center_point_box else maximum(p, q) */
-              const f32 high_1 = center_point_box ? p_1 + q_1 / (f32)2 : ops_maximum(f32, p_1, q_1);
-              const f32 height_j = high - low;
-              const f32 height_k = high_1 - low_1;
-              const f32 height = ops_minimum(f32, high, high_1) - ops_maximum(f32, low, low_1);
-              /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-              const f32 p_2 = boxes[(b * n + j) * 4 + 1];
-              const f32 q_2 = boxes[(b * n + j) * 4 + 3];
-              /* low = p - q / 2 if center_point_box else minimum(p, q) */
-              const f32 low_2 = center_point_box ? p_2 - q_2 / (f32)2 : ops_minimum(f32, p_2, q_2);
-              /* high = p + q / 2 if center_point_box else maximum(p, q) */
-              const f32 high_2 = center_point_box ? p_2 + q_2 / (f32)2 : ops_maximum(f32, p_2, q_2);
-              /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-              const f32 p_3 = boxes[(b * n + k) * 4 + 1];
-              const f32 q_3 = boxes[(b * n + k) * 4 + 3];
-              /* low = p - q / 2 if center_point_box else minimum(p, q) */
-              const f32 low_3 = center_point_box ? p_3 - q_3 / (f32)2 : ops_minimum(f32, p_3, q_3);
-              /* high = p + q / 2 if center_point_box else maximum(p, q) */
-              const f32 high_3 = center_point_box ? p_3 + q_3 / (f32)2 : ops_maximum(f32, p_3, q_3);
-              const f32 width_j = high_2 - low_2;
-              const f32 width_k = high_3 - low_3;
-              const f32 width = ops_minimum(f32, high_2, high_3) - ops_maximum(f32, low_2, low_3);
-              /* union = height_j * width_j + height_k * width_k - height * width */
-              const f32 union_ = height_j * width_j + height_k * width_k - height * width;
-              /* limit = 0 if iou_threshold is None else reshape(iou_threshold, (1,))[0] */
-              f32 choice = (f32)0;
-              choice = (f32)0;
-              const f32 limit = choice;
-              any |= (f32)0 < height && ((f32)0 < width && limit < height * width / union_);
-            }
+        /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
+        if (!ops_in_range(k, n)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `boxes` of size {}", k, n);
+        }
+        const f32 p = boxes[(b * n + k) * 4];
+        const f32 q = boxes[(b * n + k) * 4 + 2];
+        /* low = p - q / 2 if center_point_box else minimum(p, q) */
+        const f32 low = center_point_box ? p - q / (f32)2 : ops_minimum(f32, p, q);
+        /* high = p + q / 2 if center_point_box else maximum(p, q) */
+        const f32 high = center_point_box ? p + q / (f32)2 : ops_maximum(f32, p, q);
+        /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
+        const f32 p_1 = boxes[(b * n + k) * 4 + 1];
+        const f32 q_1 = boxes[(b * n + k) * 4 + 3];
+        /* low = p - q / 2 if center_point_box else minimum(p, q) */
+        const f32 low_1 = center_point_box ? p_1 - q_1 / (f32)2 : ops_minimum(f32, p_1, q_1);
+        /* high = p + q / 2 if center_point_box else maximum(p, q) */
+        const f32 high_1 = center_point_box ? p_1 + q_1 / (f32)2 : ops_maximum(f32, p_1, q_1);
+        ops_total(i64) total = OPS_EMPTY;
+        const i64 bound = found;
+        if (0 < bound) {
+          if (!ops_in_range(0, quota)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `chosen` of size {}", 0,
+                            quota);
           }
-        } else {
-          for (i64 t = start; t < ops_maximum(i64, bound, start); t++) {
-            if (!any) {
-              if (!ops_in_range(t, most_count)) {
-                return ops_fail(
-                    kernel, OPS_INDEX_ERROR,
-                    "index {} is out of range for a dimension of `selected_indices` of size {}", t,
-                    most_count);
-              }
-              const i64 j = selected_indices[t * 3 + 2];
-              /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-              if (!ops_in_range(j, n)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `boxes` of size {}", j,
-                                n);
-              }
-              const f32 p = boxes[(b * n + j) * 4];
-              const f32 q = boxes[(b * n + j) * 4 + 2];
-              /* low = p - q / 2 if center_point_box else minimum(p, q) */
-              const f32 low = center_point_box ? p - q / (f32)2 : ops_minimum(f32, p, q);
-              /* high = p + q / 2 if center_point_box else maximum(p, q) */
-              const f32 high = center_point_box ? p + q / (f32)2 : ops_maximum(f32, p, q);
-              /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-              if (!ops_in_range(k, n)) {
-                return ops_fail(kernel, OPS_INDEX_ERROR,
-                                "index {} is out of range for a dimension of `boxes` of size {}", k,
-                                n);
-              }
-              const f32 p_1 = boxes[(b * n + k) * 4];
-              const f32 q_1 = boxes[(b * n + k) * 4 + 2];
-              /* low = p - q / 2 if center_point_box else minimum(p, q) */
-              const f32 low_1 = center_point_box ? p_1 - q_1 / (f32)2 : ops_minimum(f32, p_1, q_1);
-              /* high = p + q / 2 if center_point_box else maximum(p, q) */
-              const f32 high_1 = center_point_box ? p_1 + q_1 / (f32)2 : ops_maximum(f32, p_1, q_1);
-              const f32 height_j = high - low;
-              const f32 height_k = high_1 - low_1;
-              const f32 height = ops_minimum(f32, high, high_1) - ops_maximum(f32, low, low_1);
-              /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-              const f32 p_2 = boxes[(b * n + j) * 4 + 1];
-              const f32 q_2 = boxes[(b * n + j) * 4 + 3];
-              /* low = p - q / 2 if center_point_box else minimum(p, q) */
-              const f32 low_2 = center_point_box ? p_2 - q_2 / (f32)2 : ops_minimum(f32, p_2, q_2);
-              /* high = p + q / 2 if center_point_box else maximum(p, q) */
-              const f32 high_2 = center_point_box ? p_2 + q_2 / (f32)2 : ops_maximum(f32, p_2, q_2);
-              /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-              const f32 p_3 = boxes[(b * n + k) * 4 + 1];
-              const f32 q_3 = boxes[(b * n + k) * 4 + 3];
-              /* low = p - q / 2 if center_point_box else minimum(p, q) */
-              const f32 low_3 = center_point_box ? p_3 - q_3 / (f32)2 : ops_minimum(f32, p_3, q_3);
-              /* high = p + q / 2 if center_point_box else maximum(p, q) */
-              const f32 high_3 = center_point_box ? p_3 + q_3 / (f32)2 : ops_maximum(f32, p_3, q_3);
-              const f32 width_j = high_2 - low_2;
-              const f32 width_k = high_3 - low_3;
-              const f32 width = ops_minimum(f32, high_2, high_3) - ops_maximum(f32, low_2, low_3);
-              /* union = height_j * width_j + height_k * width_k - height * width */
-              const f32 union_ = height_j * width_j + height_k * width_k - height * width;
-              /* limit = 0 if iou_threshold is None else reshape(iou_threshold, (1,))[0] */
-              f32 choice = (f32)0;
-              if (iou_threshold_shape_size != 1) {
-                return ops_fail(kernel, OPS_VALUE_ERROR,
-                                "cannot reshape the {} elements of `iou_threshold` into {}",
-                                iou_threshold_shape_size, 1);
-              }
-              choice = iou_threshold[0];
-              const f32 limit = choice;
-              any |= (f32)0 < height && ((f32)0 < width && limit < height * width / union_);
-            }
+          if (!ops_in_range(bound - 1, quota)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `chosen` of size {}",
+                            bound - 1, quota);
           }
         }
-        if (!any) {
+        for (i64 tile = 0; tile < ops_pieces(bound, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, bound - first);
+          _Alignas(64) i64 total_terms[1024];
+#pragma omp simd
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 t = first + lane;
+            /* height = minimum(chosen[1, t], bottom) - maximum(chosen[0, t], top) */
+            const f32 height =
+                ops_minimum(f32, chosen[quota + t], high) - ops_maximum(f32, chosen[t], low);
+            /* width = minimum(chosen[3, t], right) - maximum(chosen[2, t], left) */
+            const f32 width_1 = ops_minimum(f32, chosen[3 * quota + t], high_1) -
+                                ops_maximum(f32, chosen[2 * quota + t], low_1);
+            /* area = (chosen[1, t] - chosen[0, t]) * (chosen[3, t] - chosen[2, t]) */
+            const f32 area =
+                (chosen[quota + t] - chosen[t]) * (chosen[3 * quota + t] - chosen[2 * quota + t]);
+            /* union = area + (bottom - top) * (right - left) - height * width */
+            const f32 union_ = area + (high - low) * (high_1 - low_1) - height * width_1;
+            total_terms[lane] =
+                (i64)((f32)0 < height && ((f32)0 < width_1 && limit < height * width_1 / union_));
+          }
+          total = ops_total_add(i64, total, ops_sum_over(i64, total_terms, width));
+        }
+        if (ops_total_value(i64, total) == 0) {
+          /* chosen[0, found], chosen[1, found], chosen[2, found], chosen[3, found] = edges */
+          const i64 index = found;
+          if (!ops_in_range(index, quota)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `chosen` of size {}",
+                            index, quota);
+          }
+          chosen[index] = low;
+          const i64 index_1 = found;
+          if (!ops_in_range(index_1, quota)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `chosen` of size {}",
+                            index_1, quota);
+          }
+          chosen[quota + index_1] = high;
+          const i64 index_2 = found;
+          if (!ops_in_range(index_2, quota)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `chosen` of size {}",
+                            index_2, quota);
+          }
+          chosen[2 * quota + index_2] = low_1;
+          const i64 index_3 = found;
+          if (!ops_in_range(index_3, quota)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `chosen` of size {}",
+                            index_3, quota);
+          }
+          chosen[3 * quota + index_3] = high_1;
           /* selected_indices[count, 0] = b */
-          const i64 index = count_;
-          if (!ops_in_range(index, most_count)) {
+          const i64 index_4 = count_;
+          if (!ops_in_range(index_4, most_count)) {
             return ops_fail(
                 kernel, OPS_INDEX_ERROR,
-                "index {} is out of range for a dimension of `selected_indices` of size {}", index,
-                most_count);
+                "index {} is out of range for a dimension of `selected_indices` of size {}",
+                index_4, most_count);
           }
-          selected_indices[index * 3] = b;
+          selected_indices[index_4 * 3] = b;
           /* selected_indices[count, 1] = c */
-          const i64 index_1 = count_;
-          if (!ops_in_range(index_1, most_count)) {
+          const i64 index_5 = count_;
+          if (!ops_in_range(index_5, most_count)) {
             return ops_fail(
                 kernel, OPS_INDEX_ERROR,
                 "index {} is out of range for a dimension of `selected_indices` of size {}",
-                index_1, most_count);
+                index_5, most_count);
           }
-          selected_indices[index_1 * 3 + 1] = c;
+          selected_indices[index_5 * 3 + 1] = c;
           /* selected_indices[count, 2] = k */
-          const i64 index_2 = count_;
-          if (!ops_in_range(index_2, most_count)) {
+          const i64 index_6 = count_;
+          if (!ops_in_range(index_6, most_count)) {
             return ops_fail(
                 kernel, OPS_INDEX_ERROR,
                 "index {} is out of range for a dimension of `selected_indices` of size {}",
-                index_2, most_count);
+                index_6, most_count);
           }
-          selected_indices[index_2 * 3 + 2] = k;
+          selected_indices[index_6 * 3 + 2] = k;
+          /* found += 1 */
+          found = found + 1;
           /* count += 1 */
           count_ = count_ + 1;
         }
       }
     }
   }
+  const i64 count_2_ = count_;
   /* assert 0 <= count <= most_count, '`count` is outside its bound' */
-  if (!(0 <= count_ && count_ <= most_count)) {
+  if (!(0 <= count_2_ && count_2_ <= most_count)) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "`count` is outside its bound", 0, 0);
   }
-  const i64 k = count_;
   ops_zero(kernel, true_shapes, true_shapes_view->size, sizeof *true_shapes);
   /* true_shapes[0, true_axis] = true_size */
-  true_shapes[0] = k;
+  true_shapes[0] = count_2_;
   /* true_shapes[0, true_axis] = true_size */
   true_shapes[1] = 3;
   return OPS_OK;

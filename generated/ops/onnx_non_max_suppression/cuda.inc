@@ -10,31 +10,75 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 most_count = ops_int_export(kernel, 0);
   ops_view true_shapes_view = *ops_tensor_at(kernel, 6, 0);
   i64 *true_shapes = (i64 *)true_shapes_view.data;
-  const i64 batch = ops_int_export(kernel, 1);
-  const i64 classes = ops_int_export(kernel, 2);
-  const i64 n = ops_int_export(kernel, 3);
+  ops_view iou_threshold_view = *ops_tensor_at(kernel, 3, 0);
+  const f32 *iou_threshold = (f32 *)iou_threshold_view.data;
+  const ops_ints iou_threshold_shape = ops_shape_of(iou_threshold_view);
+  const i64 quota = ops_int_export(kernel, 1);
+  const i64 batch = ops_int_export(kernel, 2);
+  const i64 classes = ops_int_export(kernel, 3);
+  const i64 n = ops_int_export(kernel, 4);
   ops_view scores_view = *ops_tensor_at(kernel, 1, 0);
   const f32 *scores = (f32 *)scores_view.data;
-  const i64 quota = ops_int_export(kernel, 4);
   ops_view score_threshold_view = *ops_tensor_at(kernel, 4, 0);
   const f32 *score_threshold = (f32 *)score_threshold_view.data;
   const ops_ints score_threshold_shape = ops_shape_of(score_threshold_view);
   ops_view boxes_view = *ops_tensor_at(kernel, 0, 0);
   const f32 *boxes = (f32 *)boxes_view.data;
   const b8 center_point_box = ops_int_export(kernel, 5);
-  ops_view iou_threshold_view = *ops_tensor_at(kernel, 3, 0);
-  const f32 *iou_threshold = (f32 *)iou_threshold_view.data;
-  const ops_ints iou_threshold_shape = ops_shape_of(iou_threshold_view);
-  i64 score_threshold_shape_size = 1;
-  for (i64 d = 0; d < score_threshold_shape.count; d++) {
-    score_threshold_shape_size =
-        ops_size_times(score_threshold_shape_size, ops_item(score_threshold_shape, d));
-  }
   i64 iou_threshold_shape_size = 1;
   for (i64 d = 0; d < iou_threshold_shape.count; d++) {
     iou_threshold_shape_size =
         ops_size_times(iou_threshold_shape_size, ops_item(iou_threshold_shape, d));
   }
+  ops_memory choice_cell_memory(kernel);
+  f32 *choice_cell = choice_cell_memory.take<f32>(1);
+  const auto step1 = [=] __device__(ops_team &team, i64) {
+    /* limit = 0 if iou_threshold is None else reshape(iou_threshold, (1,))[0] */
+    f32 choice = (f32)0;
+    team.put(choice_cell, choice);
+  };
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step1));
+  if (!has_iou_threshold) {
+    const auto step2 = [=] __device__(ops_team &team, i64) {
+      f32 choice = choice_cell[0];
+      choice = (f32)0;
+      team.put(choice_cell, choice);
+    };
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step2));
+  } else {
+    if (iou_threshold_shape_size != 1) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `iou_threshold` into {}",
+                      iou_threshold_shape_size, 1);
+    }
+    const auto step3 = [=] __device__(ops_team &team, i64) {
+      f32 choice = choice_cell[0];
+      choice = iou_threshold[0];
+      team.put(choice_cell, choice);
+    };
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step3));
+  }
+  ops_memory limit_cell_memory(kernel);
+  f32 *limit_cell = limit_cell_memory.take<f32>(1);
+  const auto step4 = [=] __device__(ops_team &team, i64) {
+    f32 choice = choice_cell[0];
+    const f32 limit = choice;
+    team.put(limit_cell, limit);
+  };
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step4));
+  /* chosen = zeros((4, quota), float32) */
+  if (!(0 <= quota)) {
+    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+  }
+  const i64 quota_size = ops_size_times(4, ops_maximum(i64, quota, 0));
+  ops_memory chosen_memory(kernel);
+  f32 *chosen = chosen_memory.take<f32>(quota_size);
+  i64 score_threshold_shape_size = 1;
+  for (i64 d = 0; d < score_threshold_shape.count; d++) {
+    score_threshold_shape_size =
+        ops_size_times(score_threshold_shape_size, ops_item(score_threshold_shape, d));
+  }
+  OPS_TRY(ops_zero(kernel, chosen, quota_size, sizeof *chosen));
   OPS_TRY(ops_zero(kernel, selected_indices, selected_indices_view.size, sizeof *selected_indices));
   ops_memory keys_memory(kernel);
   f32 *keys = keys_memory.take<f32>(n);
@@ -42,15 +86,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   i64 *order = order_memory.take<i64>(n);
   ops_memory spare_memory(kernel);
   i64 *spare = spare_memory.take<i64>(n);
-  ops_memory k_cell_memory(kernel);
-  i64 *k_cell = k_cell_memory.take<i64>(1);
-  const auto step1 = [=] __device__(ops_team &team, i64) {
+  ops_memory count_cell_memory(kernel);
+  i64 *count_cell = count_cell_memory.take<i64>(1);
+  const auto step5 = [=] __device__(ops_team &team, i64) {
+    const f32 limit = limit_cell[0];
     i64 count_ = 0;
     for (i64 b = 0; b < batch; b++) {
       for (i64 c = 0; c < classes; c++) {
-        /* start = count */
-        const i64 start = count_;
-        /* order = argsort([-scores[b, c, k] for k in range(n)]) */
+        i64 found = 0;
         team.sync();
         for (auto chunk = ops_row_chunk<16, f32>::of_lane(team, 0, n); chunk.present;
              chunk.advance(team, n)) {
@@ -64,10 +107,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           ops_argsort(f32, keys, n, order, spare);
         }
         team.sync();
-        for (i64 rank = 0; rank < n; rank++) {
-          /* k = order[rank] */
-          const i64 k = order[rank];
-          if (count_ - start == quota) {
+        for (i64 k_at = 0; k_at < n; k_at++) {
+          const i64 k = order[k_at];
+          if (found == quota) {
             break;
           }
           if (has_score_threshold) {
@@ -86,221 +128,185 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               break;
             }
           }
-          b8 any = false;
-          const i64 bound = count_;
-          if (!has_iou_threshold) {
-            for (i64 t = start; t < ops_maximum(i64, bound, start); t++) {
-              if (!any) {
-                if (!ops_in_range(t, most_count)) {
-                  team.fail(
-                      OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `selected_indices` of size {}",
-                      t, most_count);
-                  return;
-                }
-                const i64 j = selected_indices[t * 3 + 2];
-                /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-                if (!ops_in_range(j, n)) {
+          /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
+          if (!ops_in_range(k, n)) {
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `boxes` of size {}", k, n);
+            return;
+          }
+          const f32 p = boxes[(b * n + k) * 4];
+          const f32 q = boxes[(b * n + k) * 4 + 2];
+          /* low = p - q / 2 if center_point_box else minimum(p, q) */
+          const f32 low = center_point_box ? p - q / (f32)2 : ops_minimum(f32, p, q);
+          /* high = p + q / 2 if center_point_box else maximum(p, q) */
+          const f32 high = center_point_box ? p + q / (f32)2 : ops_maximum(f32, p, q);
+          /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
+          const f32 p_1 = boxes[(b * n + k) * 4 + 1];
+          const f32 q_1 = boxes[(b * n + k) * 4 + 3];
+          /* low = p - q / 2 if center_point_box else minimum(p, q) */
+          const f32 low_1 = center_point_box ? p_1 - q_1 / (f32)2 : ops_minimum(f32, p_1, q_1);
+          /* high = p + q / 2 if center_point_box else maximum(p, q) */
+          const f32 high_1 = center_point_box ? p_1 + q_1 / (f32)2 : ops_maximum(f32, p_1, q_1);
+          ops_total(i64) total = OPS_EMPTY;
+          const i64 bound = found;
+          {
+            for (auto chunk = ops_row_chunk<8, f32>::of_lane(team, 0, bound); chunk.present;
+                 chunk.advance(team, bound)) {
+              ops_for_each(item, chunk) {
+                const i64 t = chunk.at(item);
+                /* height = minimum(chosen[1, t], bottom) - maximum(chosen[0, t], top) */
+                if (!ops_in_range(t, quota)) {
                   team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `boxes` of size {}", j, n);
-                  return;
+                            "index {} is out of range for a dimension of `chosen` of size {}", t,
+                            quota);
+                  goto after_lanes_1;
                 }
-                const f32 p = boxes[(b * n + j) * 4];
-                const f32 q = boxes[(b * n + j) * 4 + 2];
-                /* low = p - q / 2 if center_point_box else minimum(p, q) */
-                const f32 low = center_point_box ? p - q / (f32)2 : ops_minimum(f32, p, q);
-                /* high = p + q / 2 if center_point_box else maximum(p, q) */
-                const f32 high = center_point_box ? p + q / (f32)2 : ops_maximum(f32, p, q);
-                /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-                if (!ops_in_range(k, n)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `boxes` of size {}", k, n);
-                  return;
-                }
-                const f32 p_1 = boxes[(b * n + k) * 4];
-                const f32 q_1 = boxes[(b * n + k) * 4 + 2];
-                /* low = p - q / 2 if center_point_box else minimum(p, q) */
-                const f32 low_1 =
-                    center_point_box ? p_1 - q_1 / (f32)2 : ops_minimum(f32, p_1, q_1);
-                /* high = p + q / 2 if center_point_box else maximum(p, q) */
-                const f32 high_1 =
-                    center_point_box ? p_1 + q_1 / (f32)2 : ops_maximum(f32, p_1, q_1);
-                const f32 height_j = high - low;
-                const f32 height_k = high_1 - low_1;
-                const f32 height = ops_minimum(f32, high, high_1) - ops_maximum(f32, low, low_1);
-                /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-                const f32 p_2 = boxes[(b * n + j) * 4 + 1];
-                const f32 q_2 = boxes[(b * n + j) * 4 + 3];
-                /* low = p - q / 2 if center_point_box else minimum(p, q) */
-                const f32 low_2 =
-                    center_point_box ? p_2 - q_2 / (f32)2 : ops_minimum(f32, p_2, q_2);
-                /* high = p + q / 2 if center_point_box else maximum(p, q) */
-                const f32 high_2 =
-                    center_point_box ? p_2 + q_2 / (f32)2 : ops_maximum(f32, p_2, q_2);
-                /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-                const f32 p_3 = boxes[(b * n + k) * 4 + 1];
-                const f32 q_3 = boxes[(b * n + k) * 4 + 3];
-                /* low = p - q / 2 if center_point_box else minimum(p, q) */
-                const f32 low_3 =
-                    center_point_box ? p_3 - q_3 / (f32)2 : ops_minimum(f32, p_3, q_3);
-                /* high = p + q / 2 if center_point_box else maximum(p, q) */
-                const f32 high_3 =
-                    center_point_box ? p_3 + q_3 / (f32)2 : ops_maximum(f32, p_3, q_3);
-                const f32 width_j = high_2 - low_2;
-                const f32 width_k = high_3 - low_3;
-                const f32 width = ops_minimum(f32, high_2, high_3) - ops_maximum(f32, low_2, low_3);
-                /* union = height_j * width_j + height_k * width_k - height * width */
-                const f32 union_ = height_j * width_j + height_k * width_k - height * width;
-                /* limit = 0 if iou_threshold is None else reshape(iou_threshold, (1,))[0] */
-                f32 choice = (f32)0;
-                choice = (f32)0;
-                const f32 limit = choice;
-                any |= (f32)0 < height && ((f32)0 < width && limit < height * width / union_);
               }
-            }
-          } else {
-            for (i64 t = start; t < ops_maximum(i64, bound, start); t++) {
-              if (!any) {
-                if (!ops_in_range(t, most_count)) {
-                  team.fail(
-                      OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `selected_indices` of size {}",
-                      t, most_count);
-                  return;
-                }
-                const i64 j = selected_indices[t * 3 + 2];
-                /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-                if (!ops_in_range(j, n)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `boxes` of size {}", j, n);
-                  return;
-                }
-                const f32 p = boxes[(b * n + j) * 4];
-                const f32 q = boxes[(b * n + j) * 4 + 2];
-                /* low = p - q / 2 if center_point_box else minimum(p, q) */
-                const f32 low = center_point_box ? p - q / (f32)2 : ops_minimum(f32, p, q);
-                /* high = p + q / 2 if center_point_box else maximum(p, q) */
-                const f32 high = center_point_box ? p + q / (f32)2 : ops_maximum(f32, p, q);
-                /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-                if (!ops_in_range(k, n)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `boxes` of size {}", k, n);
-                  return;
-                }
-                const f32 p_1 = boxes[(b * n + k) * 4];
-                const f32 q_1 = boxes[(b * n + k) * 4 + 2];
-                /* low = p - q / 2 if center_point_box else minimum(p, q) */
-                const f32 low_1 =
-                    center_point_box ? p_1 - q_1 / (f32)2 : ops_minimum(f32, p_1, q_1);
-                /* high = p + q / 2 if center_point_box else maximum(p, q) */
-                const f32 high_1 =
-                    center_point_box ? p_1 + q_1 / (f32)2 : ops_maximum(f32, p_1, q_1);
-                const f32 height_j = high - low;
-                const f32 height_k = high_1 - low_1;
-                const f32 height = ops_minimum(f32, high, high_1) - ops_maximum(f32, low, low_1);
-                /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-                const f32 p_2 = boxes[(b * n + j) * 4 + 1];
-                const f32 q_2 = boxes[(b * n + j) * 4 + 3];
-                /* low = p - q / 2 if center_point_box else minimum(p, q) */
-                const f32 low_2 =
-                    center_point_box ? p_2 - q_2 / (f32)2 : ops_minimum(f32, p_2, q_2);
-                /* high = p + q / 2 if center_point_box else maximum(p, q) */
-                const f32 high_2 =
-                    center_point_box ? p_2 + q_2 / (f32)2 : ops_maximum(f32, p_2, q_2);
-                /* p, q = (boxes[b, k, d], boxes[b, k, d + 2]) */
-                const f32 p_3 = boxes[(b * n + k) * 4 + 1];
-                const f32 q_3 = boxes[(b * n + k) * 4 + 3];
-                /* low = p - q / 2 if center_point_box else minimum(p, q) */
-                const f32 low_3 =
-                    center_point_box ? p_3 - q_3 / (f32)2 : ops_minimum(f32, p_3, q_3);
-                /* high = p + q / 2 if center_point_box else maximum(p, q) */
-                const f32 high_3 =
-                    center_point_box ? p_3 + q_3 / (f32)2 : ops_maximum(f32, p_3, q_3);
-                const f32 width_j = high_2 - low_2;
-                const f32 width_k = high_3 - low_3;
-                const f32 width = ops_minimum(f32, high_2, high_3) - ops_maximum(f32, low_2, low_3);
-                /* union = height_j * width_j + height_k * width_k - height * width */
-                const f32 union_ = height_j * width_j + height_k * width_k - height * width;
-                /* limit = 0 if iou_threshold is None else reshape(iou_threshold, (1,))[0] */
-                f32 choice = (f32)0;
-                if (iou_threshold_shape_size != 1) {
-                  team.fail(OPS_VALUE_ERROR,
-                            "cannot reshape the {} elements of `iou_threshold` into {}",
-                            iou_threshold_shape_size, 1);
-                  return;
-                }
-                choice = iou_threshold[0];
-                const f32 limit = choice;
-                any |= (f32)0 < height && ((f32)0 < width && limit < height * width / union_);
+              const auto chosen_items = chunk.load(&chosen[quota + chunk.first], 1);
+              const auto chosen_items_1 = chunk.load(&chosen[chunk.first], 1);
+              const auto chosen_items_2 = chunk.load(&chosen[3 * quota + chunk.first], 1);
+              const auto chosen_items_3 = chunk.load(&chosen[2 * quota + chunk.first], 1);
+              i64 total_of_chunk = 0;
+              ops_for_each(item, chunk) {
+                const f32 height = ops_minimum(f32, chosen_items[item], high) -
+                                   ops_maximum(f32, chosen_items_1[item], low);
+                /* width = minimum(chosen[3, t], right) - maximum(chosen[2, t], left) */
+                const f32 width = ops_minimum(f32, chosen_items_2[item], high_1) -
+                                  ops_maximum(f32, chosen_items_3[item], low_1);
+                /* area = (chosen[1, t] - chosen[0, t]) * (chosen[3, t] - chosen[2, t]) */
+                const f32 area = (chosen_items[item] - chosen_items_1[item]) *
+                                 (chosen_items_2[item] - chosen_items_3[item]);
+                /* union = area + (bottom - top) * (right - left) - height * width */
+                const f32 union_ = area + (high - low) * (high_1 - low_1) - height * width;
+                total_of_chunk +=
+                    (i64)((f32)0 < height && ((f32)0 < width && limit < height * width / union_));
               }
+              total = ops_total_add(i64, total, total_of_chunk);
             }
           }
-          if (!any) {
-            /* selected_indices[count, 0] = b */
-            const i64 index = count_;
-            if (!ops_in_range(index, most_count)) {
+        after_lanes_1:;
+          if (team.has_failed())
+            return;
+          total = ops_team_total(i64, total, team);
+          if (ops_total_value(i64, total) == 0) {
+            /* chosen[0, found], chosen[1, found], chosen[2, found], chosen[3, found] = edges */
+            const i64 index = found;
+            if (!ops_in_range(index, quota)) {
               team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `selected_indices` of size {}",
-                        index, most_count);
+                        "index {} is out of range for a dimension of `chosen` of size {}", index,
+                        quota);
               return;
             }
             team.sync();
             if (team.leads()) {
-              selected_indices[index * 3] = b;
+              chosen[index] = low;
+            }
+            team.sync();
+            const i64 index_1 = found;
+            if (!ops_in_range(index_1, quota)) {
+              team.fail(OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `chosen` of size {}", index_1,
+                        quota);
+              return;
+            }
+            team.sync();
+            if (team.leads()) {
+              chosen[quota + index_1] = high;
+            }
+            team.sync();
+            const i64 index_2 = found;
+            if (!ops_in_range(index_2, quota)) {
+              team.fail(OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `chosen` of size {}", index_2,
+                        quota);
+              return;
+            }
+            team.sync();
+            if (team.leads()) {
+              chosen[2 * quota + index_2] = low_1;
+            }
+            team.sync();
+            const i64 index_3 = found;
+            if (!ops_in_range(index_3, quota)) {
+              team.fail(OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `chosen` of size {}", index_3,
+                        quota);
+              return;
+            }
+            team.sync();
+            if (team.leads()) {
+              chosen[3 * quota + index_3] = high_1;
+            }
+            team.sync();
+            /* selected_indices[count, 0] = b */
+            const i64 index_4 = count_;
+            if (!ops_in_range(index_4, most_count)) {
+              team.fail(OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `selected_indices` of size {}",
+                        index_4, most_count);
+              return;
+            }
+            team.sync();
+            if (team.leads()) {
+              selected_indices[index_4 * 3] = b;
             }
             team.sync();
             /* selected_indices[count, 1] = c */
-            const i64 index_1 = count_;
-            if (!ops_in_range(index_1, most_count)) {
+            const i64 index_5 = count_;
+            if (!ops_in_range(index_5, most_count)) {
               team.fail(OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `selected_indices` of size {}",
-                        index_1, most_count);
+                        index_5, most_count);
               return;
             }
             team.sync();
             if (team.leads()) {
-              selected_indices[index_1 * 3 + 1] = c;
+              selected_indices[index_5 * 3 + 1] = c;
             }
             team.sync();
             /* selected_indices[count, 2] = k */
-            const i64 index_2 = count_;
-            if (!ops_in_range(index_2, most_count)) {
+            const i64 index_6 = count_;
+            if (!ops_in_range(index_6, most_count)) {
               team.fail(OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `selected_indices` of size {}",
-                        index_2, most_count);
+                        index_6, most_count);
               return;
             }
             team.sync();
             if (team.leads()) {
-              selected_indices[index_2 * 3 + 2] = k;
+              selected_indices[index_6 * 3 + 2] = k;
             }
             team.sync();
+            /* found += 1 */
+            found = found + 1;
             /* count += 1 */
             count_ = count_ + 1;
           }
         }
       }
     }
+    const i64 count_2_ = count_;
     /* assert 0 <= count <= most_count, '`count` is outside its bound' */
-    if (!(0 <= count_ && count_ <= most_count)) {
+    if (!(0 <= count_2_ && count_2_ <= most_count)) {
       team.fail(OPS_VALUE_ERROR, "`count` is outside its bound", 0, 0);
       return;
     }
-    const i64 k = count_;
-    team.put(k_cell, k);
+    team.put(count_cell, count_2_);
   };
   OPS_TRY(ops_watch(kernel, true));
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1, ops_chunked_width<ops_row_chunk<16, f32>>(1, n, false)),
-                    step1));
+  OPS_TRY(ops_spawn(kernel,
+                    ops_grid_for(1, ops_chunked_width<ops_row_chunk<16, f32>>(
+                                        1, ops_maximum(i64, n, 4096), false)),
+                    step5));
   OPS_TRY(ops_zero(kernel, true_shapes, true_shapes_view.size, sizeof *true_shapes));
-  const auto step2 = [=] __device__(ops_team &, i64) {
-    const i64 k = k_cell[0];
+  const auto step6 = [=] __device__(ops_team &, i64) {
+    const i64 count_ = count_cell[0];
     /* true_shapes[0, true_axis] = true_size */
-    true_shapes[0] = k;
+    true_shapes[0] = count_;
     /* true_shapes[0, true_axis] = true_size */
     true_shapes[1] = 3;
   };
-  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step2));
+  OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step6));
   return kernel->status;
 }
 

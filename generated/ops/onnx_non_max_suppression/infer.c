@@ -122,10 +122,10 @@ static void rules(ops_frame *f) {
   if (!opsi_begin_exports(f, 6))
     return;
   opsi_export(f, 0, let_most_count(f, s)); /* most_count */
-  opsi_export(f, 1, s->batch);             /* batch */
-  opsi_export(f, 2, s->classes);           /* classes */
-  opsi_export(f, 3, s->n);                 /* n */
-  opsi_export(f, 4, let_quota(f, s));      /* quota */
+  opsi_export(f, 1, let_quota(f, s));      /* quota */
+  opsi_export(f, 2, s->batch);             /* batch */
+  opsi_export(f, 3, s->classes);           /* classes */
+  opsi_export(f, 4, s->n);                 /* n */
   opsi_export(f, 5, s->center_point_box);  /* center_point_box */
 }
 

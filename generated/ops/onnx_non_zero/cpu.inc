@@ -25,7 +25,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 dims_pieces = ops_pieces(dims_size, i_length);
   for (i64 i_row = 0; i_row < dims_pieces; i_row++) {
     const i64 i_first = i_row * i_length;
-    const ops_dims i_at = ops_unravel(i_first, &dims_dims);
+    ops_dims i_at = OPS_EMPTY;
+    ops_unravel_into(&i_at, i_first, &dims_dims);
     for (i64 i_last = 0; i_last < i_length; i_last++) {
       if (ops_cast(Mixed1, T, X[i_first + i_last]) != (Mixed1)0) {
         if (0 < dims.count) {
@@ -48,17 +49,17 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       }
     }
   }
+  const i64 count_2_ = count_;
   /* assert 0 <= count <= most_count, '`count` is outside its bound' */
-  if (!(0 <= count_ && count_ <= most_count)) {
+  if (!(0 <= count_2_ && count_2_ <= most_count)) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "`count` is outside its bound", 0, 0);
   }
-  const i64 k = count_;
   const i64 true_size = dims.count;
   ops_zero(kernel, true_shapes, true_shapes_view->size, sizeof *true_shapes);
   /* true_shapes[0, true_axis] = true_size */
   true_shapes[0] = true_size;
   /* true_shapes[0, true_axis] = true_size */
-  true_shapes[1] = k;
+  true_shapes[1] = count_2_;
   return OPS_OK;
 }
 

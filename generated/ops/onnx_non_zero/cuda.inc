@@ -19,8 +19,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   OPS_TRY(ops_zero(kernel, Y, Y_view.size, sizeof *Y));
   const i64 true_size = dims.count;
-  ops_memory k_cell_memory(kernel);
-  i64 *k_cell = k_cell_memory.take<i64>(1);
+  ops_memory count_cell_memory(kernel);
+  i64 *count_cell = count_cell_memory.take<i64>(1);
   const ops_radices dims_dims_radices = ops_radices_of(dims_dims);
   const auto step1 = [=] __device__(ops_team &team, i64) {
     i64 count_ = 0;
@@ -51,13 +51,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         count_ = count_ + 1;
       }
     }
+    const i64 count_2_ = count_;
     /* assert 0 <= count <= most_count, '`count` is outside its bound' */
-    if (!(0 <= count_ && count_ <= most_count)) {
+    if (!(0 <= count_2_ && count_2_ <= most_count)) {
       team.fail(OPS_VALUE_ERROR, "`count` is outside its bound", 0, 0);
       return;
     }
-    const i64 k = count_;
-    team.put(k_cell, k);
+    team.put(count_cell, count_2_);
   };
   OPS_TRY(ops_watch(kernel, true));
   OPS_TRY(ops_spawn(
@@ -66,11 +66,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       step1, {dims_dims_radices.count}));
   OPS_TRY(ops_zero(kernel, true_shapes, true_shapes_view.size, sizeof *true_shapes));
   const auto step2 = [=] __device__(ops_team &, i64) {
-    const i64 k = k_cell[0];
+    const i64 count_ = count_cell[0];
     /* true_shapes[0, true_axis] = true_size */
     true_shapes[0] = true_size;
     /* true_shapes[0, true_axis] = true_size */
-    true_shapes[1] = k;
+    true_shapes[1] = count_;
   };
   OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step2));
   return kernel->status;

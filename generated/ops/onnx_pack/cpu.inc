@@ -33,8 +33,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
           return ops_fail(kernel, OPS_VALUE_ERROR, "`base` cannot be computed for these inputs", 0,
                           0);
         }
-      }
-      if (0 < ops_minimum(i64, n, (g + 1) * digits) - g * digits) {
         if (!ops_in_range(ops_minimum(i64, n, (g + 1) * digits) - 1, n)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `X` of size {}",
@@ -59,6 +57,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         /* number = number * base + cast(X[*o, k, *i], int64) */
         number = number * base + (i64)X[o * n + k];
       }
+      const i64 number_1 = number;
       i64 done = 0;
       for (;;) {
         if (!(done < width)) {
@@ -79,7 +78,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         const i64 bit_mod = ops_mod(i64, bit, word_bits);
         Y[o * Y_shape_item + bit_quotient] =
             Y[o * Y_shape_item + bit_quotient] |
-            (W)ops_shift_left(i64, ops_shift_right(i64, number, done), bit_mod);
+            (W)ops_shift_left(i64, ops_shift_right(i64, number_1, done), bit_mod);
         /* done += word_bits - bit % word_bits */
         done = done + (word_bits - bit_mod);
       }
@@ -125,8 +124,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
           return ops_fail(kernel, OPS_VALUE_ERROR, "`base` cannot be computed for these inputs", 0,
                           0);
         }
-      }
-      if (0 < ops_minimum(i64, n, (g + 1) * digits) - g * digits) {
         if (!ops_in_range(ops_minimum(i64, n, (g + 1) * digits) - 1, n)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `X` of size {}",
@@ -151,6 +148,7 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
         /* number = number * base + cast(X[*o, k, *i], int64) */
         number = number * base + (i64)X[(o * n + k) * inner_size + i];
       }
+      const i64 number_1 = number;
       i64 done = 0;
       for (;;) {
         if (!(done < width)) {
@@ -171,7 +169,7 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
         const i64 bit_mod = ops_mod(i64, bit, word_bits);
         Y[(o * Y_shape_item + bit_quotient) * inner_size + i] =
             Y[(o * Y_shape_item + bit_quotient) * inner_size + i] |
-            (W)ops_shift_left(i64, ops_shift_right(i64, number, done), bit_mod);
+            (W)ops_shift_left(i64, ops_shift_right(i64, number_1, done), bit_mod);
         /* done += word_bits - bit % word_bits */
         done = done + (word_bits - bit_mod);
       }

@@ -59,6 +59,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         number = (i64)(ops_ring(i64, (i64)(ops_ring(i64, number) * base)) +
                        (i64)X[(o * n + k) * inner_size + i]);
       }
+      const i64 number_1 = number;
       i64 done = 0;
       for (;;) {
         if (!(done < width)) {
@@ -80,7 +81,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         const i64 bit_mod = ops_mod(i64, bit, word_bits);
         Y[(o * Y_shape_item + bit_quotient) * inner_size + i] =
             Y[(o * Y_shape_item + bit_quotient) * inner_size + i] |
-            (W)ops_shift_left(i64, ops_shift_right(i64, number, done), bit_mod);
+            (W)ops_shift_left(i64, ops_shift_right(i64, number_1, done), bit_mod);
         /* done += word_bits - bit % word_bits */
         done = done + (word_bits - bit_mod);
       }

@@ -284,24 +284,24 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       }
       at_ = at_ + ops_total_value(i64, at_total);
     }
-    const i64 row_1 = at_;
+    const i64 at_2_ = at_;
     if (0 < n) {
-      if (!ops_in_range(row_1, data_shape_size_1)) {
+      if (!ops_in_range(at_2_, data_shape_size_1)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `data` of size {}", row_1,
+                        "index {} is out of range for a dimension of `data` of size {}", at_2_,
                         data_shape_size_1);
       }
     }
 #pragma omp simd
     for (i64 k = 0; k < n; k++) {
       /* y[r, left + k] = x[row, start + k] */
-      output[r * padded_prod + (left + k)] = data_[row_1 * data_shape_size + (start + k)];
+      output[r * padded_prod + (left + k)] = data_[at_2_ * data_shape_size + (start + k)];
     }
     if (mode_is_edge) {
       if (0 < padded_item - n) {
-        if (!ops_in_range(row_1, data_shape_size_1)) {
+        if (!ops_in_range(at_2_, data_shape_size_1)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `data` of size {}", row_1,
+                          "index {} is out of range for a dimension of `data` of size {}", at_2_,
                           data_shape_size_1);
         }
       }
@@ -325,16 +325,16 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                           "index {} is out of range for a dimension of `output` of size {}", k,
                           padded_prod);
         }
-        output[r * padded_prod + k] = data_[row_1 * data_shape_size + index];
+        output[r * padded_prod + k] = data_[at_2_ * data_shape_size + index];
       }
     } else if (mode_is_wrap) {
       if (0 < padded_item - n) {
         if (n == 0) {
           return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         }
-        if (!ops_in_range(row_1, data_shape_size_1)) {
+        if (!ops_in_range(at_2_, data_shape_size_1)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `data` of size {}", row_1,
+                          "index {} is out of range for a dimension of `data` of size {}", at_2_,
                           data_shape_size_1);
         }
       }
@@ -359,16 +359,16 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                           "index {} is out of range for a dimension of `output` of size {}", k,
                           padded_prod);
         }
-        output[r * padded_prod + k] = data_[row_1 * data_shape_size + index];
+        output[r * padded_prod + k] = data_[at_2_ * data_shape_size + index];
       }
     } else {
       if (0 < padded_item - n) {
         if (period == 0) {
           return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         }
-        if (!ops_in_range(row_1, data_shape_size_1)) {
+        if (!ops_in_range(at_2_, data_shape_size_1)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `data` of size {}", row_1,
+                          "index {} is out of range for a dimension of `data` of size {}", at_2_,
                           data_shape_size_1);
         }
       }
@@ -394,7 +394,7 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                           "index {} is out of range for a dimension of `output` of size {}", k,
                           padded_prod);
         }
-        output[r * padded_prod + k] = data_[row_1 * data_shape_size + index];
+        output[r * padded_prod + k] = data_[at_2_ * data_shape_size + index];
       }
     }
   }

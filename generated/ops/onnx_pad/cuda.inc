@@ -556,11 +556,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           }
           at_ = at_ + ops_total_value(i64, at_total);
         }
-        const i64 row_1 = at_;
+        const i64 at_2_ = at_;
         if (0 < n) {
-          if (!ops_in_range(row_1, data_shape_size_1)) {
+          if (!ops_in_range(at_2_, data_shape_size_1)) {
             team.fail(OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `data` of size {}", row_1,
+                      "index {} is out of range for a dimension of `data` of size {}", at_2_,
                       data_shape_size_1);
             return;
           }
@@ -569,7 +569,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, n); chunk.present;
              chunk.advance(team, n)) {
           const auto data_items =
-              chunk.load(&data_[row_1 * data_shape_size_2 + (start + chunk.first)], 1);
+              chunk.load(&data_[at_2_ * data_shape_size_2 + (start + chunk.first)], 1);
           T new_output[chunk.size] = {};
           ops_for_each(item, chunk) {
             /* y[r, left + k] = x[row, start + k] */
@@ -582,9 +582,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           if (team.leads()) {
             if (mode_is_edge) {
               if (0 < padded_item - n) {
-                if (!ops_in_range(row_1, data_shape_size_1)) {
+                if (!ops_in_range(at_2_, data_shape_size_1)) {
                   team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `data` of size {}", row_1,
+                            "index {} is out of range for a dimension of `data` of size {}", at_2_,
                             data_shape_size_1);
                   goto after_lanes_1;
                 }
@@ -611,13 +611,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                             padded_prod_1);
                   goto after_lanes_1;
                 }
-                output[r * padded_prod_1 + k] = data_[row_1 * data_shape_size_2 + index];
+                output[r * padded_prod_1 + k] = data_[at_2_ * data_shape_size_2 + index];
               }
             } else if (mode_is_wrap) {
               if (0 < padded_item - n) {
-                if (!ops_in_range(row_1, data_shape_size_1)) {
+                if (!ops_in_range(at_2_, data_shape_size_1)) {
                   team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `data` of size {}", row_1,
+                            "index {} is out of range for a dimension of `data` of size {}", at_2_,
                             data_shape_size_1);
                   goto after_lanes_1;
                 }
@@ -645,13 +645,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                             padded_prod_1);
                   goto after_lanes_1;
                 }
-                output[r * padded_prod_1 + k] = data_[row_1 * data_shape_size_2 + index];
+                output[r * padded_prod_1 + k] = data_[at_2_ * data_shape_size_2 + index];
               }
             } else {
               if (0 < padded_item - n) {
-                if (!ops_in_range(row_1, data_shape_size_1)) {
+                if (!ops_in_range(at_2_, data_shape_size_1)) {
                   team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `data` of size {}", row_1,
+                            "index {} is out of range for a dimension of `data` of size {}", at_2_,
                             data_shape_size_1);
                   goto after_lanes_1;
                 }
@@ -680,7 +680,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                             padded_prod_1);
                   goto after_lanes_1;
                 }
-                output[r * padded_prod_1 + k] = data_[row_1 * data_shape_size_2 + index];
+                output[r * padded_prod_1 + k] = data_[at_2_ * data_shape_size_2 + index];
               }
             }
           }

@@ -29,14 +29,13 @@ static ops_status VARIANT(map2)(ops_kernel *kernel, const void *shared, i64 n, v
 static ops_status VARIANT(map3)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)kernel;
   (void)shared;
-  const i32 *signal_tile = tiles[0];
+  i32 *signal_tile = tiles[0];
   const T1 *x_zero_point_tile = tiles[1];
-  i32 *signal_tile_1 = tiles[2];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
     const i32 signal = signal_tile[i];
     const T1 x_zero_point = x_zero_point_tile[i];
-    signal_tile_1[i] = signal - (i32)x_zero_point;
+    signal_tile[i] = signal - (i32)x_zero_point;
   }
   return OPS_OK;
 }
@@ -44,14 +43,13 @@ static ops_status VARIANT(map3)(ops_kernel *kernel, const void *shared, i64 n, v
 static ops_status VARIANT(map4)(ops_kernel *kernel, const void *shared, i64 n, void *const *tiles) {
   (void)kernel;
   (void)shared;
-  const i32 *weights_tile = tiles[0];
+  i32 *weights_tile = tiles[0];
   const T2 *w_zero_point_tile = tiles[1];
-  i32 *weights_tile_1 = tiles[2];
 #pragma omp simd
   for (i64 i = 0; i < n; i++) {
     const i32 weights = weights_tile[i];
     const T2 w_zero_point = w_zero_point_tile[i];
-    weights_tile_1[i] = weights - (i32)w_zero_point;
+    weights_tile[i] = weights - (i32)w_zero_point;
   }
   return OPS_OK;
 }
@@ -163,14 +161,15 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
     i64 *starts = ops_reserve(kernel, 1, cg_size, sizeof *starts);
     if (!starts)
       return OPS_MEMORY_ERROR;
-    _Alignas(64) b8 reached[1];
-    *reached = ops_unfold(kernel, panel, starts, first_column, columns, &(i32){(i32)0},
-                          (ops_channels){signal, OPS_TYPE(i32), batch_size,
-                                         (b * (group * cg) + group_1 * cg) * space_size,
-                                         ops_maximum(i64, cg, 0), space_size},
-                          (ops_window){&out_dims, &kernel_dims, &before_dims, &stride_dims,
-                                       &dilation_dims, &space_dims, &space_strides_dims});
-    if (reached[0]) {
+    _Alignas(64) i64 found[1];
+    *found = ops_unfold(kernel, panel, starts, first_column, columns, &(i32){(i32)0}, OPS_NO_MERGE,
+                        (ops_channels){signal, OPS_TYPE(i32), batch_size,
+                                       (b * (group * cg) + group_1 * cg) * space_size,
+                                       ops_maximum(i64, cg, 0), space_size},
+                        (ops_window){&out_dims, &kernel_dims, &before_dims, &stride_dims,
+                                     &dilation_dims, &space_dims, &space_strides_dims});
+    const i64 live_taps = found[0];
+    if (0 < live_taps) {
       if (0 < cg) {
         if (!ops_in_range(group_1 * cg, group * cg)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -193,17 +192,19 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                                       (group_1 * maps_quotient + first_row) * cg * kernel_size,
                                       cg * kernel_size, 1, NULL},
                          (ops_matrix){panel, OPS_TYPE(i32), 0, 0, 0, 1, starts}));
-    if (ops_sum_over(i64, products, rows * columns) == 0) {
+    if (products[0] == INT64_MAX) {
       for (i64 member = first_row; member < first_row + rows; member++) {
         for (i64 o = first_column; o < first_column + columns; o++) {
-          if (products[(member - first_row) * columns + (o - first_column)] == 0) {
+          if (products[(member - first_row) * columns + (o - first_column)] == INT64_MAX) {
             /* bias = 0 if B is None else B[m] */
-            const ops_dims o_at = ops_unravel(o, &out_dims);
+            ops_dims o_at = OPS_EMPTY;
+            ops_unravel_into(&o_at, o, &out_dims);
             /* c0 = m // (maps // group) * cg */
             ops_total(i64) total = OPS_EMPTY;
             for (i64 c = 0; c < cg; c++) {
               for (i64 k = 0; k < kernel_size; k++) {
-                const ops_dims k_at = ops_unravel(k, &kernel_dims);
+                ops_dims k_at = OPS_EMPTY;
+                ops_unravel_into(&k_at, k, &kernel_dims);
                 b8 o_all = true;
                 for (i64 d = 0; d < space.count; d++) {
                   o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) -
@@ -353,12 +354,14 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       const i64 m_quotient = ops_floor_div(i64, m, maps_quotient);
       const i64 c0 = m_quotient * cg;
       for (i64 o = 0; o < out_size; o++) {
-        const ops_dims o_at = ops_unravel(o, &out_dims);
+        ops_dims o_at = OPS_EMPTY;
+        ops_unravel_into(&o_at, o, &out_dims);
         /* c0 = m // (maps // group) * cg */
         ops_total(i64) total = OPS_EMPTY;
         for (i64 c = 0; c < cg; c++) {
           for (i64 k = 0; k < kernel_size; k++) {
-            const ops_dims k_at = ops_unravel(k, &kernel_dims);
+            ops_dims k_at = OPS_EMPTY;
+            ops_unravel_into(&k_at, k, &kernel_dims);
             b8 o_all = true;
             for (i64 d = 0; d < space.count; d++) {
               o_all = o_all && 0 <= ops_item(o_at, d) * ops_item(stride, d) - ops_item(before, d) +
@@ -541,22 +544,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view x_zero_point_view_1 = ops_view_of(
       x_zero_point, OPS_TYPE(T1), &x_zero_point_shape_dims, &x_zero_point_shape_strides);
   const ops_operand tensors_2[] = {
-      {&signal_view, OPS_READ, OPS_TYPE(i32)},
+      {&signal_view, OPS_UPDATE, OPS_TYPE(i32)},
       {&x_zero_point_view_1, OPS_READ, OPS_TYPE(T1)},
-      {&signal_view, OPS_WRITE, OPS_TYPE(i32)},
   };
-  OPS_TRY(ops_map_whole(kernel, tensors_2, 3, 2.0, VARIANT(map3), NULL));
+  OPS_TRY(ops_map_whole(kernel, tensors_2, 2, 2.0, VARIANT(map3), NULL));
   /* values[...] = values - reshape(zero_point, (prod(zero_point.shape), 1, *ones)) */
-  if (ones_failed) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "`ones` cannot be computed for these inputs", 0, 0);
-  }
-  if (!(ones.count + 2 <= 8)) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
-                    ones.count + 2, 0);
-  }
-  if (!ones_all) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-  }
   i64 w_zero_point_shape_size = 1;
   for (i64 d = 0; d < w_zero_point_shape.count; d++) {
     w_zero_point_shape_size =
@@ -577,11 +569,10 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const ops_view w_zero_point_view_1 = ops_view_of(
       w_zero_point, OPS_TYPE(T2), &w_zero_point_shape_dims, &w_zero_point_shape_strides);
   const ops_operand tensors_3[] = {
-      {&weights_view, OPS_READ, OPS_TYPE(i32)},
+      {&weights_view, OPS_UPDATE, OPS_TYPE(i32)},
       {&w_zero_point_view_1, OPS_READ, OPS_TYPE(T2)},
-      {&weights_view, OPS_WRITE, OPS_TYPE(i32)},
   };
-  OPS_TRY(ops_map_whole(kernel, tensors_3, 3, 2.0, VARIANT(map4), NULL));
+  OPS_TRY(ops_map_whole(kernel, tensors_3, 2, 2.0, VARIANT(map4), NULL));
   ops_dims x_scale_shape_dims = ops_dims_of_count(x_scale_shape.count);
   for (i64 d = 0; d < x_scale_shape_dims.count; d++) {
     x_scale_shape_dims.at[d] = ops_item(x_scale_shape, d);
@@ -713,7 +704,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 batch_size_4 = ops_size_times(batch_size_3, out_pieces);
   if (0 < maps_quotient && maps_mod == 0) {
     OPS_TRY(ops_parallel(kernel, batch_size_4,
-                         2122.0 + 2.0 * (f64)cg +
+                         2116.0 + 2.0 * (f64)cg +
                              0.25 * (f64)maps_tile * (f64)out_tile * (f64)cg_size +
                              2.0 * (f64)out_tile * (f64)cg_size + 30.0 * (f64)maps_tile +
                              14.0 * (f64)maps_tile * (f64)out_tile,

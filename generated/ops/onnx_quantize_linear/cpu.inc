@@ -3,160 +3,31 @@
 #define T_calc OPS_CALC(T)
 
 struct VARIANT(task1_shared) {
-  i64 n;
-  i64 scales_size;
-  i64 inner_1;
-  i64 shape_;
-  i64 shape_2_;
-  i64 shape_4_;
-  i64 shape_5_;
-  i64 shape_3_;
-  i64 shape_6_;
-  b8 has_y_zero_point;
-  i64 y_zero_point_shape_size;
-  const Q *y_zero_point;
-  const S *y_scale;
   const T *x;
+  f32 scale;
   Q *y;
+  Q zero;
 };
 
 static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  (void)kernel;
   const struct VARIANT(task1_shared) *captured = shared;
-  i64 n = captured->n;
-  i64 scales_size = captured->scales_size;
-  i64 inner = captured->inner_1;
-  const i64 shape_ = captured->shape_;
-  const i64 shape_2_ = captured->shape_2_;
-  const i64 shape_3_ = captured->shape_4_;
-  const i64 shape_4_ = captured->shape_5_;
-  const i64 shape_5_ = captured->shape_3_;
-  const i64 shape_6_ = captured->shape_6_;
-  const b8 has_y_zero_point = captured->has_y_zero_point;
-  i64 y_zero_point_shape_size = captured->y_zero_point_shape_size;
-  const Q *y_zero_point = captured->y_zero_point;
-  const S *y_scale = captured->y_scale;
   const T *x = captured->x;
+  const f32 scale = captured->scale;
   Q *y = captured->y;
-  if (begin < end) {
-    const i64 bound = n;
-    for (i64 o = begin; o < end; o++) {
-      if (0 < bound) {
-        if (!ops_in_range(0, scales_size)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `y_scale` of size {}", 0,
-                          scales_size);
-        }
-        if (!ops_in_range(bound - 1, scales_size)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `y_scale` of size {}",
-                          bound - 1, scales_size);
-        }
-        const i64 bound_1 = inner;
-        if (0 < bound_1) {
-          if (!ops_in_range(o, shape_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}", o,
-                            shape_);
-          }
-          if (!ops_in_range(o, shape_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}", o,
-                            shape_);
-          }
-          if (!ops_in_range(0, shape_2_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}", 0,
-                            shape_2_);
-          }
-          if (!ops_in_range(bound - 1, shape_2_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}", bound - 1,
-                            shape_2_);
-          }
-          if (!ops_in_range(o, shape_3_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `y` of size {}", o,
-                            shape_3_);
-          }
-          if (!ops_in_range(o, shape_3_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `y` of size {}", o,
-                            shape_3_);
-          }
-          if (!ops_in_range(0, shape_4_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `y` of size {}", 0,
-                            shape_4_);
-          }
-          if (!ops_in_range(bound - 1, shape_4_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `y` of size {}", bound - 1,
-                            shape_4_);
-          }
-        }
-        if (0 < bound_1) {
-          if (!ops_in_range(0, shape_5_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}", 0,
-                            shape_5_);
-          }
-          if (!ops_in_range(bound_1 - 1, shape_5_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}",
-                            bound_1 - 1, shape_5_);
-          }
-          if (!ops_in_range(0, shape_6_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `y` of size {}", 0,
-                            shape_6_);
-          }
-          if (!ops_in_range(bound_1 - 1, shape_6_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `y` of size {}",
-                            bound_1 - 1, shape_6_);
-          }
-        }
-        for (i64 k = 0; k < bound; k++) {
-          /* zero = 0 if y_zero_point is None else reshape(y_zero_point, (prod(scales),))[j] */
-          Q choice = (Q)0;
-          if (!has_y_zero_point) {
-            choice = (Q)0;
-          } else {
-            if (y_zero_point_shape_size != scales_size) {
-              return ops_fail(kernel, OPS_VALUE_ERROR,
-                              "cannot reshape the {} elements of `y_zero_point` into {}",
-                              y_zero_point_shape_size, scales_size);
-            }
-            if (!ops_in_range(k, scales_size)) {
-              return ops_fail(
-                  kernel, OPS_INDEX_ERROR,
-                  "index {} is out of range for a dimension of `y_zero_point` of size {}", k,
-                  scales_size);
-            }
-            choice = y_zero_point[k];
-          }
-          const Q zero = choice;
-          const f32 scale = ops_cast(f32, S, y_scale[k]);
-          for (i64 tile = 0; tile < ops_pieces(bound_1, 1024); tile++) {
-            const i64 first = tile * 1024;
-            const i64 width = ops_minimum(i64, 1024, bound_1 - first);
-            _Alignas(64) T_calc x_room[1024];
-            const T_calc *x_tile =
-                ops_read_tile(T, &x[(o * shape_2_ + k) * shape_5_ + first], width, x_room);
-            ops_prefetch_tile(T, kernel, x, (o * shape_2_ + k) * shape_5_ + first + shape_5_,
-                              width);
+  const Q zero = captured->zero;
+  for (i64 tile = 0; tile < ops_pieces(end - begin, 1024); tile++) {
+    const i64 first = begin + tile * 1024;
+    const i64 width = ops_minimum(i64, 1024, end - first);
+    _Alignas(64) T_calc x_room[1024];
+    const T_calc *x_tile = ops_read_tile(T, &x[first], width, x_room);
 #pragma omp simd
-            for (i64 lane = 0; lane < width; lane++) {
-              const i64 i = first + lane;
-              /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
-              const T_calc value = x_tile[lane];
-              const f32 steps = ops_cast(f32, S, ops_cast(S, f32, (f32)value / scale));
-              y[(o * shape_4_ + k) * shape_6_ + i] =
-                  ops_cast(Q, f32, ops_rint(f32, steps) + (f32)zero);
-            }
-          }
-        }
-      }
+    for (i64 lane = 0; lane < width; lane++) {
+      const i64 i = first + lane;
+      /* reshape(y, (prod(dims),))[i] = convert(reshape(x, (prod(dims),))[i], scale, zero) */
+      const T_calc value = x_tile[lane];
+      const f32 steps = ops_cast(f32, S, ops_cast(S, f32, (f32)value / scale));
+      y[i] = ops_cast(Q, f32, ops_rint(f32, steps) + (f32)zero);
     }
   }
   return OPS_OK;
@@ -164,145 +35,66 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
 
 struct VARIANT(task2_shared) {
   i64 n;
-  i64 inner_1;
-  i64 shape_;
-  i64 shape_2_;
-  i64 shape_4_;
-  i64 shape_5_;
-  i64 block_size;
+  b8 has_y_zero_point;
+  i64 y_zero_point_shape_size;
   i64 scales_size;
-  i64 shape_3_;
-  i64 shape_6_;
+  const Q *y_zero_point;
   const S *y_scale;
+  i64 inner;
   const T *x;
   Q *y;
 };
 
 static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task2_shared) *captured = shared;
-  i64 n = captured->n;
-  i64 inner = captured->inner_1;
-  const i64 shape_ = captured->shape_;
-  const i64 shape_2_ = captured->shape_2_;
-  const i64 shape_3_ = captured->shape_4_;
-  const i64 shape_4_ = captured->shape_5_;
-  const i64 block_size = captured->block_size;
+  const i64 n = captured->n;
+  const b8 has_y_zero_point = captured->has_y_zero_point;
+  i64 y_zero_point_shape_size = captured->y_zero_point_shape_size;
   i64 scales_size = captured->scales_size;
-  const i64 shape_5_ = captured->shape_3_;
-  const i64 shape_6_ = captured->shape_6_;
+  const Q *y_zero_point = captured->y_zero_point;
   const S *y_scale = captured->y_scale;
+  i64 inner = captured->inner;
   const T *x = captured->x;
   Q *y = captured->y;
-  if (begin < end) {
-    const i64 bound = n;
-    for (i64 o = begin; o < end; o++) {
-      if (0 < bound) {
-        const i64 bound_1 = inner;
-        if (0 < bound_1) {
-          if (!ops_in_range(o, shape_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}", o,
-                            shape_);
-          }
-          if (!ops_in_range(o, shape_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}", o,
-                            shape_);
-          }
-          if (!ops_in_range(0, shape_2_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}", 0,
-                            shape_2_);
-          }
-          if (!ops_in_range(bound - 1, shape_2_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `x` of size {}", bound - 1,
-                            shape_2_);
-          }
-          if (!ops_in_range(o, shape_3_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `y` of size {}", o,
-                            shape_3_);
-          }
-          if (!ops_in_range(o, shape_3_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `y` of size {}", o,
-                            shape_3_);
-          }
-          if (!ops_in_range(0, shape_4_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `y` of size {}", 0,
-                            shape_4_);
-          }
-          if (!ops_in_range(bound - 1, shape_4_)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `y` of size {}", bound - 1,
-                            shape_4_);
-          }
-        }
-        for (i64 k = 0; k < bound; k++) {
-          const i64 k_quotient = ops_floor_div(i64, k, block_size);
-          /* block = o * ceil_div(n, block_size) + k // block_size */
-          const i64 block = o * ops_ceil_div(i64, n, block_size) + k_quotient;
-          if (0 < bound_1) {
-            if (!ops_in_range(block * inner, scales_size)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y_scale` of size {}",
-                              block * inner, scales_size);
-            }
-            if (!ops_in_range(block * inner + (bound_1 - 1), scales_size)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y_scale` of size {}",
-                              block * inner + (bound_1 - 1), scales_size);
-            }
-            if (!ops_in_range(0, shape_5_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", 0,
-                              shape_5_);
-            }
-            if (!ops_in_range(bound_1 - 1, shape_5_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}",
-                              bound_1 - 1, shape_5_);
-            }
-            if (!ops_in_range(0, shape_6_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", 0,
-                              shape_6_);
-            }
-            if (!ops_in_range(bound_1 - 1, shape_6_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}",
-                              bound_1 - 1, shape_6_);
-            }
-          }
-          for (i64 tile = 0; tile < ops_pieces(bound_1, 1024); tile++) {
-            const i64 first = tile * 1024;
-            const i64 width = ops_minimum(i64, 1024, bound_1 - first);
-            _Alignas(64) f32 y_scale_room[1024];
-            const f32 *y_scale_tile =
-                ops_read_tile(S, &y_scale[block * inner + first], width, y_scale_room);
-            _Alignas(64) T_calc x_room[1024];
-            const T_calc *x_tile =
-                ops_read_tile(T, &x[(o * shape_2_ + k) * shape_5_ + first], width, x_room);
-            ops_prefetch_tile(T, kernel, x, (o * shape_2_ + k) * shape_5_ + first + shape_5_,
-                              width);
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 o = flat / n;
+    const i64 k = flat % n;
+    /* zero = 0 if y_zero_point is None else reshape(y_zero_point, (prod(scales),))[j] */
+    Q choice = (Q)0;
+    if (!has_y_zero_point) {
+      choice = (Q)0;
+    } else {
+      if (y_zero_point_shape_size != scales_size) {
+        return ops_fail(kernel, OPS_VALUE_ERROR,
+                        "cannot reshape the {} elements of `y_zero_point` into {}",
+                        y_zero_point_shape_size, scales_size);
+      }
+      if (!ops_in_range(k, scales_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `y_zero_point` of size {}", k,
+                        scales_size);
+      }
+      choice = y_zero_point[k];
+    }
+    const Q zero = choice;
+    if (!ops_in_range(k, scales_size)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `y_scale` of size {}", k,
+                      scales_size);
+    }
+    const f32 scale = ops_cast(f32, S, y_scale[k]);
+    for (i64 tile = 0; tile < ops_pieces(inner, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, inner - first);
+      _Alignas(64) T_calc x_room[1024];
+      const T_calc *x_tile = ops_read_tile(T, &x[(o * n + k) * inner + first], width, x_room);
 #pragma omp simd
-            for (i64 lane = 0; lane < width; lane++) {
-              const i64 i = first + lane;
-              /* zero = 0 if y_zero_point is None else reshape(y_zero_point, (prod(scales),))[j] */
-              Q choice = (Q)0;
-              choice = (Q)0;
-              const Q zero = choice;
-              const f32 scale = y_scale_tile[lane];
-              /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
-              const T_calc value = x_tile[lane];
-              const f32 steps = ops_cast(f32, S, ops_cast(S, f32, (f32)value / scale));
-              y[(o * shape_4_ + k) * shape_6_ + i] =
-                  ops_cast(Q, f32, ops_rint(f32, steps) + (f32)zero);
-            }
-          }
-        }
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 i = first + lane;
+        /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
+        const T_calc value = x_tile[lane];
+        const f32 steps = ops_cast(f32, S, ops_cast(S, f32, (f32)value / scale));
+        y[(o * n + k) * inner + i] = ops_cast(Q, f32, ops_rint(f32, steps) + (f32)zero);
       }
     }
   }
@@ -311,148 +103,141 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 
 struct VARIANT(task3_shared) {
   i64 n;
-  i64 inner_1;
   i64 block_size;
+  i64 n_ceil_div;
+  i64 inner;
+  i64 scales_size;
+  const S *y_scale;
+  const T *x;
+  Q *y;
+};
+
+static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task3_shared) *captured = shared;
+  const i64 n = captured->n;
+  const i64 block_size = captured->block_size;
+  const i64 n_ceil_div = captured->n_ceil_div;
+  i64 inner = captured->inner;
+  i64 scales_size = captured->scales_size;
+  const S *y_scale = captured->y_scale;
+  const T *x = captured->x;
+  Q *y = captured->y;
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 o = flat / n;
+    const i64 k = flat % n;
+    const i64 k_quotient = ops_floor_div(i64, k, block_size);
+    /* block = o * ceil_div(n, block_size) + k // block_size */
+    const i64 block = o * n_ceil_div + k_quotient;
+    if (0 < inner) {
+      if (!ops_in_range(block * inner, scales_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `y_scale` of size {}",
+                        block * inner, scales_size);
+      }
+      if (!ops_in_range(block * inner + (inner - 1), scales_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `y_scale` of size {}",
+                        block * inner + (inner - 1), scales_size);
+      }
+    }
+    for (i64 tile = 0; tile < ops_pieces(inner, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, inner - first);
+      _Alignas(64) f32 y_scale_room[1024];
+      const f32 *y_scale_tile =
+          ops_read_tile(S, &y_scale[block * inner + first], width, y_scale_room);
+      _Alignas(64) T_calc x_room[1024];
+      const T_calc *x_tile = ops_read_tile(T, &x[(o * n + k) * inner + first], width, x_room);
+#pragma omp simd
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 i = first + lane;
+        /* zero = 0 if y_zero_point is None else reshape(y_zero_point, (prod(scales),))[j] */
+        Q choice = (Q)0;
+        choice = (Q)0;
+        const Q zero = choice;
+        const f32 scale = y_scale_tile[lane];
+        /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
+        const T_calc value = x_tile[lane];
+        const f32 steps = ops_cast(f32, S, ops_cast(S, f32, (f32)value / scale));
+        y[(o * n + k) * inner + i] = ops_cast(Q, f32, ops_rint(f32, steps) + (f32)zero);
+      }
+    }
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task4_shared) {
+  i64 inner;
   i64 y_zero_point_shape_size;
   i64 scales_size;
-  i64 shape_;
-  i64 shape_2_;
-  i64 shape_4_;
-  i64 shape_5_;
-  i64 shape_3_;
-  i64 shape_6_;
+  i64 n;
+  i64 block_size;
+  i64 n_ceil_div;
   const S *y_scale;
   const T *x;
   const Q *y_zero_point;
   Q *y;
 };
 
-static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task3_shared) *captured = shared;
-  i64 n = captured->n;
-  i64 inner = captured->inner_1;
-  const i64 block_size = captured->block_size;
+static ops_status VARIANT(task4)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task4_shared) *captured = shared;
+  i64 inner = captured->inner;
   i64 y_zero_point_shape_size = captured->y_zero_point_shape_size;
   i64 scales_size = captured->scales_size;
-  const i64 shape_ = captured->shape_;
-  const i64 shape_2_ = captured->shape_2_;
-  const i64 shape_3_ = captured->shape_4_;
-  const i64 shape_4_ = captured->shape_5_;
-  const i64 shape_5_ = captured->shape_3_;
-  const i64 shape_6_ = captured->shape_6_;
+  const i64 n = captured->n;
+  const i64 block_size = captured->block_size;
+  const i64 n_ceil_div = captured->n_ceil_div;
   const S *y_scale = captured->y_scale;
   const T *x = captured->x;
   const Q *y_zero_point = captured->y_zero_point;
   Q *y = captured->y;
-  if (begin < end) {
-    const i64 bound = n;
-    for (i64 o = begin; o < end; o++) {
-      if (0 < bound) {
-        const i64 bound_1 = inner;
-        for (i64 k = 0; k < bound; k++) {
-          const i64 k_quotient = ops_floor_div(i64, k, block_size);
-          /* block = o * ceil_div(n, block_size) + k // block_size */
-          const i64 block = o * ops_ceil_div(i64, n, block_size) + k_quotient;
-          if (0 < bound_1) {
-            if (y_zero_point_shape_size != scales_size) {
-              return ops_fail(kernel, OPS_VALUE_ERROR,
-                              "cannot reshape the {} elements of `y_zero_point` into {}",
-                              y_zero_point_shape_size, scales_size);
-            }
-            if (!ops_in_range(o, shape_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", o,
-                              shape_);
-            }
-            if (!ops_in_range(k, shape_2_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", k,
-                              shape_2_);
-            }
-            if (!ops_in_range(o, shape_3_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", o,
-                              shape_3_);
-            }
-            if (!ops_in_range(k, shape_4_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", k,
-                              shape_4_);
-            }
-          }
-          if (0 < bound_1) {
-            if (!ops_in_range(block * inner, scales_size)) {
-              return ops_fail(
-                  kernel, OPS_INDEX_ERROR,
-                  "index {} is out of range for a dimension of `y_zero_point` of size {}",
-                  block * inner, scales_size);
-            }
-            if (!ops_in_range(block * inner + (bound_1 - 1), scales_size)) {
-              return ops_fail(
-                  kernel, OPS_INDEX_ERROR,
-                  "index {} is out of range for a dimension of `y_zero_point` of size {}",
-                  block * inner + (bound_1 - 1), scales_size);
-            }
-            if (!ops_in_range(block * inner, scales_size)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y_scale` of size {}",
-                              block * inner, scales_size);
-            }
-            if (!ops_in_range(block * inner + (bound_1 - 1), scales_size)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y_scale` of size {}",
-                              block * inner + (bound_1 - 1), scales_size);
-            }
-            if (!ops_in_range(0, shape_5_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}", 0,
-                              shape_5_);
-            }
-            if (!ops_in_range(bound_1 - 1, shape_5_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `x` of size {}",
-                              bound_1 - 1, shape_5_);
-            }
-            if (!ops_in_range(0, shape_6_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}", 0,
-                              shape_6_);
-            }
-            if (!ops_in_range(bound_1 - 1, shape_6_)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `y` of size {}",
-                              bound_1 - 1, shape_6_);
-            }
-          }
-          for (i64 tile = 0; tile < ops_pieces(bound_1, 1024); tile++) {
-            const i64 first = tile * 1024;
-            const i64 width = ops_minimum(i64, 1024, bound_1 - first);
-            _Alignas(64) f32 y_scale_room[1024];
-            const f32 *y_scale_tile =
-                ops_read_tile(S, &y_scale[block * inner + first], width, y_scale_room);
-            _Alignas(64) T_calc x_room[1024];
-            const T_calc *x_tile =
-                ops_read_tile(T, &x[(o * shape_2_ + k) * shape_5_ + first], width, x_room);
-            ops_prefetch_tile(T, kernel, x, (o * shape_2_ + k) * shape_5_ + first + shape_5_,
-                              width);
+  if (begin < end && 0 < inner) {
+    if (y_zero_point_shape_size != scales_size) {
+      return ops_fail(kernel, OPS_VALUE_ERROR,
+                      "cannot reshape the {} elements of `y_zero_point` into {}",
+                      y_zero_point_shape_size, scales_size);
+    }
+  }
+  for (i64 flat = begin; flat < end; flat++) {
+    const i64 o = flat / n;
+    const i64 k = flat % n;
+    const i64 k_quotient = ops_floor_div(i64, k, block_size);
+    /* block = o * ceil_div(n, block_size) + k // block_size */
+    const i64 block = o * n_ceil_div + k_quotient;
+    if (0 < inner) {
+      if (!ops_in_range(block * inner, scales_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `y_zero_point` of size {}",
+                        block * inner, scales_size);
+      }
+      if (!ops_in_range(block * inner + (inner - 1), scales_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `y_zero_point` of size {}",
+                        block * inner + (inner - 1), scales_size);
+      }
+    }
+    for (i64 tile = 0; tile < ops_pieces(inner, 1024); tile++) {
+      const i64 first = tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, inner - first);
+      _Alignas(64) f32 y_scale_room[1024];
+      const f32 *y_scale_tile =
+          ops_read_tile(S, &y_scale[block * inner + first], width, y_scale_room);
+      _Alignas(64) T_calc x_room[1024];
+      const T_calc *x_tile = ops_read_tile(T, &x[(o * n + k) * inner + first], width, x_room);
 #pragma omp simd
-            for (i64 lane = 0; lane < width; lane++) {
-              const i64 i = first + lane;
-              /* scale, zero = parameters(block * inner + i) */
-              const i64 j = block * inner + i;
-              /* zero = 0 if y_zero_point is None else reshape(y_zero_point, (prod(scales),))[j] */
-              Q choice = (Q)0;
-              choice = y_zero_point[j];
-              const Q zero = choice;
-              const f32 scale = y_scale_tile[lane];
-              /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
-              const T_calc value = x_tile[lane];
-              const f32 steps = ops_cast(f32, S, ops_cast(S, f32, (f32)value / scale));
-              y[(o * shape_4_ + k) * shape_6_ + i] =
-                  ops_cast(Q, f32, ops_rint(f32, steps) + (f32)zero);
-            }
-          }
-        }
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 i = first + lane;
+        /* scale, zero = parameters(block * inner + i) */
+        const i64 j = block * inner + i;
+        /* zero = 0 if y_zero_point is None else reshape(y_zero_point, (prod(scales),))[j] */
+        Q choice = (Q)0;
+        choice = y_zero_point[j];
+        const Q zero = choice;
+        const f32 scale = y_scale_tile[lane];
+        /* result[o, k, i] = convert(source[o, k, i], scale, zero) */
+        const T_calc value = x_tile[lane];
+        const f32 steps = ops_cast(f32, S, ops_cast(S, f32, (f32)value / scale));
+        y[(o * n + k) * inner + i] = ops_cast(Q, f32, ops_rint(f32, steps) + (f32)zero);
       }
     }
   }
@@ -466,78 +251,17 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const b8 has_y_zero_point = 0 < y_zero_point_count;
   const ops_ints dims = ops_ints_export(kernel, 0);
   const b8 is_single = ops_int_export(kernel, 1);
-  const b8 at_failed = ops_export_failed(kernel, 2);
-  const i64 at_ = ops_int_export(kernel, 2);
-  const ops_view *x_view = ops_tensor_at(kernel, 0, 0);
-  const T *x = (T *)x_view->data;
-  const i64 block_size = ops_int_export(kernel, 3);
   const ops_view *y_zero_point_view = ops_tensor_at(kernel, 2, 0);
   const Q *y_zero_point = (Q *)y_zero_point_view->data;
   const ops_ints y_zero_point_shape = ops_shape_of(y_zero_point_view);
-  const ops_ints scales = ops_ints_export(kernel, 4);
+  const ops_ints scales = ops_ints_export(kernel, 2);
   const ops_view *y_scale_view = ops_tensor_at(kernel, 1, 0);
   const S *y_scale = (S *)y_scale_view->data;
-  /* outer, n, inner = (1, 1, prod(dims)) */
-  i64 inner = 1;
-  for (i64 d = 0; d < dims.count; d++) {
-    inner = ops_size_times(inner, ops_item(dims, d));
-  }
-  i64 outer = 1;
-  i64 n = 1;
-  i64 inner_1 = inner;
-  const i64 at_edge = ops_slice_edge(at_, dims.count, 1);
-  const i64 at_edge_1 = ops_slice_edge(at_ + 1, dims.count, 1);
-  const i64 at_range_length = ops_range_length(at_edge_1, dims.count, 1);
-  if (!is_single) {
-    /* outer, n, inner = (prod(dims[:at]), dims[at], prod(dims[at + 1:])) */
-    if (at_failed) {
-      return ops_fail(kernel, OPS_VALUE_ERROR, "`at` cannot be computed for these inputs", 0, 0);
-    }
-    if (!ops_in_range(ops_wrap(at_, dims.count), dims.count)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", at_,
-                      dims.count);
-    }
-    i64 outer_1 = 1;
-    for (i64 d = 0; d < at_edge; d++) {
-      outer_1 = ops_size_times(outer_1, ops_item(dims, d));
-    }
-    const i64 n_1 = ops_item(dims, ops_wrap(at_, dims.count));
-    i64 inner_2 = 1;
-    for (i64 d = 0; d < at_range_length; d++) {
-      inner_2 = ops_size_times(inner_2, ops_item(dims, at_edge_1 + d));
-    }
-    outer = outer_1;
-    n = n_1;
-    inner_1 = inner_2;
-  }
-  /* source = reshape(x, (outer, n, inner)) */
-  const i64 shape_ = outer;
-  const i64 shape_2_ = n;
-  const i64 shape_3_ = inner_1;
-  if (!(0 <= shape_ && 0 <= shape_2_ && 0 <= shape_3_)) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-  }
-  const i64 shape_size = ops_size_times(ops_maximum(i64, shape_, 0), ops_maximum(i64, shape_2_, 0));
-  const i64 shape_size_1 = ops_size_times(shape_size, ops_maximum(i64, shape_3_, 0));
-  if (inner != shape_size_1) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `x` into {}", inner,
-                    shape_size_1);
-  }
-  /* result = reshape(y, (outer, n, inner)) */
-  const i64 shape_4_ = outer;
-  const i64 shape_5_ = n;
-  const i64 shape_6_ = inner_1;
-  if (!(0 <= shape_4_ && 0 <= shape_5_ && 0 <= shape_6_)) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
-  }
-  const i64 shape_size_2 =
-      ops_size_times(ops_maximum(i64, shape_4_, 0), ops_maximum(i64, shape_5_, 0));
-  const i64 shape_size_3 = ops_size_times(shape_size_2, ops_maximum(i64, shape_6_, 0));
-  if (inner != shape_size_3) {
-    return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `y` into {}", inner,
-                    shape_size_3);
-  }
-  const i64 bound = outer;
+  const ops_view *x_view = ops_tensor_at(kernel, 0, 0);
+  const T *x = (T *)x_view->data;
+  const b8 at_failed = ops_export_failed(kernel, 3);
+  const i64 at_ = ops_int_export(kernel, 3);
+  const i64 block_size = ops_int_export(kernel, 4);
   i64 y_zero_point_shape_size = 1;
   for (i64 d = 0; d < y_zero_point_shape.count; d++) {
     y_zero_point_shape_size =
@@ -547,24 +271,81 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   for (i64 d = 0; d < scales.count; d++) {
     scales_size = ops_size_times(scales_size, ops_item(scales, d));
   }
-  ops_zero(kernel, y, y_view->size, sizeof *y);
-  if (block_size == 0) {
-    OPS_TRY(ops_parallel(kernel, bound, 19056.0, VARIANT(task1),
-                         &(struct VARIANT(task1_shared)){n, scales_size, inner_1, shape_, shape_2_,
-                                                         shape_4_, shape_5_, shape_3_, shape_6_,
-                                                         has_y_zero_point, y_zero_point_shape_size,
-                                                         y_zero_point, y_scale, x, y}));
-  } else if (!has_y_zero_point) {
-    OPS_TRY(ops_parallel(kernel, bound, 26856.0, VARIANT(task2),
-                         &(struct VARIANT(task2_shared)){n, inner_1, shape_, shape_2_, shape_4_,
-                                                         shape_5_, block_size, scales_size,
-                                                         shape_3_, shape_6_, y_scale, x, y}));
+  i64 dims_size = 1;
+  for (i64 d = 0; d < dims.count; d++) {
+    dims_size = ops_size_times(dims_size, ops_item(dims, d));
+  }
+  const i64 at_edge = ops_slice_edge(at_, dims.count, 1);
+  const i64 at_edge_1 = ops_slice_edge(at_ + 1, dims.count, 1);
+  const i64 at_range_length = ops_range_length(at_edge_1, dims.count, 1);
+  if (is_single) {
+    /* zero = 0 if y_zero_point is None else reshape(y_zero_point, (prod(scales),))[j] */
+    Q choice = (Q)0;
+    if (!has_y_zero_point) {
+      choice = (Q)0;
+    } else {
+      if (y_zero_point_shape_size != scales_size) {
+        return ops_fail(kernel, OPS_VALUE_ERROR,
+                        "cannot reshape the {} elements of `y_zero_point` into {}",
+                        y_zero_point_shape_size, scales_size);
+      }
+      if (!ops_in_range(0, scales_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `y_zero_point` of size {}", 0,
+                        scales_size);
+      }
+      choice = y_zero_point[0];
+    }
+    const Q zero = choice;
+    if (!ops_in_range(0, scales_size)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `y_scale` of size {}", 0,
+                      scales_size);
+    }
+    const f32 scale = ops_cast(f32, S, y_scale[0]);
+    OPS_TRY(ops_parallel(kernel, dims_size, 15.0, VARIANT(task1),
+                         &(struct VARIANT(task1_shared)){x, scale, y, zero}));
   } else {
-    OPS_TRY(ops_parallel(
-        kernel, bound, 27632.0, VARIANT(task3),
-        &(struct VARIANT(task3_shared)){n, inner_1, block_size, y_zero_point_shape_size,
-                                        scales_size, shape_, shape_2_, shape_4_, shape_5_, shape_3_,
-                                        shape_6_, y_scale, x, y_zero_point, y}));
+    /* outer, n, inner = (prod(dims[:at]), dims[at], prod(dims[at + 1:])) */
+    if (at_failed) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "`at` cannot be computed for these inputs", 0, 0);
+    }
+    if (!ops_in_range(ops_wrap(at_, dims.count), dims.count)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", at_,
+                      dims.count);
+    }
+    i64 outer = 1;
+    for (i64 d = 0; d < at_edge; d++) {
+      outer = ops_size_times(outer, ops_item(dims, d));
+    }
+    const i64 n = ops_item(dims, ops_wrap(at_, dims.count));
+    i64 inner = 1;
+    for (i64 d = 0; d < at_range_length; d++) {
+      inner = ops_size_times(inner, ops_item(dims, at_edge_1 + d));
+    }
+    /* source = reshape(x, (outer, n, inner)) */
+    const i64 outer_size = ops_size_times(outer, n);
+    const i64 outer_size_1 = ops_size_times(outer_size, inner);
+    if (dims_size != outer_size_1) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `x` into {}",
+                      dims_size, outer_size_1);
+    }
+    const i64 n_ceil_div = ops_ceil_div(i64, n, block_size);
+    if (block_size == 0) {
+      OPS_TRY(ops_parallel(kernel, outer_size, 37.0 + 17.0 * (f64)inner, VARIANT(task2),
+                           &(struct VARIANT(task2_shared)){n, has_y_zero_point,
+                                                           y_zero_point_shape_size, scales_size,
+                                                           y_zero_point, y_scale, inner, x, y}));
+    } else if (!has_y_zero_point) {
+      OPS_TRY(ops_parallel(kernel, outer_size, 35.0 + 25.0 * (f64)inner, VARIANT(task3),
+                           &(struct VARIANT(task3_shared)){n, block_size, n_ceil_div, inner,
+                                                           scales_size, y_scale, x, y}));
+    } else {
+      OPS_TRY(ops_parallel(kernel, outer_size, 36.0 + 26.0 * (f64)inner, VARIANT(task4),
+                           &(struct VARIANT(task4_shared)){inner, y_zero_point_shape_size,
+                                                           scales_size, n, block_size, n_ceil_div,
+                                                           y_scale, x, y_zero_point, y}));
+    }
   }
   return OPS_OK;
 }

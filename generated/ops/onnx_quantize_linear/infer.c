@@ -131,9 +131,9 @@ static void rules(ops_frame *f) {
     return;
   opsi_export(f, 0, s->dims);             /* dims */
   opsi_export(f, 1, let_is_single(f, s)); /* is_single */
-  opsi_export(f, 2, let_at(f, s));        /* at */
-  opsi_export(f, 3, s->block_size);       /* block_size */
-  opsi_export(f, 4, s->scales);           /* scales */
+  opsi_export(f, 2, s->scales);           /* scales */
+  opsi_export(f, 3, let_at(f, s));        /* at */
+  opsi_export(f, 4, s->block_size);       /* block_size */
 }
 
 static const ops_tensor_spec inputs[] = {

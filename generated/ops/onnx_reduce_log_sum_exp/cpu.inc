@@ -97,63 +97,101 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 }
 
 struct VARIANT(task3_shared) {
-  i64 inner_pieces;
   i64 inner_size;
   i64 n;
   const T *data_3_;
   T *reduced;
+  i64 inner_pieces;
 };
 
 static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   (void)kernel;
   const struct VARIANT(task3_shared) *captured = shared;
-  const i64 inner_pieces = captured->inner_pieces;
   i64 inner_size = captured->inner_size;
   const i64 n = captured->n;
   const T *data_ = captured->data_3_;
   T *reduced = captured->reduced;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 o = flat / inner_pieces;
-    const i64 strip = flat % inner_pieces;
-    const i64 first = strip * 256;
-    const i64 width = ops_minimum(i64, 256, inner_size - first);
-    _Alignas(64) T_calc largest[256];
-    _Alignas(64) T_calc shift[256];
-    _Alignas(64) ops_total(T_calc) total[256];
+  const i64 inner_pieces = captured->inner_pieces;
+  for (i64 o = begin; o < end; o++) {
+    if (inner_size < 8 && 24 <= n) {
+      for (i64 i = 0; i < inner_size; i++) {
+        /* peak = max((x[*o, k, *i] for k in range(n))) */
+        T_calc largest = ops_lowest(T_calc);
+        for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, n - first);
+          _Alignas(64) T_calc largest_terms[1024];
 #pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      /* peak = max((x[*o, k, *i] for k in range(n))) */
-      largest[lane] = ops_lowest(T_calc);
-    }
-    for (i64 k = 0; k < n; k++) {
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 k = first + lane;
+            largest_terms[lane] = ops_cast(T_calc, T, data_[(o * n + k) * inner_size + i]);
+          }
+          largest = ops_maximum(T_calc, largest, ops_max_over(T_calc, largest_terms, width));
+        }
+        const T_calc peak = largest;
+        /* shift = peak if isfinite(peak) else 0 */
+        const T_calc shift = ops_isfinite(T_calc, peak) ? peak : (T_calc)0;
+        /* y[*o, *i] = shift + log(sum((exp(x[*o, k, *i] - shift) for k in range(n)))) */
+        ops_total(T_calc) total = OPS_EMPTY;
+        for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, n - first);
+          _Alignas(64) T_calc total_terms[1024];
 #pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        largest[lane] =
-            ops_maximum(T_calc, largest[lane],
-                        ops_cast(T_calc, T, data_[(o * n + k) * inner_size + (first + lane)]));
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 k = first + lane;
+            total_terms[lane] =
+                ops_exp(T_calc, ops_cast(T_calc, T, data_[(o * n + k) * inner_size + i]) - shift);
+          }
+          total = ops_total_add(T_calc, total, ops_sum_over(T_calc, total_terms, width));
+        }
+        reduced[o * inner_size + i] =
+            ops_cast(T, T_calc, shift + ops_log(T_calc, ops_total_value(T_calc, total)));
       }
-    }
+    } else {
+      for (i64 strip = 0; strip < inner_pieces; strip++) {
+        const i64 first = strip * 256;
+        const i64 width = ops_minimum(i64, 256, inner_size - first);
+        _Alignas(64) T_calc largest[256];
+        _Alignas(64) T_calc shift[256];
+        _Alignas(64) ops_total(T_calc) total[256];
 #pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      const T_calc peak = largest[lane];
-      /* shift = peak if isfinite(peak) else 0 */
-      shift[lane] = ops_isfinite(T_calc, peak) ? peak : (T_calc)0;
-      /* y[*o, *i] = shift + log(sum((exp(x[*o, k, *i] - shift) for k in range(n)))) */
-      total[lane] = ops_no_total(T_calc);
-    }
-    for (i64 k = 0; k < n; k++) {
+        for (i64 lane = 0; lane < width; lane++) {
+          /* peak = max((x[*o, k, *i] for k in range(n))) */
+          largest[lane] = ops_lowest(T_calc);
+        }
+        for (i64 k = 0; k < n; k++) {
 #pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        total[lane] = ops_total_add(
-            T_calc, total[lane],
-            ops_exp(T_calc, ops_cast(T_calc, T, data_[(o * n + k) * inner_size + (first + lane)]) -
-                                shift[lane]));
+          for (i64 lane = 0; lane < width; lane++) {
+            largest[lane] =
+                ops_maximum(T_calc, largest[lane],
+                            ops_cast(T_calc, T, data_[(o * n + k) * inner_size + (first + lane)]));
+          }
+        }
+#pragma omp simd
+        for (i64 lane = 0; lane < width; lane++) {
+          const T_calc peak = largest[lane];
+          /* shift = peak if isfinite(peak) else 0 */
+          shift[lane] = ops_isfinite(T_calc, peak) ? peak : (T_calc)0;
+          /* y[*o, *i] = shift + log(sum((exp(x[*o, k, *i] - shift) for k in range(n)))) */
+          total[lane] = ops_no_total(T_calc);
+        }
+        for (i64 k = 0; k < n; k++) {
+#pragma omp simd
+          for (i64 lane = 0; lane < width; lane++) {
+            total[lane] = ops_total_add(
+                T_calc, total[lane],
+                ops_exp(T_calc,
+                        ops_cast(T_calc, T, data_[(o * n + k) * inner_size + (first + lane)]) -
+                            shift[lane]));
+          }
+        }
+#pragma omp simd
+        for (i64 lane = 0; lane < width; lane++) {
+          reduced[o * inner_size + (first + lane)] = ops_cast(
+              T, T_calc, shift[lane] + ops_log(T_calc, ops_total_value(T_calc, total[lane])));
+        }
       }
-    }
-#pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      reduced[o * inner_size + (first + lane)] =
-          ops_cast(T, T_calc, shift[lane] + ops_log(T_calc, ops_total_value(T_calc, total[lane])));
     }
   }
   return OPS_OK;
@@ -297,7 +335,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 outer_pieces = ops_pieces(outer_size, 64);
   const i64 inner_pieces = ops_pieces(inner_size, 256);
-  const i64 outer_size_4 = ops_size_times(ops_maximum(i64, outer_size, 0), inner_pieces);
   if (inner_size == 1) {
     if (n < 24 && 8 <= outer_size) {
       OPS_TRY(ops_parallel(kernel, outer_pieces, 1241.0 + 425.0 * (f64)n, VARIANT(task1),
@@ -308,8 +345,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   } else {
     OPS_TRY(ops_parallel(
-        kernel, outer_size_4, 1281.0 + 457.0 * (f64)n, VARIANT(task3),
-        &(struct VARIANT(task3_shared)){inner_pieces, inner_size, n, data_3_, reduced}));
+        kernel, outer_size, 24.0 + 1257.0 * (f64)inner_pieces + 457.0 * (f64)inner_pieces * (f64)n,
+        VARIANT(task3),
+        &(struct VARIANT(task3_shared)){inner_size, n, data_3_, reduced, inner_pieces}));
   }
   return OPS_OK;
 }

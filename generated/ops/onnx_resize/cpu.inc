@@ -644,19 +644,35 @@ static ops_status VARIANT(task6)(ops_kernel *kernel, const void *shared, i64 beg
 }
 
 struct VARIANT(task7_shared) {
-  i64 last_range_length;
+  i64 *leading_taps;
+  i64 *taps;
+};
+
+static ops_status VARIANT(task7)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  (void)kernel;
+  const struct VARIANT(task7_shared) *captured = shared;
+  i64 *leading_taps = captured->leading_taps;
+  i64 *taps = captured->taps;
+#pragma omp simd
+  for (i64 d = begin; d < end; d++) {
+    leading_taps[d] = taps[d];
+  }
+  return OPS_OK;
+}
+
+struct VARIANT(task8_shared) {
+  i64 last;
   i64 dims_edge;
-  i64 rank;
-  ops_dims out_dims;
+  i64 last_range_length;
+  i64 m;
   i64 out_max;
+  ops_dims out_dims;
+  ops_ints dims;
   i64 *source;
   i64 max;
-  i64 out_item;
-  ops_ints dims;
-  ops_dims dims_strides;
-  i64 out_item_1;
-  i64 last;
-  i64 dims_item_1;
+  i64 rank;
+  i64 dims_size_1;
+  i64 n;
   T *Y;
   const T *X;
   b8 crops;
@@ -664,118 +680,113 @@ struct VARIANT(task7_shared) {
   f64 extrapolation_value;
 };
 
-static ops_status VARIANT(task7)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task7_shared) *captured = shared;
-  const i64 last_range_length = captured->last_range_length;
+static ops_status VARIANT(task8)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task8_shared) *captured = shared;
+  const i64 last = captured->last;
   const i64 dims_edge = captured->dims_edge;
-  const i64 rank = captured->rank;
-  ops_dims out_dims = captured->out_dims;
+  const i64 last_range_length = captured->last_range_length;
+  const i64 m = captured->m;
   i64 out_max = captured->out_max;
+  ops_dims out_dims = captured->out_dims;
+  const ops_ints dims = captured->dims;
   i64 *source = captured->source;
   i64 max = captured->max;
-  const i64 out_item = captured->out_item;
-  const ops_ints dims = captured->dims;
-  const ops_dims dims_strides = captured->dims_strides;
-  const i64 out_item_1 = captured->out_item_1;
-  const i64 last = captured->last;
-  const i64 dims_item = captured->dims_item_1;
+  const i64 rank = captured->rank;
+  i64 dims_size = captured->dims_size_1;
+  const i64 n = captured->n;
   T *Y = captured->Y;
   const T *X = captured->X;
   const b8 crops = captured->crops;
   b8 *outside = captured->outside;
   const f64 extrapolation_value = captured->extrapolation_value;
-  if (begin < end && 0 < last_range_length) {
-    if (!ops_in_range(0, dims_edge)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
-                      dims_edge);
+  if (begin < end) {
+    if (0 < last) {
+      if (!ops_in_range(0, dims_edge)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
+                        dims_edge);
+      }
+      if (!ops_in_range(last - 1, dims_edge)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                        last - 1, dims_edge);
+      }
+      if (!ops_in_range(0, last_range_length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
+                        last_range_length);
+      }
+      if (!ops_in_range(last - 1, last_range_length)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                        last - 1, last_range_length);
+      }
     }
-    if (!ops_in_range(last_range_length - 1, dims_edge)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                      last_range_length - 1, dims_edge);
-    }
-    if (!ops_in_range(0, rank)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `source` of size {}", 0, rank);
-    }
-    if (!ops_in_range(last_range_length - 1, rank)) {
-      return ops_fail(kernel, OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `source` of size {}",
-                      last_range_length - 1, rank);
+    if (0 < m) {
+      if (!ops_in_range(0, out_max)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `source` of size {}", 0,
+                        out_max);
+      }
+      if (!ops_in_range(m - 1, out_max)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `source` of size {}", m - 1,
+                        out_max);
+      }
     }
   }
   for (i64 o = begin; o < end; o++) {
-    const ops_dims o_at = ops_unravel(o, &out_dims);
-    /* at = tuple((source[d, o[d], 0] for d in range(last))) */
-    for (i64 d = 0; d < last_range_length; d++) {
+    ops_dims o_at = OPS_EMPTY;
+    ops_unravel_into(&o_at, o, &out_dims);
+    /* row = sum((source[d, o[d], 0] * spacing[d] for d in range(last))) */
+    ops_total(i64) total = OPS_EMPTY;
+    for (i64 d = 0; d < last; d++) {
       const i64 o_item = ops_item(o_at, d);
       if (!ops_in_range(o_item, out_max)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `source` of size {}", o_item,
                         out_max);
       }
+      const i64 d_edge = ops_slice_edge(d + 1, dims.count, 1);
+      const i64 d_range_length = ops_range_length(d_edge, dims_edge, 1);
+      i64 dims_size_1 = 1;
+      for (i64 d_1 = 0; d_1 < d_range_length; d_1++) {
+        dims_size_1 = ops_size_times(dims_size_1, ops_item(dims, d_edge + d_1));
+      }
+      total = ops_total_add(i64, total, source[(d * out_max + o_item) * max] * dims_size_1);
     }
-    i64 *at_ = ops_reserve(kernel, 0, ops_maximum(i64, last_range_length, 0), sizeof *at_);
-    if (!at_)
-      return OPS_MEMORY_ERROR;
-#pragma omp simd
-    for (i64 d = 0; d < last_range_length; d++) {
-      const i64 o_item = ops_item(o_at, d);
-      at_[d] = source[(d * out_max + o_item) * max];
+    const i64 row = ops_total_value(i64, total);
+    if (0 < m) {
+      if (!ops_in_range(last, rank)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `source` of size {}", last,
+                        rank);
+      }
+      if (!ops_in_range(0, max)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `source` of size {}", 0, max);
+      }
+      if (!ops_in_range(row, dims_size)) {
+        return ops_fail(kernel, OPS_INDEX_ERROR,
+                        "index {} is out of range for a dimension of `X` of size {}", row,
+                        dims_size);
+      }
     }
-    if (0 < out_item) {
-      if (!ops_in_range(0, out_max)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `source` of size {}", 0,
-                        out_max);
-      }
-      if (!ops_in_range(out_item - 1, out_max)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `source` of size {}",
-                        out_item - 1, out_max);
-      }
-      b8 all = true;
-      for (i64 d = 0; d < last_range_length; d++) {
-        all = all && ops_in_range(at_[d], ops_item(dims, d));
-      }
-      if (!all) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-      }
-      i64 sum = 0;
-      for (i64 d = 0; d < last_range_length; d++) {
-        sum = sum + at_[d] * ops_item(dims_strides, d);
-      }
-      if (!ops_in_range(0, out_item_1)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `Y` of size {}", 0,
-                        out_item_1);
-      }
-      if (!ops_in_range(out_item - 1, out_item_1)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `Y` of size {}", out_item - 1,
-                        out_item_1);
-      }
-      if (max == 1) {
-        for (i64 k = 0; k < out_item; k++) {
-          /* Y[*o, k] = X[*at, source[last, k, 0]] */
-          const i64 index = source[last * out_max * max + k];
-          if (!ops_in_range(index, dims_item)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}", index,
-                            dims_item);
-          }
-          Y[o * out_item_1 + k] = X[sum * dims_item + index];
+    if (max == 1) {
+      for (i64 k = 0; k < m; k++) {
+        /* results[*o, k] = rows[row, source[last, k, 0]] */
+        const i64 index = source[last * out_max * max + k];
+        if (!ops_in_range(index, n)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", index, n);
         }
-      } else {
-        for (i64 k = 0; k < out_item; k++) {
-          /* Y[*o, k] = X[*at, source[last, k, 0]] */
-          const i64 index = source[(last * out_max + k) * max];
-          if (!ops_in_range(index, dims_item)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}", index,
-                            dims_item);
-          }
-          Y[o * out_item_1 + k] = X[sum * dims_item + index];
+        Y[o * m + k] = X[row * n + index];
+      }
+    } else {
+      for (i64 k = 0; k < m; k++) {
+        /* results[*o, k] = rows[row, source[last, k, 0]] */
+        const i64 index = source[(last * out_max + k) * max];
+        if (!ops_in_range(index, n)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `X` of size {}", index, n);
         }
+        Y[o * m + k] = X[row * n + index];
       }
     }
     if (crops) {
@@ -797,65 +808,41 @@ static ops_status VARIANT(task7)(ops_kernel *kernel, const void *shared, i64 beg
         }
       }
       const b8 row_outside = any;
-      if (!ops_in_range(dims.count - 1, dims.count)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
-                        dims.count);
-      }
       if (row_outside) {
-        for (i64 k = 0; k < out_item; k++) {
+#pragma omp simd
+        for (i64 k = 0; k < m; k++) {
           b8 holds = (b8)0;
           holds = true;
           if (holds) {
-            /* Y[*o, k] = extrapolation_value */
-            if (dims_edge + 1 != dims.count) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "`Y` has {} dimensions, but was given {} subscripts", dims.count,
-                              dims_edge + 1);
-            }
-            if (!ops_in_range(k, out_item_1)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `Y` of size {}", k,
-                              out_item_1);
-            }
-            Y[o * out_item_1 + k] = ops_cast(T, f64, extrapolation_value);
+            /* results[*o, k] = extrapolation_value */
+            Y[o * m + k] = ops_cast(T, f64, extrapolation_value);
           }
         }
       } else {
-        if (0 < out_item) {
+        if (0 < m) {
           if (!ops_in_range(last, rank)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `outside` of size {}",
                             last, rank);
           }
-        }
-        if (0 < out_item) {
           if (!ops_in_range(0, out_max)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `outside` of size {}", 0,
                             out_max);
           }
-          if (!ops_in_range(out_item - 1, out_max)) {
+          if (!ops_in_range(m - 1, out_max)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `outside` of size {}",
-                            out_item - 1, out_max);
+                            m - 1, out_max);
           }
         }
-        for (i64 k = 0; k < out_item; k++) {
+#pragma omp simd
+        for (i64 k = 0; k < m; k++) {
           b8 holds = (b8)0;
           holds = outside[last * out_max + k];
           if (holds) {
-            /* Y[*o, k] = extrapolation_value */
-            if (dims_edge + 1 != dims.count) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "`Y` has {} dimensions, but was given {} subscripts", dims.count,
-                              dims_edge + 1);
-            }
-            if (!ops_in_range(k, out_item_1)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `Y` of size {}", k,
-                              out_item_1);
-            }
-            Y[o * out_item_1 + k] = ops_cast(T, f64, extrapolation_value);
+            /* results[*o, k] = extrapolation_value */
+            Y[o * m + k] = ops_cast(T, f64, extrapolation_value);
           }
         }
       }
@@ -864,27 +851,26 @@ static ops_status VARIANT(task7)(ops_kernel *kernel, const void *shared, i64 beg
   return OPS_OK;
 }
 
-struct VARIANT(task8_shared) {
-  ops_dims out_dims;
-  i64 dims_item;
-  i64 rank_range_length_edge;
+struct VARIANT(task9_shared) {
   i64 *taps;
+  i64 rank_range_length;
+  i64 m;
+  i64 last;
+  i64 rank;
+  i64 max_1;
+  i64 max;
+  i64 out_max;
+  ops_dims out_dims;
+  i64 n;
+  i64 rank_range_length_edge;
+  i64 *leading_taps;
+  i64 dims_edge;
   i64 last_range_length;
   ops_ints dims;
-  i64 dims_edge;
-  i64 rank;
-  i64 last;
-  i64 out_max;
-  i64 max;
   i64 *source;
-  i64 max_1;
   Weight *weight;
-  ops_dims dims_strides;
-  i64 dims_item_1;
+  i64 dims_size_1;
   const T *X;
-  i64 out_item;
-  i64 rank_range_length;
-  i64 out_item_1;
   T *Y;
   b8 holds_integers;
   b8 crops;
@@ -892,342 +878,280 @@ struct VARIANT(task8_shared) {
   f64 extrapolation_value;
 };
 
-static ops_status VARIANT(task8)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  const struct VARIANT(task8_shared) *captured = shared;
-  ops_dims out_dims = captured->out_dims;
-  const i64 dims_item = captured->dims_item;
-  const i64 rank_range_length_edge = captured->rank_range_length_edge;
+static ops_status VARIANT(task9)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+  const struct VARIANT(task9_shared) *captured = shared;
   i64 *taps = captured->taps;
+  const i64 rank_range_length = captured->rank_range_length;
+  const i64 m = captured->m;
+  const i64 last = captured->last;
+  const i64 rank = captured->rank;
+  i64 max = captured->max_1;
+  i64 max_1 = captured->max;
+  i64 out_max = captured->out_max;
+  ops_dims out_dims = captured->out_dims;
+  const i64 n = captured->n;
+  const i64 rank_range_length_edge = captured->rank_range_length_edge;
+  i64 *leading_taps = captured->leading_taps;
+  const i64 dims_edge = captured->dims_edge;
   const i64 last_range_length = captured->last_range_length;
   const ops_ints dims = captured->dims;
-  const i64 dims_edge = captured->dims_edge;
-  const i64 rank = captured->rank;
-  const i64 last = captured->last;
-  i64 out_max = captured->out_max;
-  i64 max = captured->max;
   i64 *source = captured->source;
-  i64 max_1 = captured->max_1;
   Weight *weight = captured->weight;
-  const ops_dims dims_strides = captured->dims_strides;
-  const i64 dims_item_1 = captured->dims_item_1;
+  i64 dims_size = captured->dims_size_1;
   const T *X = captured->X;
-  const i64 out_item = captured->out_item;
-  const i64 rank_range_length = captured->rank_range_length;
-  const i64 out_item_1 = captured->out_item_1;
   T *Y = captured->Y;
   const b8 holds_integers = captured->holds_integers;
   const b8 crops = captured->crops;
   b8 *outside = captured->outside;
   const f64 extrapolation_value = captured->extrapolation_value;
-  for (i64 o = begin; o < end; o++) {
-    const ops_dims o_at = ops_unravel(o, &out_dims);
-    /* line = zeros((dims[-1],), Weight) */
-    Weight *line = ops_reserve(kernel, 0, dims_item, sizeof *line);
-    if (!line)
-      return OPS_MEMORY_ERROR;
-    i64 *shape_ = ops_reserve(kernel, 1, rank_range_length_edge, sizeof *shape_);
-    if (!shape_)
-      return OPS_MEMORY_ERROR;
-#pragma omp simd
-    for (i64 d = 0; d < rank_range_length_edge; d++) {
-      shape_[d] = taps[d];
-    }
-    i64 size_ = 1;
-    for (i64 d = 0; d < rank_range_length_edge; d++) {
-      size_ = ops_size_times(size_, ops_maximum(i64, shape_[d], 0));
-    }
-    ops_zero(kernel, line, dims_item, sizeof *line);
-    if (0 < size_ && 0 < dims_item) {
-      if (last_range_length + 1 != dims.count) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "`X` has {} dimensions, but was given {} subscripts", dims.count,
-                        last_range_length + 1);
-      }
-    }
-    if (0 < size_) {
-      ops_dims table = ops_dims_of_count(rank_range_length_edge);
-      for (i64 d = 0; d < table.count; d++) {
-        table.at[d] = shape_[d];
-      }
-      if (0 < last_range_length) {
-        if (!ops_in_range(0, dims_edge)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
-                          dims_edge);
+  if (begin < end) {
+    const i64 bound = taps[rank_range_length - 1];
+    if (0 < bound) {
+      if (0 < m) {
+        if (!ops_in_range(last, rank)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weight` of size {}", last,
+                          rank);
         }
-        if (!ops_in_range(last_range_length - 1, dims_edge)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                          last_range_length - 1, dims_edge);
+        if (!ops_in_range(0, max)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weight` of size {}", 0,
+                          max);
         }
-        if (!ops_in_range(0, rank_range_length_edge)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
-                          rank_range_length_edge);
+        if (!ops_in_range(bound - 1, max)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `weight` of size {}",
+                          bound - 1, max);
         }
-        if (!ops_in_range(last_range_length - 1, rank_range_length_edge)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                          last_range_length - 1, rank_range_length_edge);
-        }
-        if (!ops_in_range(0, rank)) {
+        if (!ops_in_range(0, max_1)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `source` of size {}", 0,
-                          rank);
+                          max_1);
         }
-        if (!ops_in_range(last_range_length - 1, rank)) {
+        if (!ops_in_range(bound - 1, max_1)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `source` of size {}",
-                          last_range_length - 1, rank);
-        }
-      }
-      if (0 < last) {
-        if (!ops_in_range(0, dims_edge)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
-                          dims_edge);
-        }
-        if (!ops_in_range(last - 1, dims_edge)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                          last - 1, dims_edge);
-        }
-        if (!ops_in_range(0, rank_range_length_edge)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", 0,
-                          rank_range_length_edge);
-        }
-        if (!ops_in_range(last - 1, rank_range_length_edge)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                          last - 1, rank_range_length_edge);
-        }
-      }
-      for (i64 t = 0; t < size_; t++) {
-        const ops_dims t_at = ops_unravel(t, &table);
-        /* at = tuple((source[d, o[d], t[d]] for d in range(last))) */
-        for (i64 d = 0; d < last_range_length; d++) {
-          const i64 o_item = ops_item(o_at, d);
-          if (!ops_in_range(o_item, out_max)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `source` of size {}",
-                            o_item, out_max);
-          }
-          const i64 t_item = ops_item(t_at, d);
-          if (!ops_in_range(t_item, max)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `source` of size {}",
-                            t_item, max);
-          }
-        }
-        i64 *at_ = ops_reserve(kernel, 2, ops_maximum(i64, last_range_length, 0), sizeof *at_);
-        if (!at_)
-          return OPS_MEMORY_ERROR;
-#pragma omp simd
-        for (i64 d = 0; d < last_range_length; d++) {
-          const i64 o_item = ops_item(o_at, d);
-          const i64 t_item = ops_item(t_at, d);
-          at_[d] = source[(d * out_max + o_item) * max + t_item];
-        }
-        /* share = prod((weight[d, o[d], t[d]] for d in range(last))) */
-        Weight product = (Weight)1;
-        for (i64 d = 0; d < last; d++) {
-          const i64 o_item = ops_item(o_at, d);
-          if (!ops_in_range(o_item, out_max)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `weight` of size {}",
-                            o_item, out_max);
-          }
-          const i64 t_item = ops_item(t_at, d);
-          if (!ops_in_range(t_item, max_1)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `weight` of size {}",
-                            t_item, max_1);
-          }
-          product = product * weight[(d * out_max + o_item) * max_1 + t_item];
-        }
-        const Weight share = product;
-        if (0 < dims_item) {
-          b8 all = true;
-          for (i64 d = 0; d < last_range_length; d++) {
-            all = all && ops_in_range(at_[d], ops_item(dims, d));
-          }
-          if (!all) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-          }
-          i64 sum = 0;
-          for (i64 d = 0; d < last_range_length; d++) {
-            sum = sum + at_[d] * ops_item(dims_strides, d);
-          }
-          if (!ops_in_range(0, dims_item_1)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}", 0,
-                            dims_item_1);
-          }
-          if (!ops_in_range(dims_item - 1, dims_item_1)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `X` of size {}",
-                            dims_item - 1, dims_item_1);
-          }
-          for (i64 tile = 0; tile < ops_pieces(dims_item, 1024); tile++) {
-            const i64 first = tile * 1024;
-            const i64 width = ops_minimum(i64, 1024, dims_item - first);
-            _Alignas(64) T_calc X_room[1024];
-            const T_calc *X_tile = ops_read_tile(T, &X[sum * dims_item_1 + first], width, X_room);
-#pragma omp simd
-            for (i64 lane = 0; lane < width; lane++) {
-              const i64 k = first + lane;
-              /* line[k] += share * X[*at, k] */
-              line[k] += share * (Weight)X_tile[lane];
-            }
-          }
-        }
-      }
-    }
-    if (0 < out_item) {
-      const i64 bound = taps[rank_range_length - 1];
-      if (0 < bound) {
-        if (!ops_in_range(last, rank)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `weight` of size {}", last,
-                          rank);
-        }
-        if (!ops_in_range(last, rank)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `weight` of size {}", last,
-                          rank);
+                          bound - 1, max_1);
         }
         if (!ops_in_range(0, out_max)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `weight` of size {}", 0,
                           out_max);
         }
-        if (!ops_in_range(out_item - 1, out_max)) {
+        if (!ops_in_range(m - 1, out_max)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `weight` of size {}",
-                          out_item - 1, out_max);
+                          "index {} is out of range for a dimension of `weight` of size {}", m - 1,
+                          out_max);
         }
-      }
-      if (0 < bound) {
-        if (!ops_in_range(0, max_1)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `weight` of size {}", 0,
-                          max_1);
-        }
-        if (!ops_in_range(bound - 1, max_1)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `weight` of size {}",
-                          bound - 1, max_1);
-        }
-        if (!ops_in_range(0, max)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `source` of size {}", 0,
-                          max);
-        }
-        if (!ops_in_range(bound - 1, max)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `source` of size {}",
-                          bound - 1, max);
-        }
-      }
-      if (!ops_in_range(0, out_item_1)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `Y` of size {}", 0,
-                        out_item_1);
-      }
-      if (!ops_in_range(out_item - 1, out_item_1)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `Y` of size {}", out_item - 1,
-                        out_item_1);
-      }
-      for (i64 k = 0; k < out_item; k++) {
-        /* v = sum((weight[last, k, t] * line[source[last, k, t]] for t in range(taps[-1]))) */
-        ops_total(Weight) total = OPS_EMPTY;
-        for (i64 t = 0; t < bound; t++) {
-          const i64 index = source[(last * out_max + k) * max + t];
-          if (!ops_in_range(index, dims_item)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `line` of size {}", index,
-                            dims_item);
-          }
-          total =
-              ops_total_add(Weight, total, weight[(last * out_max + k) * max_1 + t] * line[index]);
-        }
-        const Weight v = ops_total_value(Weight, total);
-        /* Y[*o, k] = rint(v) if holds_integers else v */
-        Y[o * out_item_1 + k] = ops_cast(T, Weight, holds_integers ? ops_rint(Weight, v) : v);
       }
     }
-    if (crops) {
-      /* row_outside = any((outside[d, o[d]] for d in range(last))) */
-      b8 any = false;
-      for (i64 d = 0; d < last; d++) {
-        const i64 o_item = ops_item(o_at, d);
-        if (!any) {
-          if (!ops_in_range(d, dims_edge)) {
+    for (i64 o = begin; o < end; o++) {
+      ops_dims o_at = OPS_EMPTY;
+      ops_unravel_into(&o_at, o, &out_dims);
+      /* line = zeros((n,), Weight) */
+      Weight *line = ops_reserve(kernel, 0, n, sizeof *line);
+      if (!line)
+        return OPS_MEMORY_ERROR;
+      i64 *shape_ = ops_reserve(kernel, 1, rank_range_length_edge, sizeof *shape_);
+      if (!shape_)
+        return OPS_MEMORY_ERROR;
+#pragma omp simd
+      for (i64 d = 0; d < rank_range_length_edge; d++) {
+        shape_[d] = leading_taps[d];
+      }
+      i64 size_ = 1;
+      for (i64 d = 0; d < rank_range_length_edge; d++) {
+        size_ = ops_size_times(size_, ops_maximum(i64, shape_[d], 0));
+      }
+      ops_zero(kernel, line, n, sizeof *line);
+      if (0 < size_) {
+        ops_dims table = ops_dims_of_count(rank_range_length_edge);
+        for (i64 d = 0; d < table.count; d++) {
+          table.at[d] = shape_[d];
+        }
+        if (0 < last) {
+          if (!ops_in_range(0, dims_edge)) {
             return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                            d, dims_edge);
+                            0, dims_edge);
           }
-          if (!ops_in_range(o_item, out_max)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `outside` of size {}",
-                            o_item, out_max);
+          if (!ops_in_range(last - 1, dims_edge)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                            last - 1, dims_edge);
           }
-          any |= outside[d * out_max + o_item];
+          if (!ops_in_range(0, rank_range_length_edge)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                            0, rank_range_length_edge);
+          }
+          if (!ops_in_range(last - 1, rank_range_length_edge)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                            last - 1, rank_range_length_edge);
+          }
+          if (!ops_in_range(0, last_range_length)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                            0, last_range_length);
+          }
+          if (!ops_in_range(last - 1, last_range_length)) {
+            return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                            last - 1, last_range_length);
+          }
+        }
+        for (i64 t = 0; t < size_; t++) {
+          ops_dims t_at = OPS_EMPTY;
+          ops_unravel_into(&t_at, t, &table);
+          /* row = sum((source[d, o[d], t[d]] * spacing[d] for d in range(last))) */
+          ops_total(i64) total = OPS_EMPTY;
+          for (i64 d = 0; d < last; d++) {
+            const i64 o_item = ops_item(o_at, d);
+            if (!ops_in_range(o_item, out_max)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `source` of size {}",
+                              o_item, out_max);
+            }
+            const i64 t_item = ops_item(t_at, d);
+            if (!ops_in_range(t_item, max_1)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `source` of size {}",
+                              t_item, max_1);
+            }
+            const i64 d_edge = ops_slice_edge(d + 1, dims.count, 1);
+            const i64 d_range_length = ops_range_length(d_edge, dims_edge, 1);
+            i64 dims_size_1 = 1;
+            for (i64 d_1 = 0; d_1 < d_range_length; d_1++) {
+              dims_size_1 = ops_size_times(dims_size_1, ops_item(dims, d_edge + d_1));
+            }
+            total = ops_total_add(i64, total,
+                                  source[(d * out_max + o_item) * max_1 + t_item] * dims_size_1);
+          }
+          const i64 row = ops_total_value(i64, total);
+          /* share = prod((weight[d, o[d], t[d]] for d in range(last))) */
+          Weight product = (Weight)1;
+          for (i64 d = 0; d < last; d++) {
+            const i64 o_item = ops_item(o_at, d);
+            if (!ops_in_range(o_item, out_max)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `weight` of size {}",
+                              o_item, out_max);
+            }
+            const i64 t_item = ops_item(t_at, d);
+            if (!ops_in_range(t_item, max)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `weight` of size {}",
+                              t_item, max);
+            }
+            product = product * weight[(d * out_max + o_item) * max + t_item];
+          }
+          const Weight share = product;
+          if (0 < n) {
+            if (!ops_in_range(row, dims_size)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `X` of size {}", row,
+                              dims_size);
+            }
+          }
+          for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, n - first);
+            _Alignas(64) T_calc X_room[1024];
+            const T_calc *X_tile = ops_read_tile(T, &X[row * n + first], width, X_room);
+#pragma omp simd
+            for (i64 lane = 0; lane < width; lane++) {
+              const i64 k = first + lane;
+              /* line[k] += share * rows[row, k] */
+              line[k] += share * (Weight)X_tile[lane];
+            }
+          }
         }
       }
-      const b8 row_outside = any;
-      if (!ops_in_range(dims.count - 1, dims.count)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
-                        dims.count);
+      /* blend = zeros((m,), Weight) */
+      Weight *blend = ops_reserve(kernel, 2, ops_maximum(i64, m, 0), sizeof *blend);
+      if (!blend)
+        return OPS_MEMORY_ERROR;
+      ops_zero(kernel, blend, ops_maximum(i64, m, 0), sizeof *blend);
+      for (i64 t = 0; t < bound; t++) {
+        if (max_1 == 1 && max == 1) {
+          for (i64 k = 0; k < m; k++) {
+            /* blend[k] = blend[k] + weight[last, k, t] * line[source[last, k, t]] */
+            const i64 index = source[last * out_max * max_1 + t + k];
+            if (!ops_in_range(index, n)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `line` of size {}",
+                              index, n);
+            }
+            blend[k] = blend[k] + weight[last * out_max * max + t + k] * line[index];
+          }
+        } else {
+          for (i64 k = 0; k < m; k++) {
+            /* blend[k] = blend[k] + weight[last, k, t] * line[source[last, k, t]] */
+            const i64 index = source[(last * out_max + k) * max_1 + t];
+            if (!ops_in_range(index, n)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `line` of size {}",
+                              index, n);
+            }
+            blend[k] = blend[k] + weight[(last * out_max + k) * max + t] * line[index];
+          }
+        }
       }
-      if (row_outside) {
-        for (i64 k = 0; k < out_item; k++) {
-          b8 holds = (b8)0;
-          holds = true;
-          if (holds) {
-            /* Y[*o, k] = extrapolation_value */
-            if (dims_edge + 1 != dims.count) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "`Y` has {} dimensions, but was given {} subscripts", dims.count,
-                              dims_edge + 1);
+#pragma omp simd
+      for (i64 k = 0; k < m; k++) {
+        /* results[*o, k] = rint(blend[k]) if holds_integers else blend[k] */
+        Y[o * m + k] = ops_cast(T, Weight, holds_integers ? ops_rint(Weight, blend[k]) : blend[k]);
+      }
+      if (crops) {
+        /* row_outside = any((outside[d, o[d]] for d in range(last))) */
+        b8 any = false;
+        for (i64 d = 0; d < last; d++) {
+          const i64 o_item = ops_item(o_at, d);
+          if (!any) {
+            if (!ops_in_range(d, dims_edge)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
+                              d, dims_edge);
             }
-            if (!ops_in_range(k, out_item_1)) {
+            if (!ops_in_range(o_item, out_max)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `Y` of size {}", k,
-                              out_item_1);
+                              "index {} is out of range for a dimension of `outside` of size {}",
+                              o_item, out_max);
             }
-            Y[o * out_item_1 + k] = ops_cast(T, f64, extrapolation_value);
+            any |= outside[d * out_max + o_item];
           }
         }
-      } else {
-        if (0 < out_item) {
-          if (!ops_in_range(last, rank)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `outside` of size {}",
-                            last, rank);
-          }
-        }
-        if (0 < out_item) {
-          if (!ops_in_range(0, out_max)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `outside` of size {}", 0,
-                            out_max);
-          }
-          if (!ops_in_range(out_item - 1, out_max)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `outside` of size {}",
-                            out_item - 1, out_max);
-          }
-        }
-        for (i64 k = 0; k < out_item; k++) {
-          b8 holds = (b8)0;
-          holds = outside[last * out_max + k];
-          if (holds) {
-            /* Y[*o, k] = extrapolation_value */
-            if (dims_edge + 1 != dims.count) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "`Y` has {} dimensions, but was given {} subscripts", dims.count,
-                              dims_edge + 1);
+        const b8 row_outside = any;
+        if (row_outside) {
+#pragma omp simd
+          for (i64 k = 0; k < m; k++) {
+            b8 holds = (b8)0;
+            holds = true;
+            if (holds) {
+              /* results[*o, k] = extrapolation_value */
+              Y[o * m + k] = ops_cast(T, f64, extrapolation_value);
             }
-            if (!ops_in_range(k, out_item_1)) {
+          }
+        } else {
+          if (0 < m) {
+            if (!ops_in_range(last, rank)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `Y` of size {}", k,
-                              out_item_1);
+                              "index {} is out of range for a dimension of `outside` of size {}",
+                              last, rank);
             }
-            Y[o * out_item_1 + k] = ops_cast(T, f64, extrapolation_value);
+            if (!ops_in_range(0, out_max)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `outside` of size {}", 0,
+                              out_max);
+            }
+            if (!ops_in_range(m - 1, out_max)) {
+              return ops_fail(kernel, OPS_INDEX_ERROR,
+                              "index {} is out of range for a dimension of `outside` of size {}",
+                              m - 1, out_max);
+            }
+          }
+#pragma omp simd
+          for (i64 k = 0; k < m; k++) {
+            b8 holds = (b8)0;
+            holds = outside[last * out_max + k];
+            if (holds) {
+              /* results[*o, k] = extrapolation_value */
+              Y[o * m + k] = ops_cast(T, f64, extrapolation_value);
+            }
           }
         }
       }
@@ -1280,19 +1204,32 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 rank_size = ops_size_times(ops_maximum(i64, rank, 0), ops_maximum(i64, out_max, 0));
   const i64 roi_shape_0 = ops_item(roi_shape, 0);
+  const i64 rank_range_length_edge = ops_slice_edge(-1, rank_range_length, 1);
+  i64 dims_size = 1;
+  for (i64 d = 0; d < dims.count; d++) {
+    dims_size = ops_size_times(dims_size, ops_item(dims, d));
+  }
   const i64 dims_edge = ops_slice_edge(-1, dims.count, 1);
-  i64 out_size = 1;
+  i64 dims_size_1 = 1;
   for (i64 d = 0; d < dims_edge; d++) {
+    dims_size_1 = ops_size_times(dims_size_1, ops_item(dims, d));
+  }
+  b8 out_all = true;
+  for (i64 d = 0; d < dims_edge; d++) {
+    out_all = out_all && 0 <= ops_item(out, d);
+  }
+  i64 out_size = 1;
+  for (i64 d = 0; d < dims.count; d++) {
     out_size = ops_size_times(out_size, ops_maximum(i64, ops_item(out, d), 0));
+  }
+  i64 out_size_1 = 1;
+  for (i64 d = 0; d < dims_edge; d++) {
+    out_size_1 = ops_size_times(out_size_1, ops_maximum(i64, ops_item(out, d), 0));
   }
   ops_dims out_dims = ops_dims_of_count(dims_edge);
   for (i64 d = 0; d < out_dims.count; d++) {
     out_dims.at[d] = ops_item(out, d);
   }
-  const i64 out_item = ops_item(out, dims.count - 1);
-  const i64 out_item_1 = ops_item(out, dims_edge);
-  const i64 dims_item = ops_item(dims, dims.count - 1);
-  const i64 rank_range_length_edge = ops_slice_edge(-1, rank_range_length, 1);
   ops_zero(kernel, Y, Y_view->size, sizeof *Y);
   if (0 < out_prod) {
     /* taps = tuple((tap_count(d) for d in range(rank))) */
@@ -1393,108 +1330,89 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const i64 last = rank - 1;
     /* holds_integers = cast(0.5, T) == 0 */
     const b8 holds_integers = ops_cast(T_calc, T, ops_cast(T, f64, 0.5)) == (T_calc)0;
+    /* n, m = (dims[-1], out[-1]) */
+    if (!ops_in_range(dims.count - 1, dims.count)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
+                      dims.count);
+    }
+    const i64 n = ops_item(dims, dims.count - 1);
+    const i64 m = ops_item(out, dims.count - 1);
+    /* leading_taps = taps[:-1] */
+    i64 *leading_taps = ops_reserve(kernel, 5, rank_range_length_edge, sizeof *leading_taps);
+    if (!leading_taps)
+      return OPS_MEMORY_ERROR;
+    OPS_TRY(ops_parallel(kernel, rank_range_length_edge, 2.0, VARIANT(task7),
+                         &(struct VARIANT(task7_shared)){leading_taps, taps}));
+    /* rows, results = (reshape(X, (prod(dims[:-1]), n)), reshape(Y, (*out[:-1], m))) */
+    const i64 dims_size_2 = ops_size_times(dims_size_1, n);
+    if (dims_size != dims_size_2) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `X` into {}",
+                      dims_size, dims_size_2);
+    }
+    if (!(dims_edge + 1 <= 8)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                      dims_edge + 1, 0);
+    }
+    if (!(out_all && 0 <= m)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 out_size_2 = ops_size_times(out_size_1, ops_maximum(i64, m, 0));
+    if (out_size != out_size_2) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `Y` into {}",
+                      out_size, out_size_2);
+    }
     if (!(dims_edge <= 16)) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
                       dims_edge, 0);
     }
     const i64 last_range_length = ops_range_length(0, last, 1);
-    ops_dims dims_dims = ops_dims_of_count(last_range_length);
-    for (i64 d = 0; d < dims_dims.count; d++) {
-      dims_dims.at[d] = ops_item(dims, d);
-    }
-    const ops_dims dims_strides = ops_strides(&dims_dims);
-    const i64 dims_item_1 = ops_item(dims, last_range_length);
     if (mode_is_nearest) {
-      if (0 < out_size) {
-        if (0 < last_range_length) {
-          if (!ops_in_range(0, max)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `source` of size {}", 0,
-                            max);
-          }
-        }
-        if (!ops_in_range(dims.count - 1, dims.count)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
-                          dims.count);
-        }
-        if (0 < out_item) {
-          if (!ops_in_range(last, rank)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `source` of size {}", last,
-                            rank);
-          }
-          if (!ops_in_range(0, max)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `source` of size {}", 0,
-                            max);
-          }
-          if (last_range_length + 1 != dims.count) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "`X` has {} dimensions, but was given {} subscripts", dims.count,
-                            last_range_length + 1);
-          }
-          if (dims_edge + 1 != dims.count) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "`Y` has {} dimensions, but was given {} subscripts", dims.count,
-                            dims_edge + 1);
-          }
+      if (0 < out_size_1 && 0 < last) {
+        if (!ops_in_range(0, max)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR,
+                          "index {} is out of range for a dimension of `source` of size {}", 0,
+                          max);
         }
       }
-      OPS_TRY(
-          ops_parallel(kernel, out_size,
-                       90.0 + 4.0 * (f64)last_range_length + 18.0 * (f64)out_item + 3.0 * (f64)last,
-                       VARIANT(task7),
-                       &(struct VARIANT(task7_shared)){last_range_length, dims_edge, rank, out_dims,
-                                                       out_max, source, max, out_item, dims,
-                                                       dims_strides, out_item_1, last, dims_item_1,
-                                                       Y, X, crops, outside, extrapolation_value}));
+      OPS_TRY(ops_parallel(
+          kernel, out_size_1, 86.0 + 19.0 * (f64)last + 14.0 * (f64)m, VARIANT(task8),
+          &(struct VARIANT(task8_shared)){last, dims_edge, last_range_length, m, out_max, out_dims,
+                                          dims, source, max, rank, dims_size_1, n, Y, X, crops,
+                                          outside, extrapolation_value}));
     } else {
-      if (0 < out_size) {
-        if (!ops_in_range(dims.count - 1, dims.count)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
-                          dims.count);
-        }
+      if (0 < out_size_1) {
         if (!(rank_range_length_edge <= 16)) {
           return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
                           rank_range_length_edge, 0);
         }
-        if (0 < out_item) {
-          if (!ops_in_range(rank_range_length - 1, rank_range_length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                            -1, rank_range_length);
-          }
-          if (dims_edge + 1 != dims.count) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "`Y` has {} dimensions, but was given {} subscripts", dims.count,
-                            dims_edge + 1);
-          }
+        if (!ops_in_range(rank_range_length - 1, rank_range_length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
+                          rank_range_length);
         }
       }
-      OPS_TRY(ops_parallel(kernel, out_size,
-                           2373.0 + 2.0 * (f64)rank_range_length_edge +
-                               168.0 * (f64)last_range_length + 115.0 * (f64)last +
-                               152.0 * (f64)dims_item + 210.0 * (f64)out_item,
-                           VARIANT(task8),
-                           &(struct VARIANT(task8_shared)){out_dims,
-                                                           dims_item,
+      OPS_TRY(ops_parallel(kernel, out_size_1,
+                           2859.0 + 2.0 * (f64)rank_range_length_edge + 659.0 * (f64)last +
+                               80.0 * (f64)n + 210.0 * (f64)m,
+                           VARIANT(task9),
+                           &(struct VARIANT(task9_shared)){taps,
+                                                           rank_range_length,
+                                                           m,
+                                                           last,
+                                                           rank,
+                                                           max_1,
+                                                           max,
+                                                           out_max,
+                                                           out_dims,
+                                                           n,
                                                            rank_range_length_edge,
-                                                           taps,
+                                                           leading_taps,
+                                                           dims_edge,
                                                            last_range_length,
                                                            dims,
-                                                           dims_edge,
-                                                           rank,
-                                                           last,
-                                                           out_max,
-                                                           max,
                                                            source,
-                                                           max_1,
                                                            weight,
-                                                           dims_strides,
-                                                           dims_item_1,
+                                                           dims_size_1,
                                                            X,
-                                                           out_item,
-                                                           rank_range_length,
-                                                           out_item_1,
                                                            Y,
                                                            holds_integers,
                                                            crops,

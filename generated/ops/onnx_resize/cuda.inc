@@ -46,19 +46,32 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   }
   const i64 rank_size = ops_size_times(ops_maximum(i64, rank, 0), ops_maximum(i64, out_max, 0));
   const i64 roi_shape_0 = ops_item(roi_shape, 0);
+  const i64 rank_range_length_edge = ops_slice_edge(-1, rank_range_length, 1);
+  i64 dims_size = 1;
+  for (i64 d = 0; d < dims.count; d++) {
+    dims_size = ops_size_times(dims_size, ops_item(dims, d));
+  }
   const i64 dims_edge = ops_slice_edge(-1, dims.count, 1);
-  i64 out_size = 1;
+  i64 dims_size_1 = 1;
   for (i64 d = 0; d < dims_edge; d++) {
+    dims_size_1 = ops_size_times(dims_size_1, ops_item(dims, d));
+  }
+  b8 out_all = true;
+  for (i64 d = 0; d < dims_edge; d++) {
+    out_all = out_all && 0 <= ops_item(out, d);
+  }
+  i64 out_size = 1;
+  for (i64 d = 0; d < dims.count; d++) {
     out_size = ops_size_times(out_size, ops_maximum(i64, ops_item(out, d), 0));
+  }
+  i64 out_size_1 = 1;
+  for (i64 d = 0; d < dims_edge; d++) {
+    out_size_1 = ops_size_times(out_size_1, ops_maximum(i64, ops_item(out, d), 0));
   }
   ops_dims out_dims = ops_dims_of_count(dims_edge);
   for (i64 d = 0; d < out_dims.count; d++) {
     out_dims.at[d] = ops_item(out, d);
   }
-  const i64 out_item = ops_item(out, dims.count - 1);
-  const i64 out_item_1 = ops_item(out, dims_edge);
-  const i64 dims_item = ops_item(dims, dims.count - 1);
-  const i64 rank_range_length_edge = ops_slice_edge(-1, rank_range_length, 1);
   OPS_TRY(ops_zero(kernel, Y, Y_view.size, sizeof *Y));
   if (0 < out_prod) {
     /* taps = tuple((tap_count(d) for d in range(rank))) */
@@ -306,7 +319,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
                         dims.count);
       }
-      const i64 out_item_2 = ops_item(out, d);
+      const i64 out_item = ops_item(out, d);
       b8 d_any = false;
       for (i64 d_1 = 0; d_1 < chosen.count; d_1++) {
         d_any = d_any || d == ops_item(chosen, d_1);
@@ -314,7 +327,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       const i64 slot_item = ops_item(slot, d);
       const f64 ratios_item = ops_item(ratios, ops_wrap(slot_item, ratios.count));
       const i64 n = ops_item(dims, d);
-      if (0 < out_item_2) {
+      if (0 < out_item) {
         if (d_any) {
           if (ratios_failed) {
             return ops_fail(kernel, OPS_VALUE_ERROR, "`ratios` cannot be computed for these inputs",
@@ -338,7 +351,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                           rank_range_length);
         }
       }
-      for (i64 o = 0; o < out_item_2; o++) {
+      for (i64 o = 0; o < out_item; o++) {
         /* n, m, s = (dims[d], out[d], ratio(d)) */
         const f64 choice = d_any ? ratios_item : 1.0;
         const f64 s = choice;
@@ -383,8 +396,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             const f64 end = ops_cast(f64, Roi, roi[count_ + slot_item]);
             /* along = o * (end - start) * (n - 1) / (m - 1) if m > 1 else (end - start) * (n - 1) /
              * 2 */
-            const f64 along = 1 < out_item_2
-                                  ? (f64)o * (end - start) * (f64)(n - 1) / (f64)(out_item_2 - 1)
+            const f64 along = 1 < out_item
+                                  ? (f64)o * (end - start) * (f64)(n - 1) / (f64)(out_item - 1)
                                   : (end - start) * (f64)(n - 1) / 2.0;
             position = start * (f64)(n - 1) + along;
             team.put(position_cell, position);
@@ -393,7 +406,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         } else if (coordinate_transformation_mode_is_align_corners) {
           const auto step11 = [=] __device__(ops_team &team, i64) {
             f64 position = position_cell[0];
-            position = (f64)(o * (n - 1)) / (f64)ops_maximum(i64, out_item_2 - 1, 1);
+            position = (f64)(o * (n - 1)) / (f64)ops_maximum(i64, out_item - 1, 1);
             team.put(position_cell, position);
           };
           OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step11));
@@ -404,7 +417,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             team.put(position_cell, position);
           };
           OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step12));
-        } else if (coordinate_transformation_mode_is_pytorch_half_pixel && out_item_2 == 1) {
+        } else if (coordinate_transformation_mode_is_pytorch_half_pixel && out_item == 1) {
           const auto step13 = [=] __device__(ops_team &team, i64) {
             f64 position = position_cell[0];
             position = 0.0;
@@ -414,7 +427,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         } else if (coordinate_transformation_mode_is_half_pixel_symmetric) {
           const auto step14 = [=] __device__(ops_team &team, i64) {
             f64 position = position_cell[0];
-            position = ((f64)o + 0.5 - (f64)out_item_2 / 2.0) / s + (f64)(n - 1) / 2.0;
+            position = ((f64)o + 0.5 - (f64)out_item / 2.0) / s + (f64)(n - 1) / 2.0;
             team.put(position_cell, position);
           };
           OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step14));
@@ -802,127 +815,125 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     const i64 last = rank - 1;
     /* holds_integers = cast(0.5, T) == 0 */
     const b8 holds_integers = ops_cast(T_calc, T, ops_cast(T, f64, 0.5)) == (T_calc)0;
+    /* n, m = (dims[-1], out[-1]) */
+    if (!ops_in_range(dims.count - 1, dims.count)) {
+      return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
+                      dims.count);
+    }
+    const i64 n = ops_item(dims, dims.count - 1);
+    const i64 m = ops_item(out, dims.count - 1);
+    /* leading_taps = taps[:-1] */
+    ops_memory leading_taps_memory(kernel);
+    i64 *leading_taps = leading_taps_memory.take<i64>(rank_range_length_edge);
+    const auto loop34 = [=] __device__(ops_team &, i64 d) { leading_taps[d] = taps[d]; };
+    OPS_TRY(ops_spawn(kernel, ops_grid_for(rank_range_length_edge), loop34));
+    /* rows, results = (reshape(X, (prod(dims[:-1]), n)), reshape(Y, (*out[:-1], m))) */
+    const i64 dims_size_2 = ops_size_times(dims_size_1, n);
+    if (dims_size != dims_size_2) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `X` into {}",
+                      dims_size, dims_size_2);
+    }
+    if (!(dims_edge + 1 <= 8)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a shape is limited to 8 items, and has {}",
+                      dims_edge + 1, 0);
+    }
+    if (!(out_all && 0 <= m)) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "a dimension is negative", 0, 0);
+    }
+    const i64 out_size_2 = ops_size_times(out_size_1, ops_maximum(i64, m, 0));
+    if (out_size != out_size_2) {
+      return ops_fail(kernel, OPS_VALUE_ERROR, "cannot reshape the {} elements of `Y` into {}",
+                      out_size, out_size_2);
+    }
     if (!(dims_edge <= 16)) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
                       dims_edge, 0);
     }
     const i64 last_range_length = ops_range_length(0, last, 1);
-    ops_dims dims_dims = ops_dims_of_count(last_range_length);
-    for (i64 d = 0; d < dims_dims.count; d++) {
-      dims_dims.at[d] = ops_item(dims, d);
-    }
-    const ops_dims dims_strides = ops_strides(&dims_dims);
-    const i64 dims_item_1 = ops_item(dims, last_range_length);
     if (mode_is_nearest) {
-      if (0 < out_size) {
-        if (0 < last_range_length) {
-          const auto step34 = [=] __device__(ops_team &team, i64) {
-            i64 max = max_cell[0];
-            if (!ops_in_range(0, max)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `source` of size {}", 0, max);
-              return;
-            }
-          };
-          OPS_TRY(ops_watch(kernel, true));
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step34));
-        }
-        if (!ops_in_range(dims.count - 1, dims.count)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
-                          dims.count);
-        }
-        if (0 < out_item) {
-          if (!ops_in_range(last, rank)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `source` of size {}", last,
-                            rank);
+      if (0 < out_size_1 && 0 < last) {
+        const auto step35 = [=] __device__(ops_team &team, i64) {
+          i64 max = max_cell[0];
+          if (!ops_in_range(0, max)) {
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `source` of size {}", 0, max);
+            return;
           }
-          const auto step35 = [=] __device__(ops_team &team, i64) {
-            i64 max = max_cell[0];
-            if (!ops_in_range(0, max)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `source` of size {}", 0, max);
-              return;
-            }
-          };
-          OPS_TRY(ops_watch(kernel, true));
-          OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step35));
-          if (last_range_length + 1 != dims.count) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "`X` has {} dimensions, but was given {} subscripts", dims.count,
-                            last_range_length + 1);
-          }
-          if (dims_edge + 1 != dims.count) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "`Y` has {} dimensions, but was given {} subscripts", dims.count,
-                            dims_edge + 1);
-          }
-        }
+        };
+        OPS_TRY(ops_watch(kernel, true));
+        OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step35));
       }
-      const i64 iterations_1 = ops_maximum(i64, out_size, 0);
+      const i64 iterations_1 = ops_maximum(i64, out_size_1, 0);
       const ops_radices out_dims_radices = ops_radices_of(out_dims);
       const auto loop36 = [=] __device__(ops_team &team, i64 o) {
         i64 max = max_cell[0];
-        i64 *at_ = team.take<i64>(ops_maximum(i64, last_range_length, 0));
         const ops_dims o_at = team.unravel(o, out_dims_radices);
-        /* at = tuple((source[d, o[d], 0] for d in range(last))) */
-        for (i64 d = 0; d < last_range_length; d++) {
+        /* row = sum((source[d, o[d], 0] * spacing[d] for d in range(last))) */
+        ops_total(i64) total = OPS_EMPTY;
+        for (i64 d = team.lane; d < last; d += team.width) {
           if (!ops_in_range(d, dims_edge)) {
             team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d, dims_edge);
-            return;
-          }
-          if (!ops_in_range(d, rank)) {
-            team.fail(OPS_INDEX_ERROR,
-                      "index {} is out of range for a dimension of `source` of size {}", d, rank);
-            return;
+            break;
           }
           const i64 o_item = ops_item(o_at, d);
           if (!ops_in_range(o_item, out_max)) {
             team.fail(OPS_INDEX_ERROR,
                       "index {} is out of range for a dimension of `source` of size {}", o_item,
                       out_max);
+            break;
+          }
+          if (!ops_in_range(d, last_range_length)) {
+            team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
+                      last_range_length);
+            break;
+          }
+          const i64 d_edge = ops_slice_edge(d + 1, dims.count, 1);
+          const i64 d_range_length = ops_range_length(d_edge, dims_edge, 1);
+          i64 dims_size_3 = 1;
+          for (i64 d_1 = 0; d_1 < d_range_length; d_1++) {
+            dims_size_3 = ops_size_times(dims_size_3, ops_item(dims, d_edge + d_1));
+          }
+          total = ops_total_add(
+              i64, total, (i64)(ops_ring(i64, source[(d * out_max + o_item) * max]) * dims_size_3));
+        }
+        if (team.has_failed())
+          return;
+        total = ops_team_total(i64, total, team);
+        const i64 row = ops_total_value(i64, total);
+        if (0 < m) {
+          if (!ops_in_range(last, rank)) {
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `source` of size {}", last,
+                      rank);
+            return;
+          }
+          if (!ops_in_range(0, max)) {
+            team.fail(OPS_INDEX_ERROR,
+                      "index {} is out of range for a dimension of `source` of size {}", 0, max);
+            return;
+          }
+          if (!ops_in_range(row, dims_size_1)) {
+            team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
+                      row, dims_size_1);
             return;
           }
         }
         team.sync();
-        for (i64 d = team.lane; d < last_range_length; d += team.width) {
-          const i64 o_item = ops_item(o_at, d);
-          at_[d] = source[(d * out_max + o_item) * max];
-        }
-        team.sync();
-        for (i64 k = team.lane; k < out_item; k += team.width) {
-          /* Y[*o, k] = X[*at, source[last, k, 0]] */
+        for (i64 k = team.lane; k < m; k += team.width) {
+          /* results[*o, k] = rows[row, source[last, k, 0]] */
           if (!ops_in_range(k, out_max)) {
             team.fail(OPS_INDEX_ERROR,
                       "index {} is out of range for a dimension of `source` of size {}", k,
                       out_max);
             break;
           }
-          b8 all = true;
-          for (i64 d = 0; d < last_range_length; d++) {
-            all = all && ops_in_range(at_[d], ops_item(dims, d));
-          }
-          if (!all) {
-            team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-            break;
-          }
-          i64 sum = 0;
-          for (i64 d = 0; d < last_range_length; d++) {
-            sum = (i64)(ops_ring(i64, sum) +
-                        (i64)(ops_ring(i64, at_[d]) * ops_item(dims_strides, d)));
-          }
           const i64 index = source[(last * out_max + k) * max];
-          if (!ops_in_range(index, dims_item_1)) {
+          if (!ops_in_range(index, n)) {
             team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
-                      index, dims_item_1);
+                      index, n);
             break;
           }
-          if (!ops_in_range(k, out_item_1)) {
-            team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `Y` of size {}",
-                      k, out_item_1);
-            break;
-          }
-          Y[o * out_item_1 + k] = X[sum * dims_item_1 + index];
+          Y[o * m + k] = X[row * n + index];
         }
         if (team.has_failed())
           return;
@@ -948,37 +959,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             }
           }
           const b8 row_outside = any;
-          if (!ops_in_range(dims.count - 1, dims.count)) {
-            team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
-                      dims.count);
-            return;
-          }
           if (row_outside) {
             team.sync();
-            for (i64 k = team.lane; k < out_item; k += team.width) {
+            for (i64 k = team.lane; k < m; k += team.width) {
               b8 holds = (b8)0;
               holds = true;
               if (holds) {
-                /* Y[*o, k] = extrapolation_value */
-                if (dims_edge + 1 != dims.count) {
-                  team.fail(OPS_INDEX_ERROR, "`Y` has {} dimensions, but was given {} subscripts",
-                            dims.count, dims_edge + 1);
-                  break;
-                }
-                if (!ops_in_range(k, out_item_1)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `Y` of size {}", k,
-                            out_item_1);
-                  break;
-                }
-                Y[o * out_item_1 + k] = ops_cast(T, f64, extrapolation_value);
+                /* results[*o, k] = extrapolation_value */
+                Y[o * m + k] = ops_cast(T, f64, extrapolation_value);
               }
             }
-            if (team.has_failed())
-              return;
             team.sync();
           } else {
-            if (0 < out_item) {
+            if (0 < m) {
               if (!ops_in_range(last, rank)) {
                 team.fail(OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `outside` of size {}", last,
@@ -987,7 +980,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               }
             }
             team.sync();
-            for (i64 k = team.lane; k < out_item; k += team.width) {
+            for (i64 k = team.lane; k < m; k += team.width) {
               b8 holds = (b8)0;
               if (!ops_in_range(k, out_max)) {
                 team.fail(OPS_INDEX_ERROR,
@@ -997,19 +990,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               }
               holds = outside[last * out_max + k];
               if (holds) {
-                /* Y[*o, k] = extrapolation_value */
-                if (dims_edge + 1 != dims.count) {
-                  team.fail(OPS_INDEX_ERROR, "`Y` has {} dimensions, but was given {} subscripts",
-                            dims.count, dims_edge + 1);
-                  break;
-                }
-                if (!ops_in_range(k, out_item_1)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `Y` of size {}", k,
-                            out_item_1);
-                  break;
-                }
-                Y[o * out_item_1 + k] = ops_cast(T, f64, extrapolation_value);
+                /* results[*o, k] = extrapolation_value */
+                Y[o * m + k] = ops_cast(T, f64, extrapolation_value);
               }
             }
             if (team.has_failed())
@@ -1021,48 +1003,35 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       OPS_TRY(ops_watch(kernel, true));
       OPS_TRY(ops_spawn(
           kernel,
-          ops_grid_for(iterations_1,
-                       ops_team_width(iterations_1,
-                                      ops_maximum(i64, ops_maximum(i64, last_range_length, 0),
-                                                  ops_maximum(i64, out_item, 0)),
-                                      false),
-                       ops_room_for<i64>(ops_maximum(i64, last_range_length, 0))),
+          ops_grid_for(iterations_1, ops_team_width(iterations_1,
+                                                    ops_maximum(i64, ops_maximum(i64, last, 0),
+                                                                ops_maximum(i64, m, 0)),
+                                                    false)),
           loop36, {out_dims_radices.count}));
     } else {
-      if (0 < out_size) {
-        if (!ops_in_range(dims.count - 1, dims.count)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
-                          dims.count);
-        }
+      if (0 < out_size_1) {
         if (!(rank_range_length_edge <= 16)) {
           return ops_fail(kernel, OPS_VALUE_ERROR, "an index is limited to 16 items, and has {}",
                           rank_range_length_edge, 0);
         }
-        if (0 < out_item) {
-          if (!ops_in_range(rank_range_length - 1, rank_range_length)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}",
-                            -1, rank_range_length);
-          }
-          if (dims_edge + 1 != dims.count) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "`Y` has {} dimensions, but was given {} subscripts", dims.count,
-                            dims_edge + 1);
-          }
+        if (!ops_in_range(rank_range_length - 1, rank_range_length)) {
+          return ops_fail(kernel, OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
+                          rank_range_length);
         }
       }
-      const i64 iterations_1 = ops_maximum(i64, out_size, 0);
+      const i64 iterations_1 = ops_maximum(i64, out_size_1, 0);
       const ops_radices out_dims_radices = ops_radices_of(out_dims);
       const auto loop37 = [=] __device__(ops_team &team, i64 o) {
         i64 max = max_cell[0];
         i64 max_1 = max_cell_1[0];
-        Weight *line = team.take<Weight>(dims_item);
+        Weight *line = team.take<Weight>(n);
         i64 *shape_ = team.take<i64>(rank_range_length_edge);
-        i64 *at_ = team.take<i64>(ops_maximum(i64, last_range_length, 0));
+        Weight *blend = team.take<Weight>(ops_maximum(i64, m, 0));
         const ops_dims o_at = team.unravel(o, out_dims_radices);
-        /* line = zeros((dims[-1],), Weight) */
+        /* line = zeros((n,), Weight) */
         team.sync();
         for (i64 d = team.lane; d < rank_range_length_edge; d += team.width) {
-          shape_[d] = taps[d];
+          shape_[d] = leading_taps[d];
         }
         team.sync();
         i64 size_ = 1;
@@ -1070,62 +1039,62 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
           size_ = ops_size_times(size_, ops_maximum(i64, shape_[d], 0));
         }
         team.sync();
-        for (i64 element = team.lane; element < dims_item; element += team.width) {
+        for (i64 element = team.lane; element < n; element += team.width) {
           line[element] = (Weight)0;
         }
         team.sync();
-        if (0 < size_ && 0 < dims_item) {
-          if (last_range_length + 1 != dims.count) {
-            team.fail(OPS_INDEX_ERROR, "`X` has {} dimensions, but was given {} subscripts",
-                      dims.count, last_range_length + 1);
-            return;
-          }
-        }
         for (i64 t = 0; t < size_; t++) {
           ops_dims table = ops_dims_of_count(rank_range_length_edge);
           for (i64 d = 0; d < table.count; d++) {
             table.at[d] = shape_[d];
           }
           const ops_dims t_at = ops_unravel(t, &table);
-          /* at = tuple((source[d, o[d], t[d]] for d in range(last))) */
-          for (i64 d = 0; d < last_range_length; d++) {
+          /* row = sum((source[d, o[d], t[d]] * spacing[d] for d in range(last))) */
+          ops_total(i64) total = OPS_EMPTY;
+          for (i64 d = team.lane; d < last; d += team.width) {
             if (!ops_in_range(d, dims_edge)) {
               team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
                         dims_edge);
-              return;
+              break;
             }
             if (!ops_in_range(d, rank_range_length_edge)) {
               team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
                         rank_range_length_edge);
-              return;
-            }
-            if (!ops_in_range(d, rank)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `source` of size {}", d, rank);
-              return;
+              break;
             }
             const i64 o_item = ops_item(o_at, d);
             if (!ops_in_range(o_item, out_max)) {
               team.fail(OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `source` of size {}", o_item,
                         out_max);
-              return;
+              break;
             }
             const i64 t_item = ops_item(t_at, d);
             if (!ops_in_range(t_item, max)) {
               team.fail(OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `source` of size {}", t_item,
                         max);
-              return;
+              break;
             }
+            if (!ops_in_range(d, last_range_length)) {
+              team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", d,
+                        last_range_length);
+              break;
+            }
+            const i64 d_edge = ops_slice_edge(d + 1, dims.count, 1);
+            const i64 d_range_length = ops_range_length(d_edge, dims_edge, 1);
+            i64 dims_size_3 = 1;
+            for (i64 d_1 = 0; d_1 < d_range_length; d_1++) {
+              dims_size_3 = ops_size_times(dims_size_3, ops_item(dims, d_edge + d_1));
+            }
+            total = ops_total_add(
+                i64, total,
+                (i64)(ops_ring(i64, source[(d * out_max + o_item) * max + t_item]) * dims_size_3));
           }
-          team.sync();
-          for (i64 d = team.lane; d < last_range_length; d += team.width) {
-            const i64 o_item = ops_item(o_at, d);
-            const i64 t_item = ops_item(t_at, d);
-            at_[d] = source[(d * out_max + o_item) * max + t_item];
-          }
-          team.sync();
+          if (team.has_failed())
+            return;
+          total = ops_team_total(i64, total, team);
+          const i64 row = ops_total_value(i64, total);
           /* share = prod((weight[d, o[d], t[d]] for d in range(last))) */
           Weight product = (Weight)1;
           for (i64 d = team.lane; d < last; d += team.width) {
@@ -1159,90 +1128,81 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             return;
           product = ops_team_prod(Weight, product, team);
           const Weight share = product;
-          team.sync();
-          for (i64 k = team.lane; k < dims_item; k += team.width) {
-            /* line[k] += share * X[*at, k] */
-            b8 all = true;
-            for (i64 d = 0; d < last_range_length; d++) {
-              all = all && ops_in_range(at_[d], ops_item(dims, d));
-            }
-            if (!all) {
-              team.fail(OPS_INDEX_ERROR, "an index is out of range for `X`", 0, 0);
-              break;
-            }
-            i64 sum = 0;
-            for (i64 d = 0; d < last_range_length; d++) {
-              sum = (i64)(ops_ring(i64, sum) +
-                          (i64)(ops_ring(i64, at_[d]) * ops_item(dims_strides, d)));
-            }
-            if (!ops_in_range(k, dims_item_1)) {
+          if (0 < n) {
+            if (!ops_in_range(row, dims_size_1)) {
               team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}", k,
-                        dims_item_1);
-              break;
-            }
-            line[k] += share * ops_cast(Weight, T, X[sum * dims_item_1 + k]);
-          }
-          if (team.has_failed())
-            return;
-          team.sync();
-        }
-        for (i64 k = 0; k < out_item; k++) {
-          /* v = sum((weight[last, k, t] * line[source[last, k, t]] for t in range(taps[-1]))) */
-          ops_total(Weight) total = OPS_EMPTY;
-          const i64 bound = taps[rank_range_length - 1];
-          if (0 < bound) {
-            if (!ops_in_range(last, rank)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `weight` of size {}", last,
-                        rank);
-              return;
-            }
-            if (!ops_in_range(k, out_max)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `weight` of size {}", k,
-                        out_max);
+                        "index {} is out of range for a dimension of `X` of size {}", row,
+                        dims_size_1);
               return;
             }
           }
-          for (i64 t = team.lane; t < bound; t += team.width) {
-            if (!ops_in_range(t, max_1)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `weight` of size {}", t,
-                        max_1);
-              break;
-            }
-            if (!ops_in_range(t, max)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `source` of size {}", t, max);
-              break;
-            }
-            const i64 index = source[(last * out_max + k) * max + t];
-            if (!ops_in_range(index, dims_item)) {
-              team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `line` of size {}", index,
-                        dims_item);
-              break;
-            }
-            total = ops_total_add(Weight, total,
-                                  weight[(last * out_max + k) * max_1 + t] * line[index]);
-          }
-          if (team.has_failed())
-            return;
-          total = ops_team_total(Weight, total, team);
-          const Weight v = ops_total_value(Weight, total);
-          /* Y[*o, k] = rint(v) if holds_integers else v */
-          if (!ops_in_range(k, out_item_1)) {
-            team.fail(OPS_INDEX_ERROR, "index {} is out of range for a dimension of `Y` of size {}",
-                      k, out_item_1);
-            return;
-          }
           team.sync();
-          if (team.leads()) {
-            Y[o * out_item_1 + k] = ops_cast(T, Weight, holds_integers ? ops_rint(Weight, v) : v);
+          for (i64 k = team.lane; k < n; k += team.width) {
+            /* line[k] += share * rows[row, k] */
+            line[k] += share * ops_cast(Weight, T, X[row * n + k]);
           }
           team.sync();
         }
+        /* blend = zeros((m,), Weight) */
+        const i64 bound = taps[rank_range_length - 1];
+        team.sync();
+        for (i64 element = team.lane; element < ops_maximum(i64, m, 0); element += team.width) {
+          blend[element] = (Weight)0;
+        }
+        team.sync();
+        {
+          for (i64 k = team.lane; k < ops_maximum(i64, m, 1); k += team.width) {
+            for (i64 t = 0; t < bound; t++) {
+              if (0 < m) {
+                if (!ops_in_range(last, rank)) {
+                  team.fail(OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `weight` of size {}", last,
+                            rank);
+                  goto after_lanes_1;
+                }
+                if (!ops_in_range(t, max_1)) {
+                  team.fail(OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `weight` of size {}", t,
+                            max_1);
+                  goto after_lanes_1;
+                }
+                if (!ops_in_range(t, max)) {
+                  team.fail(OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `source` of size {}", t,
+                            max);
+                  goto after_lanes_1;
+                }
+              }
+              if (0 < m) {
+                /* blend[k] = blend[k] + weight[last, k, t] * line[source[last, k, t]] */
+                if (!ops_in_range(k, out_max)) {
+                  team.fail(OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `weight` of size {}", k,
+                            out_max);
+                  goto after_lanes_1;
+                }
+                const i64 index = source[(last * out_max + k) * max + t];
+                if (!ops_in_range(index, n)) {
+                  team.fail(OPS_INDEX_ERROR,
+                            "index {} is out of range for a dimension of `line` of size {}", index,
+                            n);
+                  goto after_lanes_1;
+                }
+                blend[k] = blend[k] + weight[(last * out_max + k) * max_1 + t] * line[index];
+              }
+            }
+          }
+        }
+      after_lanes_1:;
+        if (team.has_failed())
+          return;
+        team.sync();
+        for (i64 k = team.lane; k < m; k += team.width) {
+          /* results[*o, k] = rint(blend[k]) if holds_integers else blend[k] */
+          Y[o * m + k] =
+              ops_cast(T, Weight, holds_integers ? ops_rint(Weight, blend[k]) : blend[k]);
+        }
+        team.sync();
         if (crops) {
           /* row_outside = any((outside[d, o[d]] for d in range(last))) */
           b8 any = false;
@@ -1264,37 +1224,19 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             }
           }
           const b8 row_outside = any;
-          if (!ops_in_range(dims.count - 1, dims.count)) {
-            team.fail(OPS_INDEX_ERROR, "index {} is out of range for a tuple of {}", -1,
-                      dims.count);
-            return;
-          }
           if (row_outside) {
             team.sync();
-            for (i64 k = team.lane; k < out_item; k += team.width) {
+            for (i64 k = team.lane; k < m; k += team.width) {
               b8 holds = (b8)0;
               holds = true;
               if (holds) {
-                /* Y[*o, k] = extrapolation_value */
-                if (dims_edge + 1 != dims.count) {
-                  team.fail(OPS_INDEX_ERROR, "`Y` has {} dimensions, but was given {} subscripts",
-                            dims.count, dims_edge + 1);
-                  break;
-                }
-                if (!ops_in_range(k, out_item_1)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `Y` of size {}", k,
-                            out_item_1);
-                  break;
-                }
-                Y[o * out_item_1 + k] = ops_cast(T, f64, extrapolation_value);
+                /* results[*o, k] = extrapolation_value */
+                Y[o * m + k] = ops_cast(T, f64, extrapolation_value);
               }
             }
-            if (team.has_failed())
-              return;
             team.sync();
           } else {
-            if (0 < out_item) {
+            if (0 < m) {
               if (!ops_in_range(last, rank)) {
                 team.fail(OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `outside` of size {}", last,
@@ -1303,7 +1245,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               }
             }
             team.sync();
-            for (i64 k = team.lane; k < out_item; k += team.width) {
+            for (i64 k = team.lane; k < m; k += team.width) {
               b8 holds = (b8)0;
               if (!ops_in_range(k, out_max)) {
                 team.fail(OPS_INDEX_ERROR,
@@ -1313,19 +1255,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               }
               holds = outside[last * out_max + k];
               if (holds) {
-                /* Y[*o, k] = extrapolation_value */
-                if (dims_edge + 1 != dims.count) {
-                  team.fail(OPS_INDEX_ERROR, "`Y` has {} dimensions, but was given {} subscripts",
-                            dims.count, dims_edge + 1);
-                  break;
-                }
-                if (!ops_in_range(k, out_item_1)) {
-                  team.fail(OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `Y` of size {}", k,
-                            out_item_1);
-                  break;
-                }
-                Y[o * out_item_1 + k] = ops_cast(T, f64, extrapolation_value);
+                /* results[*o, k] = extrapolation_value */
+                Y[o * m + k] = ops_cast(T, f64, extrapolation_value);
               }
             }
             if (team.has_failed())
@@ -1343,18 +1274,14 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                   iterations_1,
                   ops_maximum(
                       i64,
-                      ops_maximum(
-                          i64,
-                          ops_maximum(
-                              i64,
-                              ops_maximum(i64, ops_maximum(i64, rank_range_length_edge, dims_item),
-                                          ops_maximum(i64, last_range_length, 0)),
-                              ops_maximum(i64, last, 0)),
-                          64),
-                      ops_maximum(i64, out_item, 0)),
+                      ops_maximum(i64,
+                                  ops_maximum(i64, ops_maximum(i64, rank_range_length_edge, n),
+                                              ops_maximum(i64, last, 0)),
+                                  ops_maximum(i64, m, 0)),
+                      ops_maximum(i64, m, 1)),
                   false),
-              ops_room_for<Weight>(dims_item) + ops_room_for<i64>(rank_range_length_edge) +
-                  ops_room_for<i64>(ops_maximum(i64, last_range_length, 0))),
+              ops_room_for<Weight>(n) + ops_room_for<i64>(rank_range_length_edge) +
+                  ops_room_for<Weight>(ops_maximum(i64, m, 0))),
           loop37, {out_dims_radices.count}));
     }
   }

@@ -54,35 +54,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
                         "index {} is out of range for a dimension of `X` of size {}",
                         (pairs - 1) * 2 + 1, size_);
       }
-      if (!ops_is_short_walk(2, pairs)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-      }
-    }
-    if (0 < pairs) {
-      if (!ops_in_range(0, size_)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}", 0, size_);
-      }
-      if (!ops_in_range((pairs - 1) * 2, size_)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}",
-                        (pairs - 1) * 2, size_);
-      }
-      if (!ops_is_short_walk(2, pairs)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-      }
-      if (!ops_in_range(1, size_)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}", 1, size_);
-      }
-      if (!ops_in_range((pairs - 1) * 2 + 1, size_)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}",
-                        (pairs - 1) * 2 + 1, size_);
-      }
-      if (!ops_is_short_walk(2, pairs)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-      }
     }
   }
   for (i64 flat = begin; flat < end; flat++) {
@@ -97,13 +68,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         if (!ops_in_range(row, table_size)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `cos_cache` of size {}", row,
-                          table_size);
-        }
-      }
-      if (0 < pairs) {
-        if (!ops_in_range(row, table_size)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `sin_cache` of size {}", row,
                           table_size);
         }
       }
@@ -216,26 +180,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
                         pairs - 1 + pairs, size_);
       }
     }
-    if (0 < pairs) {
-      if (!ops_in_range(0, size_)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}", 0, size_);
-      }
-      if (!ops_in_range(pairs - 1, size_)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}", pairs - 1,
-                        size_);
-      }
-      if (!ops_in_range(pairs, size_)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}", pairs, size_);
-      }
-      if (!ops_in_range(pairs - 1 + pairs, size_)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}",
-                        pairs - 1 + pairs, size_);
-      }
-    }
   }
   for (i64 flat = begin; flat < end; flat++) {
     const i64 flat_1 = flat / tokens;
@@ -249,13 +193,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
         if (!ops_in_range(row, table_size)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `cos_cache` of size {}", row,
-                          table_size);
-        }
-      }
-      if (0 < pairs) {
-        if (!ops_in_range(row, table_size)) {
-          return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `sin_cache` of size {}", row,
                           table_size);
         }
       }

@@ -727,11 +727,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                             "index {} is out of range for a dimension of `output` of size {}", at_,
                             slots);
           }
-          if (!ops_in_range(at_, slots)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `output` of size {}", at_,
-                            slots);
-          }
 #pragma omp simd
           for (i64 i = 0; i < width; i++) {
             /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
@@ -1028,11 +1023,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               at_, slots);
             }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
             for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
               const i64 first = tile * 1024;
               const i64 width_1 = ops_minimum(i64, 1024, width - first);
@@ -1063,11 +1053,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         for (i64 p = 0; p < pieces; p++) {
           if (0 < width) {
             const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
             if (!ops_in_range(at_, slots)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `output` of size {}",
@@ -1359,11 +1344,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               at_, slots);
             }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
 #pragma omp simd
             for (i64 i = 0; i < width; i++) {
               /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
@@ -1384,11 +1364,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         for (i64 p = 0; p < pieces; p++) {
           if (0 < width) {
             const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
             if (!ops_in_range(at_, slots)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `output` of size {}",

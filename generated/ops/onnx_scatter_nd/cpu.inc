@@ -35,8 +35,9 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       }
       at_ = at_ * data_shape_item + ops_wrap(index, data_shape_item);
     }
+    const i64 at_2_ = at_;
     /* slot[p] = at */
-    slot[p] = at_;
+    slot[p] = at_2_;
   }
   return OPS_OK;
 }
@@ -76,8 +77,9 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       }
       at_ = at_ * data_shape_item + ops_wrap(index, data_shape_item);
     }
+    const i64 at_2_ = at_;
     /* slot[p] = at */
-    slot[p] = at_;
+    slot[p] = at_2_;
   }
   return OPS_OK;
 }
@@ -158,8 +160,9 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
       }
       at_ = at_ * data_shape_item + ops_wrap(index, data_shape_item);
     }
+    const i64 at_2_ = at_;
     /* slot[p] = at */
-    slot[p] = at_;
+    slot[p] = at_2_;
   }
   return OPS_OK;
 }
@@ -338,11 +341,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       for (i64 p = 0; p < pieces; p++) {
         if (0 < width) {
           const i64 at_ = slot[p];
-          if (!ops_in_range(at_, slots)) {
-            return ops_fail(kernel, OPS_INDEX_ERROR,
-                            "index {} is out of range for a dimension of `output` of size {}", at_,
-                            slots);
-          }
           if (!ops_in_range(at_, slots)) {
             return ops_fail(kernel, OPS_INDEX_ERROR,
                             "index {} is out of range for a dimension of `output` of size {}", at_,
@@ -584,11 +582,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               at_, slots);
             }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
             for (i64 tile = 0; tile < ops_pieces(width, 1024); tile++) {
               const i64 first = tile * 1024;
               const i64 width_1 = ops_minimum(i64, 1024, width - first);
@@ -619,11 +612,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         for (i64 p = 0; p < pieces; p++) {
           if (0 < width) {
             const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
             if (!ops_in_range(at_, slots)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `output` of size {}",
@@ -855,11 +843,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                               "index {} is out of range for a dimension of `output` of size {}",
                               at_, slots);
             }
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
 #pragma omp simd
             for (i64 i = 0; i < width; i++) {
               /* result[at, i] = new[p, i] if reduction == 'none' else merged(result[at, i], new[p,
@@ -880,11 +863,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         for (i64 p = 0; p < pieces; p++) {
           if (0 < width) {
             const i64 at_ = slot[p];
-            if (!ops_in_range(at_, slots)) {
-              return ops_fail(kernel, OPS_INDEX_ERROR,
-                              "index {} is out of range for a dimension of `output` of size {}",
-                              at_, slots);
-            }
             if (!ops_in_range(at_, slots)) {
               return ops_fail(kernel, OPS_INDEX_ERROR,
                               "index {} is out of range for a dimension of `output` of size {}",

@@ -69,8 +69,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         at_ = (i64)(ops_ring(i64, (i64)(ops_ring(i64, at_) * data_shape_item)) +
                     ops_wrap(index, data_shape_item));
       }
+      const i64 at_2_ = at_;
       /* slot[p] = at */
-      slot[p] = at_;
+      slot[p] = at_2_;
     };
     OPS_TRY(ops_watch(kernel, true));
     OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop1));
@@ -355,8 +356,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         at_ = (i64)(ops_ring(i64, (i64)(ops_ring(i64, at_) * data_shape_item)) +
                     ops_wrap(index, data_shape_item));
       }
+      const i64 at_2_ = at_;
       /* slot[p] = at */
-      slot[p] = at_;
+      slot[p] = at_2_;
     };
     OPS_TRY(ops_watch(kernel, true));
     OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop9));
@@ -885,8 +887,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         at_ = (i64)(ops_ring(i64, (i64)(ops_ring(i64, at_) * data_shape_item)) +
                     ops_wrap(index, data_shape_item));
       }
+      const i64 at_2_ = at_;
       /* slot[p] = at */
-      slot[p] = at_;
+      slot[p] = at_2_;
     };
     OPS_TRY(ops_watch(kernel, true));
     OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations), loop27));

@@ -132,81 +132,133 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 }
 
 struct VARIANT(task3_shared) {
-  i64 inner_pieces;
   i64 inner_size;
   i64 n;
   const T *input;
-  i64 n_size;
   T *output;
+  i64 inner_pieces;
+  i64 n_size;
 };
 
 static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   const struct VARIANT(task3_shared) *captured = shared;
-  const i64 inner_pieces = captured->inner_pieces;
   i64 inner_size = captured->inner_size;
   const i64 n = captured->n;
   const T *input = captured->input;
-  const i64 n_size = captured->n_size;
   T *output = captured->output;
-  for (i64 flat = begin; flat < end; flat++) {
-    const i64 o = flat / inner_pieces;
-    const i64 strip = flat % inner_pieces;
-    const i64 first = strip * 64;
-    const i64 width = ops_minimum(i64, 64, inner_size - first);
-    _Alignas(64) T_calc largest[64];
-    _Alignas(64) T_calc peak[64];
-    _Alignas(64) ops_total(T_calc) total[64];
-    _Alignas(64) T_calc scale[64];
+  const i64 inner_pieces = captured->inner_pieces;
+  const i64 n_size = captured->n_size;
+  for (i64 o = begin; o < end; o++) {
+    if (inner_size < 8 && 24 <= n) {
+      for (i64 i = 0; i < inner_size; i++) {
+        /* peak = max((input[*o, k, *i] for k in range(n))) */
+        T_calc largest = ops_lowest(T_calc);
+        for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+          const i64 first = tile * 1024;
+          const i64 width = ops_minimum(i64, 1024, n - first);
+          _Alignas(64) T_calc largest_terms[1024];
 #pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      /* peak = max((input[*o, k, *i] for k in range(n))) */
-      largest[lane] = ops_lowest(T_calc);
-    }
-    for (i64 k = 0; k < n; k++) {
+          for (i64 lane = 0; lane < width; lane++) {
+            const i64 k = first + lane;
+            largest_terms[lane] = ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]);
+          }
+          largest = ops_maximum(T_calc, largest, ops_max_over(T_calc, largest_terms, width));
+        }
+        const T_calc peak = largest;
+        /* weights = [exp(input[*o, k, *i] - peak) for k in range(n)] */
+        T_calc *weights = ops_reserve(kernel, 0, n, sizeof *weights);
+        if (!weights)
+          return OPS_MEMORY_ERROR;
+        if (inner_size == 1) {
+          for (i64 tile = 0; tile < ops_pieces(n, 1024); tile++) {
+            const i64 first = tile * 1024;
+            const i64 width = ops_minimum(i64, 1024, n - first);
+            _Alignas(64) T_calc input_room[1024];
+            const T_calc *input_tile =
+                ops_read_tile(T, &input[o * n * inner_size + i + first], width, input_room);
 #pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        largest[lane] =
-            ops_maximum(T_calc, largest[lane],
-                        ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]));
+            for (i64 lane = 0; lane < width; lane++) {
+              const i64 k = first + lane;
+              weights[k] = ops_exp_nonpositive(T_calc, input_tile[lane] - peak);
+            }
+          }
+        } else {
+#pragma omp simd
+          for (i64 k = 0; k < n; k++) {
+            weights[k] = ops_exp_nonpositive(
+                T_calc, ops_cast(T_calc, T, input[(o * n + k) * inner_size + i]) - peak);
+          }
+        }
+        /* scale = 1 / sum(weights) */
+        ops_total(T_calc) total = OPS_EMPTY;
+        total = ops_total_add(T_calc, total, ops_sum_over(T_calc, &weights[0], n));
+        const T_calc scale = (T_calc)1 / ops_total_value(T_calc, total);
+#pragma omp simd
+        for (i64 k = 0; k < n; k++) {
+          /* output[*o, k, *i] = weights[k] * scale */
+          output[(o * n + k) * inner_size + i] = ops_cast(T, T_calc, weights[k] * scale);
+        }
       }
-    }
+    } else {
+      for (i64 strip = 0; strip < inner_pieces; strip++) {
+        const i64 first = strip * 64;
+        const i64 width = ops_minimum(i64, 64, inner_size - first);
+        _Alignas(64) T_calc largest[64];
+        _Alignas(64) T_calc peak[64];
+        _Alignas(64) ops_total(T_calc) total[64];
+        _Alignas(64) T_calc scale[64];
 #pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      peak[lane] = largest[lane];
-    }
-    /* weights = [exp(input[*o, k, *i] - peak) for k in range(n)] */
-    T_calc *weights = ops_reserve(kernel, 0, n_size, sizeof *weights);
-    if (!weights)
-      return OPS_MEMORY_ERROR;
-    for (i64 k = 0; k < n; k++) {
+        for (i64 lane = 0; lane < width; lane++) {
+          /* peak = max((input[*o, k, *i] for k in range(n))) */
+          largest[lane] = ops_lowest(T_calc);
+        }
+        for (i64 k = 0; k < n; k++) {
 #pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        weights[k * 64 + lane] = ops_exp_nonpositive(
-            T_calc,
-            ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) - peak[lane]);
-      }
-    }
+          for (i64 lane = 0; lane < width; lane++) {
+            largest[lane] =
+                ops_maximum(T_calc, largest[lane],
+                            ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]));
+          }
+        }
 #pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      /* scale = 1 / sum(weights) */
-      total[lane] = ops_no_total(T_calc);
-    }
-    for (i64 k = 0; k < n; k++) {
+        for (i64 lane = 0; lane < width; lane++) {
+          peak[lane] = largest[lane];
+        }
+        /* weights = [exp(input[*o, k, *i] - peak) for k in range(n)] */
+        T_calc *weights = ops_reserve(kernel, 0, n_size, sizeof *weights);
+        if (!weights)
+          return OPS_MEMORY_ERROR;
+        for (i64 k = 0; k < n; k++) {
 #pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        total[lane] = ops_total_add(T_calc, total[lane], weights[k * 64 + lane]);
-      }
-    }
+          for (i64 lane = 0; lane < width; lane++) {
+            weights[k * 64 + lane] = ops_exp_nonpositive(
+                T_calc,
+                ops_cast(T_calc, T, input[(o * n + k) * inner_size + (first + lane)]) - peak[lane]);
+          }
+        }
 #pragma omp simd
-    for (i64 lane = 0; lane < width; lane++) {
-      scale[lane] = (T_calc)1 / ops_total_value(T_calc, total[lane]);
-    }
-    for (i64 k = 0; k < n; k++) {
+        for (i64 lane = 0; lane < width; lane++) {
+          /* scale = 1 / sum(weights) */
+          total[lane] = ops_no_total(T_calc);
+        }
+        for (i64 k = 0; k < n; k++) {
 #pragma omp simd
-      for (i64 lane = 0; lane < width; lane++) {
-        /* output[*o, k, *i] = weights[k] * scale */
-        output[(o * n + k) * inner_size + (first + lane)] =
-            ops_cast(T, T_calc, weights[k * 64 + lane] * scale[lane]);
+          for (i64 lane = 0; lane < width; lane++) {
+            total[lane] = ops_total_add(T_calc, total[lane], weights[k * 64 + lane]);
+          }
+        }
+#pragma omp simd
+        for (i64 lane = 0; lane < width; lane++) {
+          scale[lane] = (T_calc)1 / ops_total_value(T_calc, total[lane]);
+        }
+        for (i64 k = 0; k < n; k++) {
+#pragma omp simd
+          for (i64 lane = 0; lane < width; lane++) {
+            /* output[*o, k, *i] = weights[k] * scale */
+            output[(o * n + k) * inner_size + (first + lane)] =
+                ops_cast(T, T_calc, weights[k * 64 + lane] * scale[lane]);
+          }
+        }
       }
     }
   }
@@ -232,7 +284,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const i64 outer_pieces = ops_pieces(outer_size, 64);
   const i64 n_size = ops_size_times(n, 64);
   const i64 inner_pieces = ops_pieces(inner_size, 64);
-  const i64 outer_size_1 = ops_size_times(outer_size, inner_pieces);
   if (inner_size == 1) {
     if (n < 24 && 8 <= outer_size) {
       OPS_TRY(ops_parallel(kernel, outer_pieces, 1063.0 + 666.0 * (f64)n, VARIANT(task1),
@@ -243,8 +294,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     }
   } else {
     OPS_TRY(ops_parallel(
-        kernel, outer_size_1, 1087.0 + 714.0 * (f64)n, VARIANT(task3),
-        &(struct VARIANT(task3_shared)){inner_pieces, inner_size, n, input, n_size, output}));
+        kernel, outer_size, 24.0 + 1063.0 * (f64)inner_pieces + 714.0 * (f64)inner_pieces * (f64)n,
+        VARIANT(task3),
+        &(struct VARIANT(task3_shared)){inner_size, n, input, output, inner_pieces, n_size}));
   }
   return OPS_OK;
 }

@@ -489,7 +489,9 @@ struct VARIANT(task8_shared) {
   i64 parts;
   i64 samples_range_length;
   T_calc *losses;
+  T_calc *shares;
   T_calc *total_parts;
+  T_calc *total_parts_1;
 };
 
 static ops_status VARIANT(task8)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
@@ -498,51 +500,44 @@ static ops_status VARIANT(task8)(ops_kernel *kernel, const void *shared, i64 beg
   const i64 parts = captured->parts;
   const i64 samples_range_length = captured->samples_range_length;
   T_calc *losses = captured->losses;
+  T_calc *shares = captured->shares;
   T_calc *total_parts = captured->total_parts;
+  T_calc *total_parts_1 = captured->total_parts_1;
   for (i64 part = begin; part < end; part++) {
     ops_total(T_calc) total = OPS_EMPTY;
+    ops_total(T_calc) total_1 = OPS_EMPTY;
     const i64 begin_1 = ops_part_edge(part, parts, samples_range_length);
     const i64 end_1 = ops_part_edge(part + 1, parts, samples_range_length);
-    total = ops_total_add(T_calc, total, ops_sum_over(T_calc, &losses[begin_1], end_1 - begin_1));
+    for (i64 tile = 0; tile < ops_pieces(end_1 - begin_1, 1024); tile++) {
+      const i64 first = begin_1 + tile * 1024;
+      const i64 width = ops_minimum(i64, 1024, end_1 - first);
+      _Alignas(64) T_calc total_terms[1024];
+      _Alignas(64) T_calc total_terms_1[1024];
+#pragma omp simd
+      for (i64 lane = 0; lane < width; lane++) {
+        const i64 k = first + lane;
+        total_terms[lane] = losses[k];
+        total_terms_1[lane] = shares[k];
+      }
+      total = ops_total_add(T_calc, total, ops_sum_over(T_calc, total_terms, width));
+      total_1 = ops_total_add(T_calc, total_1, ops_sum_over(T_calc, total_terms_1, width));
+    }
     total_parts[part] = ops_total_value(T_calc, total);
+    total_parts_1[part] = ops_total_value(T_calc, total_1);
   }
   return OPS_OK;
 }
 
 struct VARIANT(task9_shared) {
-  i64 parts_1;
-  i64 samples_range_length;
-  T_calc *shares;
-  T_calc *total_parts_1;
-};
-
-static ops_status VARIANT(task9)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
-  (void)kernel;
-  const struct VARIANT(task9_shared) *captured = shared;
-  const i64 parts = captured->parts_1;
-  const i64 samples_range_length = captured->samples_range_length;
-  T_calc *shares = captured->shares;
-  T_calc *total_parts = captured->total_parts_1;
-  for (i64 part = begin; part < end; part++) {
-    ops_total(T_calc) total = OPS_EMPTY;
-    const i64 begin_1 = ops_part_edge(part, parts, samples_range_length);
-    const i64 end_1 = ops_part_edge(part + 1, parts, samples_range_length);
-    total = ops_total_add(T_calc, total, ops_sum_over(T_calc, &shares[begin_1], end_1 - begin_1));
-    total_parts[part] = ops_total_value(T_calc, total);
-  }
-  return OPS_OK;
-}
-
-struct VARIANT(task10_shared) {
   i64 parts;
   i64 samples_range_length;
   T_calc *losses;
   T_calc *total_parts;
 };
 
-static ops_status VARIANT(task10)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
+static ops_status VARIANT(task9)(ops_kernel *kernel, const void *shared, i64 begin, i64 end) {
   (void)kernel;
-  const struct VARIANT(task10_shared) *captured = shared;
+  const struct VARIANT(task9_shared) *captured = shared;
   const i64 parts = captured->parts;
   const i64 samples_range_length = captured->samples_range_length;
   T_calc *losses = captured->losses;
@@ -717,25 +712,21 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     T_calc choice = (T_calc)0;
     if (reduction_is_mean) {
       ops_total(T_calc) total = OPS_EMPTY;
-      const i64 parts = ops_parts_for(samples_range_length, 1.0, 0);
+      ops_total(T_calc) total_1 = OPS_EMPTY;
+      const i64 parts = ops_parts_for(samples_range_length, 2.0, 0);
       T_calc *total_parts = ops_reserve(kernel, 4, parts, sizeof *total_parts);
       if (!total_parts)
         return OPS_MEMORY_ERROR;
-      OPS_TRY(ops_parallel(
-          kernel, parts, 1.0 * (f64)(samples_range_length / parts), VARIANT(task8),
-          &(struct VARIANT(task8_shared)){parts, samples_range_length, losses, total_parts}));
+      T_calc *total_parts_1 = ops_reserve(kernel, 5, parts, sizeof *total_parts_1);
+      if (!total_parts_1)
+        return OPS_MEMORY_ERROR;
+      OPS_TRY(ops_parallel(kernel, parts, 2.0 * (f64)(samples_range_length / parts), VARIANT(task8),
+                           &(struct VARIANT(task8_shared)){parts, samples_range_length, losses,
+                                                           shares, total_parts, total_parts_1}));
       for (i64 part = 0; part < parts; part++) {
         total = ops_total_add(T_calc, total, total_parts[part]);
       }
-      ops_total(T_calc) total_1 = OPS_EMPTY;
-      const i64 parts_1 = ops_parts_for(samples_range_length, 1.0, 0);
-      T_calc *total_parts_1 = ops_reserve(kernel, 5, parts_1, sizeof *total_parts_1);
-      if (!total_parts_1)
-        return OPS_MEMORY_ERROR;
-      OPS_TRY(ops_parallel(
-          kernel, parts_1, 1.0 * (f64)(samples_range_length / parts_1), VARIANT(task9),
-          &(struct VARIANT(task9_shared)){parts_1, samples_range_length, shares, total_parts_1}));
-      for (i64 part = 0; part < parts_1; part++) {
+      for (i64 part = 0; part < parts; part++) {
         total_1 = ops_total_add(T_calc, total_1, total_parts_1[part]);
       }
       choice = ops_total_value(T_calc, total) / ops_total_value(T_calc, total_1);
@@ -746,8 +737,8 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       if (!total_parts)
         return OPS_MEMORY_ERROR;
       OPS_TRY(ops_parallel(
-          kernel, parts, 1.0 * (f64)(samples_range_length / parts), VARIANT(task10),
-          &(struct VARIANT(task10_shared)){parts, samples_range_length, losses, total_parts}));
+          kernel, parts, 1.0 * (f64)(samples_range_length / parts), VARIANT(task9),
+          &(struct VARIANT(task9_shared)){parts, samples_range_length, losses, total_parts}));
       for (i64 part = 0; part < parts; part++) {
         total = ops_total_add(T_calc, total, total_parts[part]);
       }

@@ -33,8 +33,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `z` of size {}", part, 2);
       }
-    }
-    if (0 < frames) {
       if (!ops_in_range(j, length)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `signal` of size {}", j,
@@ -123,8 +121,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `z` of size {}", part, 2);
       }
-    }
-    if (0 < frames) {
       if (!ops_in_range(j, length)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `signal` of size {}", j,
@@ -294,9 +290,6 @@ static ops_status VARIANT(task5)(ops_kernel *kernel, const void *shared, i64 beg
                           (ops_mod(i64, k, done) * ways + (ops_minimum(i64, ways, n) - 1)) * width +
                               (width - 1),
                           n * batch * frames);
-        }
-        if (!ops_is_short_walk(width, ops_minimum(i64, ways, n))) {
-          return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
         }
       }
       for (i64 way = 0; way < ops_minimum(i64, ways, n); way++) {
@@ -484,12 +477,12 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         /* factor += 1 */
         factor = factor + 1;
       }
-      const i64 divisor_1 = factor;
-      if (divisor_1 == 0) {
+      const i64 factor_1 = factor;
+      if (factor_1 == 0) {
         return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
       }
-      const i64 rest_mod_1 = ops_mod(i64, rest, divisor_1);
-      radix = rest_mod_1 == 0 ? factor : rest;
+      const i64 rest_mod_1 = ops_mod(i64, rest, factor_1);
+      radix = rest_mod_1 == 0 ? factor_1 : rest;
     }
     const i64 ways = radix;
     /* rest = n // (done * ways) */

@@ -34,7 +34,8 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
   for (i64 flat = begin; flat < end; flat++) {
     const i64 o_row = flat / o_length_pieces;
     const i64 o_first = o_row * o_length;
-    const ops_dims o_at = ops_unravel(o_first, &outer_dims);
+    ops_dims o_at = OPS_EMPTY;
+    ops_unravel_into(&o_at, o_first, &outer_dims);
     const i64 o_0 = ops_item(o_at, 0);
     const i64 strip = flat % o_length_pieces;
     const i64 first = strip * 256;
@@ -155,7 +156,8 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
   T *present_cache = captured->present_cache;
   const T *update = captured->update;
   for (i64 o = begin; o < end; o++) {
-    const ops_dims o_at = ops_unravel(o, &outer_dims);
+    ops_dims o_at = OPS_EMPTY;
+    ops_unravel_into(&o_at, o, &outer_dims);
     /* start = 0 if write_indices is None else write_indices[o[0]] */
     i64 choice = (i64)0;
     const i64 o_0 = ops_item(o_at, 0);

@@ -81,18 +81,18 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       row = ops_floor_div(i64, row, output_shape_item);
     }
     at_ = at_ + ops_total_value(i64, at_total);
-    const i64 row_1 = at_;
+    const i64 at_2_ = at_;
     if (0 < output_shape_quotient && true) {
-      if (!ops_in_range(row_1, input_shape_size)) {
+      if (!ops_in_range(at_2_, input_shape_size)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `input` of size {}", row_1,
+                        "index {} is out of range for a dimension of `input` of size {}", at_2_,
                         input_shape_size);
       }
     }
 #pragma omp simd
     for (i64 copy = 0; copy < output_shape_quotient; copy++) {
       /* y[r, copy * n + k] = x[row, k] */
-      output[r * output_shape_size + copy] = input[row_1 * input_shape_size_1];
+      output[r * output_shape_size + copy] = input[at_2_ * input_shape_size_1];
     }
   }
   return OPS_OK;
@@ -166,9 +166,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
                         "index {} is out of range for a dimension of `output` of size {}",
                         (output_shape_quotient - 1) * n + (n - 1), output_shape_size);
       }
-      if (!ops_is_short_walk(n, output_shape_quotient)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR, "a subscript overflows", 0, 0);
-      }
     }
   }
   for (i64 r = begin; r < end; r++) {
@@ -197,11 +194,11 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       row = ops_floor_div(i64, row, output_shape_item);
     }
     at_ = at_ + ops_total_value(i64, at_total);
-    const i64 row_1 = at_;
+    const i64 at_2_ = at_;
     if (0 < output_shape_quotient && 0 < n) {
-      if (!ops_in_range(row_1, input_shape_size)) {
+      if (!ops_in_range(at_2_, input_shape_size)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `input` of size {}", row_1,
+                        "index {} is out of range for a dimension of `input` of size {}", at_2_,
                         input_shape_size);
       }
     }
@@ -209,7 +206,7 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
 #pragma omp simd
       for (i64 k = 0; k < n; k++) {
         /* y[r, copy * n + k] = x[row, k] */
-        output[r * output_shape_size + (copy * n + k)] = input[row_1 * input_shape_size_1 + k];
+        output[r * output_shape_size + (copy * n + k)] = input[at_2_ * input_shape_size_1 + k];
       }
     }
   }

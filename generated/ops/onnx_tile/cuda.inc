@@ -142,11 +142,11 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         row = ops_floor_div(i64, row, output_shape_item);
       }
       at_ = at_ + ops_total_value(i64, at_total);
-      const i64 row_1 = at_;
+      const i64 at_2_ = at_;
       if (0 < output_shape_quotient && 0 < n) {
-        if (!ops_in_range(row_1, input_shape_size_1)) {
+        if (!ops_in_range(at_2_, input_shape_size_1)) {
           team.fail(OPS_INDEX_ERROR,
-                    "index {} is out of range for a dimension of `input` of size {}", row_1,
+                    "index {} is out of range for a dimension of `input` of size {}", at_2_,
                     input_shape_size_1);
           return;
         }
@@ -154,7 +154,7 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       for (i64 copy = 0; copy < output_shape_quotient; copy++) {
         for (auto chunk = ops_row_chunk<16, T>::of_lane(team, 0, n); chunk.present;
              chunk.advance(team, n)) {
-          const auto input_items = chunk.load(&input[row_1 * input_shape_size_2 + chunk.first], 1);
+          const auto input_items = chunk.load(&input[at_2_ * input_shape_size_2 + chunk.first], 1);
           T new_output[chunk.size] = {};
           ops_for_each(item, chunk) {
             /* y[r, copy * n + k] = x[row, k] */

@@ -84,26 +84,26 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
           /* place -= 1 */
           place_1 = place_1 - 1;
         }
+        const i64 place_2 = place_1;
         /* best[place] = j */
-        const i64 index = place_1;
-        if (!ops_in_range(index, k)) {
+        if (!ops_in_range(place_2, k)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `best` of size {}", index,
+                          "index {} is out of range for a dimension of `best` of size {}", place_2,
                           k);
         }
-        best[index] = j;
+        best[place_2] = j;
         /* bar = X[*o, best[k - 1], *i] */
         if (!ops_in_range(k - 1, k)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `best` of size {}", k - 1,
                           k);
         }
-        const i64 index_1 = best[k - 1];
-        if (!ops_in_range(index_1, n)) {
+        const i64 index = best[k - 1];
+        if (!ops_in_range(index, n)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}", index_1, n);
+                          "index {} is out of range for a dimension of `X` of size {}", index, n);
         }
-        bar_1 = ops_cast(T_calc, T, X[o * n + index_1]);
+        bar_1 = ops_cast(T_calc, T, X[o * n + index]);
       }
     }
     for (i64 j = 0; j < k; j++) {
@@ -207,26 +207,26 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
           /* place -= 1 */
           place_1 = place_1 - 1;
         }
+        const i64 place_2 = place_1;
         /* best[place] = j */
-        const i64 index = place_1;
-        if (!ops_in_range(index, k)) {
+        if (!ops_in_range(place_2, k)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `best` of size {}", index,
+                          "index {} is out of range for a dimension of `best` of size {}", place_2,
                           k);
         }
-        best[index] = j;
+        best[place_2] = j;
         /* bar = X[*o, best[k - 1], *i] */
         if (!ops_in_range(k - 1, k)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `best` of size {}", k - 1,
                           k);
         }
-        const i64 index_1 = best[k - 1];
-        if (!ops_in_range(index_1, n)) {
+        const i64 index = best[k - 1];
+        if (!ops_in_range(index, n)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
-                          "index {} is out of range for a dimension of `X` of size {}", index_1, n);
+                          "index {} is out of range for a dimension of `X` of size {}", index, n);
         }
-        bar_1 = ops_cast(T_calc, T, X[(o * n + index_1) * inner_size + i]);
+        bar_1 = ops_cast(T_calc, T, X[(o * n + index) * inner_size + i]);
       }
     }
     for (i64 j = 0; j < k; j++) {

@@ -114,16 +114,17 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
               /* place -= 1 */
               place_1 = place_1 - 1;
             }
+            const i64 place_2 = place_1;
             /* best[place] = j */
-            const i64 index = place_1;
-            if (!ops_in_range(index, k)) {
+            if (!ops_in_range(place_2, k)) {
               team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `best` of size {}", index, k);
+                        "index {} is out of range for a dimension of `best` of size {}", place_2,
+                        k);
               return;
             }
             team.sync();
             if (team.leads()) {
-              best[index] = j;
+              best[place_2] = j;
             }
             team.sync();
             /* bar = X[*o, best[k - 1], *i] */
@@ -132,13 +133,13 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                         "index {} is out of range for a dimension of `best` of size {}", k - 1, k);
               return;
             }
-            const i64 index_1 = best[k - 1];
-            if (!ops_in_range(index_1, n)) {
+            const i64 index = best[k - 1];
+            if (!ops_in_range(index, n)) {
               team.fail(OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}", index_1, n);
+                        "index {} is out of range for a dimension of `X` of size {}", index, n);
               return;
             }
-            bar_1 = ops_cast(T_calc, T, X[(o * n + index_1) * inner_size + i]);
+            bar_1 = ops_cast(T_calc, T, X[(o * n + index) * inner_size + i]);
           }
         }
         {

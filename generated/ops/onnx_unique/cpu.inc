@@ -56,7 +56,7 @@ struct VARIANT(task3_shared) {
   ops_ints outer;
   ops_ints inner;
   b8 has_axis;
-  i64 count_;
+  i64 count_2_;
   i64 *true_shapes;
 };
 
@@ -65,7 +65,7 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
   const ops_ints outer = captured->outer;
   const ops_ints inner = captured->inner;
   const b8 has_axis = captured->has_axis;
-  i64 count_ = captured->count_;
+  const i64 count_ = captured->count_2_;
   i64 *true_shapes = captured->true_shapes;
   if (begin < end) {
     if (!ops_in_range(begin, 8)) {
@@ -83,11 +83,12 @@ static ops_status VARIANT(task3)(ops_kernel *kernel, const void *shared, i64 beg
   for (i64 k_at = begin; k_at < end; k_at++) {
     const i64 outer_item = ops_item(outer, k_at);
     const i64 inner_item = ops_item(inner, k_at - outer.count - 1);
-    const i64 k = !has_axis ? count_
-                            : (k_at < outer.count ? outer_item
-                                                  : (k_at - outer.count < 1 ? count_ : inner_item));
+    const i64 true_size =
+        !has_axis
+            ? count_
+            : (k_at < outer.count ? outer_item : (k_at - outer.count < 1 ? count_ : inner_item));
     /* true_shapes[0, true_axis] = true_size */
-    true_shapes[k_at] = k;
+    true_shapes[k_at] = true_size;
   }
   return OPS_OK;
 }
@@ -188,21 +189,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                         "index {} is out of range for a dimension of `X` of size {}",
                         rows_range_length - (rows_range_length_range_length - 1) - 1, rows);
       }
-      if (!ops_in_range(rows_range_length - 1, rows)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}",
-                        rows_range_length - 1, rows);
-      }
-      if (!ops_in_range(rows_range_length - (rows_range_length_range_length - 1) - 1, rows)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}",
-                        rows_range_length - (rows_range_length_range_length - 1) - 1, rows);
-      }
-      if (!ops_in_range(columns_range_length - 1, columns)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `X` of size {}",
-                        columns_range_length - 1, columns);
-      }
       if (!ops_in_range(columns_range_length - 1, columns)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `X` of size {}",
@@ -214,26 +200,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
             kernel, OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
             columns_range_length - (columns_range_length_range_length - 1) - 1, columns);
       }
-      if (!ops_in_range(columns_range_length - (columns_range_length_range_length - 1) - 1,
-                        columns)) {
-        return ops_fail(
-            kernel, OPS_INDEX_ERROR, "index {} is out of range for a dimension of `X` of size {}",
-            columns_range_length - (columns_range_length_range_length - 1) - 1, columns);
-      }
-    }
-    if (0 < n_range_length) {
       if (!ops_in_range(0, n)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `order` of size {}", 0, n);
-      }
-      if (!ops_in_range(0, n)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `order` of size {}", 0, n);
-      }
-      if (!ops_in_range(n_range_length - 1, n)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `order` of size {}",
-                        n_range_length - 1, n);
       }
       if (!ops_in_range(n_range_length - 1, n)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
@@ -245,16 +214,6 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       if (!ops_in_range(0, n_range_length)) {
         return ops_fail(kernel, OPS_INDEX_ERROR,
                         "index {} is out of range for a dimension of `moved` of size {}", 0,
-                        n_range_length);
-      }
-      if (!ops_in_range(0, n_range_length)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `moved` of size {}", 0,
-                        n_range_length);
-      }
-      if (!ops_in_range(n - 1, n_range_length)) {
-        return ops_fail(kernel, OPS_INDEX_ERROR,
-                        "index {} is out of range for a dimension of `moved` of size {}", n - 1,
                         n_range_length);
       }
       if (!ops_in_range(n - 1, n_range_length)) {
@@ -434,37 +393,33 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       counts[index_1] += 1;
     }
   }
+  const i64 count_2_ = count_;
   /* assert 0 <= count <= most_count, '`count` is outside its bound' */
-  b8 holds = (b8)0;
-  if (0 <= count_) {
+  if (0 <= count_2_) {
     if (most_count_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`most_count` cannot be computed for these inputs",
                       0, 0);
     }
-    holds = count_ <= most_count;
-  } else {
-    holds = false;
   }
+  const b8 holds = 0 <= count_2_ && count_2_ <= most_count;
   if (!holds) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "`count` is outside its bound", 0, 0);
   }
   ops_zero(kernel, true_shapes, true_shapes_view->size, sizeof *true_shapes);
   OPS_TRY(
       ops_parallel(kernel, !has_axis ? 1 : outer.count + inner.count + 1, 5.0, VARIANT(task3),
-                   &(struct VARIANT(task3_shared)){outer, inner, has_axis, count_, true_shapes}));
+                   &(struct VARIANT(task3_shared)){outer, inner, has_axis, count_2_, true_shapes}));
   if (has_indices) {
-    const i64 k = count_;
     /* true_shapes[1, true_axis] = true_size */
-    true_shapes[8] = k;
+    true_shapes[8] = count_2_;
   }
   if (has_inverse_indices) {
     /* true_shapes[2, true_axis] = true_size */
     true_shapes[16] = n;
   }
   if (has_counts) {
-    const i64 k = count_;
     /* true_shapes[3, true_axis] = true_size */
-    true_shapes[24] = k;
+    true_shapes[24] = count_2_;
   }
   return OPS_OK;
 }

@@ -423,17 +423,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
       OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step9));
     }
   }
+  const i64 count_2_ = count_;
   /* assert 0 <= count <= most_count, '`count` is outside its bound' */
-  b8 holds = (b8)0;
-  if (0 <= count_) {
+  if (0 <= count_2_) {
     if (most_count_failed) {
       return ops_fail(kernel, OPS_VALUE_ERROR, "`most_count` cannot be computed for these inputs",
                       0, 0);
     }
-    holds = count_ <= most_count;
-  } else {
-    holds = false;
   }
+  const b8 holds = 0 <= count_2_ && count_2_ <= most_count;
   if (!holds) {
     return ops_fail(kernel, OPS_VALUE_ERROR, "`count` is outside its bound", 0, 0);
   }
@@ -449,18 +447,18 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
   const auto loop10 = [=] __device__(ops_team &, i64 k_at) {
     const i64 outer_item = ops_item(outer, k_at);
     const i64 inner_item = ops_item(inner, k_at - outer.count - 1);
-    const i64 k = !has_axis ? count_
-                            : (k_at < outer.count ? outer_item
-                                                  : (k_at - outer.count < 1 ? count_ : inner_item));
+    const i64 true_size =
+        !has_axis
+            ? count_2_
+            : (k_at < outer.count ? outer_item : (k_at - outer.count < 1 ? count_2_ : inner_item));
     /* true_shapes[0, true_axis] = true_size */
-    true_shapes[k_at] = k;
+    true_shapes[k_at] = true_size;
   };
   OPS_TRY(ops_spawn(kernel, ops_grid_for(iterations_1), loop10));
   if (has_indices) {
-    const i64 k = count_;
     const auto step11 = [=] __device__(ops_team &, i64) {
       /* true_shapes[1, true_axis] = true_size */
-      true_shapes[8] = k;
+      true_shapes[8] = count_2_;
     };
     OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step11));
   }
@@ -472,10 +470,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
     OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step12));
   }
   if (has_counts) {
-    const i64 k = count_;
     const auto step13 = [=] __device__(ops_team &, i64) {
       /* true_shapes[3, true_axis] = true_size */
-      true_shapes[24] = k;
+      true_shapes[24] = count_2_;
     };
     OPS_TRY(ops_spawn(kernel, ops_grid_for(1), step13));
   }

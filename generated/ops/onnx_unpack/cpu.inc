@@ -54,13 +54,14 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         /* done += word_bits - bit % word_bits */
         done = done + (word_bits - bit_mod);
       }
+      const i64 number_1 = number;
       /* number &= ~(-1 << width) */
-      const i64 number_1 = number & ops_invert(i64, ops_shift_left(i64, -1, width));
+      const i64 number_2 = number_1 & ops_invert(i64, ops_shift_left(i64, -1, width));
       /* assert number < limit, "a group's bits are not those of any codes" */
-      if (!(number_1 < limit)) {
+      if (!(number_2 < limit)) {
         return ops_fail(kernel, OPS_VALUE_ERROR, "a group's bits are not those of any codes", 0, 0);
       }
-      i64 number_2 = number_1;
+      i64 number_3 = number_2;
       const i64 start = g * digits;
       if (start < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start)) {
         if (base_failed) {
@@ -70,8 +71,6 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
         if (base == 0) {
           return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         }
-      }
-      if (start < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start)) {
         if (!ops_in_range(start, n)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `Y` of size {}", start, n);
@@ -84,9 +83,9 @@ static ops_status VARIANT(task1)(ops_kernel *kernel, const void *shared, i64 beg
       }
       for (i64 k = start; k < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start); k++) {
         /* Y[*o, k, *i] = number % base */
-        Y[o * n + k] = (u8)ops_mod(i64, number_2, base);
+        Y[o * n + k] = (u8)ops_mod(i64, number_3, base);
         /* number //= base */
-        number_2 = ops_floor_div(i64, number_2, base);
+        number_3 = ops_floor_div(i64, number_3, base);
       }
     }
   }
@@ -154,13 +153,14 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
         /* done += word_bits - bit % word_bits */
         done = done + (word_bits - bit_mod);
       }
+      const i64 number_1 = number;
       /* number &= ~(-1 << width) */
-      const i64 number_1 = number & ops_invert(i64, ops_shift_left(i64, -1, width));
+      const i64 number_2 = number_1 & ops_invert(i64, ops_shift_left(i64, -1, width));
       /* assert number < limit, "a group's bits are not those of any codes" */
-      if (!(number_1 < limit)) {
+      if (!(number_2 < limit)) {
         return ops_fail(kernel, OPS_VALUE_ERROR, "a group's bits are not those of any codes", 0, 0);
       }
-      i64 number_2 = number_1;
+      i64 number_3 = number_2;
       const i64 start = g * digits;
       if (start < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start)) {
         if (base_failed) {
@@ -170,8 +170,6 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
         if (base == 0) {
           return ops_fail(kernel, OPS_ZERO_DIVISION, "integer division by zero", 0, 0);
         }
-      }
-      if (start < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start)) {
         if (!ops_in_range(start, n)) {
           return ops_fail(kernel, OPS_INDEX_ERROR,
                           "index {} is out of range for a dimension of `Y` of size {}", start, n);
@@ -184,9 +182,9 @@ static ops_status VARIANT(task2)(ops_kernel *kernel, const void *shared, i64 beg
       }
       for (i64 k = start; k < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start); k++) {
         /* Y[*o, k, *i] = number % base */
-        Y[(o * n + k) * inner_size + i] = (u8)ops_mod(i64, number_2, base);
+        Y[(o * n + k) * inner_size + i] = (u8)ops_mod(i64, number_3, base);
         /* number //= base */
-        number_2 = ops_floor_div(i64, number_2, base);
+        number_3 = ops_floor_div(i64, number_3, base);
       }
     }
   }

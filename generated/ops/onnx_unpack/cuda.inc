@@ -74,14 +74,15 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
         /* done += word_bits - bit % word_bits */
         done = done + (word_bits - bit_mod);
       }
+      const i64 number_1 = number;
       /* number &= ~(-1 << width) */
-      const i64 number_1 = number & ops_invert(i64, ops_shift_left(i64, -1, width));
+      const i64 number_2 = number_1 & ops_invert(i64, ops_shift_left(i64, -1, width));
       /* assert number < limit, "a group's bits are not those of any codes" */
-      if (!(number_1 < limit)) {
+      if (!(number_2 < limit)) {
         team.fail(OPS_VALUE_ERROR, "a group's bits are not those of any codes", 0, 0);
         return;
       }
-      i64 number_2 = number_1;
+      i64 number_3 = number_2;
       const i64 start = g * digits;
       if (start < ops_maximum(i64, ops_minimum(i64, n, (g + 1) * digits), start)) {
         if (base_failed) {
@@ -100,9 +101,9 @@ static ops_status VARIANT(run)(ops_kernel *kernel) {
                     k, n);
           return;
         }
-        Y[(o * n + k) * inner_size + i] = (u8)ops_mod(i64, number_2, base);
+        Y[(o * n + k) * inner_size + i] = (u8)ops_mod(i64, number_3, base);
         /* number //= base */
-        number_2 = ops_floor_div(i64, number_2, base);
+        number_3 = ops_floor_div(i64, number_3, base);
       }
     }
   };

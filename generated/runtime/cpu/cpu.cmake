@@ -34,6 +34,8 @@ function(ops_add_cpu_kernels target)
   set(flags -O2 -fopenmp-simd -fno-trapping-math -fno-math-errno -ffp-contract=off -fwrapv)
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     list(APPEND flags -fcx-fortran-rules) # Complex products and quotients inline, as NumPy's.
+    # Threading copies work into the arms of a choice, and a vector loop then runs every copy.
+    list(APPEND flags -fno-thread-jumps)
   elseif(CMAKE_C_COMPILER_ID MATCHES "Clang")
     list(APPEND flags -Wno-pass-failed) # `omp simd` is a hint, not a demand.
   endif()
@@ -42,6 +44,11 @@ function(ops_add_cpu_kernels target)
 
   set(isas baseline)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+      # Otherwise a tuple is cleared or copied by `rep`, which takes long to start.
+      list(APPEND flags -mmemcpy-strategy=vector_loop:512:noalign,libcall:-1:noalign
+                        -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign)
+    endif()
     string(REPLACE "," ";" isas "${OPS_ISAS}")
     if("native" IN_LIST isas)
       ops_native_isa(best)

@@ -31,15 +31,21 @@ OPS_SHARED ops_dims ops_dims_of_count(i64 count) {
   return dims;
 }
 
-/* The index of element `flat`, in row-major order. */
-OPS_SHARED ops_dims ops_unravel(i64 flat, const ops_dims *shape) {
-  ops_dims index = ops_dims_of_count(shape->count);
-  for (i64 d = index.count - 1; d > 0; d--) {
+/* Sets the index of element `flat`, in row-major order. A loop should not get it by value, as the
+ * copy would wait for each item's store. */
+OPS_SHARED void ops_unravel_into(ops_dims *index, i64 flat, const ops_dims *shape) {
+  index->count = shape->count;
+  for (i64 d = shape->count - 1; d > 0; d--) {
     i64 size = shape->at[d] > 0 ? shape->at[d] : 1;
-    index.at[d] = flat % size;
+    index->at[d] = flat % size;
     flat /= size;
   }
-  index.at[0] = flat;
+  index->at[0] = flat;
+}
+
+OPS_SHARED ops_dims ops_unravel(i64 flat, const ops_dims *shape) {
+  ops_dims index = OPS_EMPTY;
+  ops_unravel_into(&index, flat, shape);
   return index;
 }
 

@@ -199,7 +199,8 @@ class Operand:
     """A tensor in a Map. One that is read defines `value`, a variable; the others receive it."""
 
     role: str
-    """One of read, write, add and add_new (the tensor holds garbage, and counts as zero)."""
+    """One of read, write, add and add_new (the tensor holds garbage, and counts as zero). Tiles
+    also have update, which is read and written."""
     view: Expr
     value: Expr
     memory: Memory

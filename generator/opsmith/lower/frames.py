@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from opsmith import effort
 from opsmith.ir import build
 from opsmith.ir.nodes import Allocate, Assign, Buffer, Call, Expr, Let, Load, Memory, Stmt, Var
-from opsmith.ir.types import DIMS, MAX_ITEMS, Type
+from opsmith.ir.types import DIMS, INT, MAX_ITEMS, Type
 from opsmith.ir.walk import contains, find, substitute
 from opsmith.lower import fields, tensors, tuples
 from opsmith.lower.builder import Builder, is_stable
@@ -99,6 +99,12 @@ class Cell:
             type, weak = self.local_types.before_assignment(self.local)
             self.value = Scalar(self._declare(type), weak)
         return self.value
+
+    def final(self) -> Value:
+        """Once nothing assigns it, an integer gets a fixed name, about which checks can be proved."""
+        value = self.read()
+        is_integer = isinstance(value, Scalar) and value.type == INT
+        return snapshot(self.b, value, self.name) if is_integer else value
 
     def write(self, value: Value) -> None:
         is_tensor = isinstance(value, Tensor) or (isinstance(value, Scalar) and value.is_field)

@@ -237,7 +237,7 @@ class Statements:
         frame.pinned = {name: c for name, c in frame.pinned.items() if c.owner is not owner}
         for name in made:
             if not (cell := frame.cells.pop(name)).is_empty:
-                frame.names[name] = cell.read()
+                frame.names[name] = cell.final()
 
     def _if(self, statement: ast.If) -> bool:
         condition = conditions.test(self.e, statement.test)

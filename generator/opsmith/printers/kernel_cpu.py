@@ -15,6 +15,7 @@ from opsmith.ir.nodes import (
     Expr,
     For,
     Forever,
+    Let,
     Stmt,
     Task,
     Tiles,
@@ -28,6 +29,9 @@ from opsmith.printers.c_text import CNames
 from opsmith.printers.kernel_statements import Statements
 
 MAX_SLOTS = 64
+_MERGES = {"unfold": "OPS_NO_MERGE"} | {
+    f"unfold_{op}": f"OPS_MERGE_{op.upper()}" for op in ("sum", "max", "min")
+}
 
 
 class CpuPrinter(Statements):
@@ -53,13 +57,17 @@ class CpuPrinter(Statements):
         match statement:
             case Allocate():
                 self.allocate(statement)
+            case Let(var, Call("unravel", (flat, shape))):
+                arguments = f"{self.expr(flat)}, {self.expr.argument(shape)}"
+                self.line(f"ops_dims {self.name(var)} = OPS_EMPTY;")
+                self.line(f"ops_unravel_into(&{self.expr(var)}, {arguments});")
             case Zero():
                 buffer, count = self.expr(statement.buffer), self.expr(statement.count)
                 self.line(f"ops_zero(kernel, {buffer}, {count}, sizeof *{buffer});")
             case Effect(call=Call(name="multiply")):
                 self.multiply(statement.call.args)
-            case Effect(call=Call(name="unfold")):
-                self.unfold(statement.call.args)
+            case Effect(call=Call(name, args)) if name in _MERGES:
+                self.unfold(args, _MERGES[name])
             case Effect(call=Call(name="argsort") as call):
                 self.line(f"{self.expr(dataclasses.replace(call, name='sorted_order'))};")
             case Task():
@@ -105,13 +113,13 @@ class CpuPrinter(Statements):
         arguments = [*reversed(self.typed(args[0])), *sizes, *matrices]
         self.line(f"OPS_TRY(ops_multiply(kernel, {', '.join(arguments)}));")
 
-    def unfold(self, args: tuple[Expr, ...]) -> None:
-        panel, starts, reached, first, count, padding = map(self.expr, args[:6])
+    def unfold(self, args: tuple[Expr, ...], merge: str) -> None:
+        panel, starts, found, first, count, padding = map(self.expr, args[:6])
         channels = ", ".join([*self.typed(args[6]), *map(self.expr, args[7:11])])
         window = ", ".join(map(self.expr.argument, args[11:]))
         self.line(
-            f"*{reached} = ops_unfold(kernel, {panel}, {starts}, {first}, {count},",
-            f"&({self.type(args[0].type)}){{{padding}}},",
+            f"*{found} = ops_unfold(kernel, {panel}, {starts}, {first}, {count},",
+            f"&({self.type(args[0].type)}){{{padding}}}, {merge},",
             f"(ops_channels){{{channels}}}, (ops_window){{{window}}});",
         )
 

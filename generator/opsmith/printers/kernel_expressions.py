@@ -3,7 +3,7 @@
 import math
 
 from opsmith import dtypes
-from opsmith.ir import types
+from opsmith.ir import build, types
 from opsmith.ir.nodes import Call, Const, Exported, Expr, Load, Var
 from opsmith.ir.types import BOOL, DIMS, FLOAT, FLOATS, INT, INTS, VIEW, Type
 from opsmith.kernel import Kernel
@@ -108,6 +108,8 @@ class Expressions:
                 return "{} ? {} : {}".format(*parts), CONDITIONAL
             case "not", (Call(name="eq", args=(left, right)),):
                 return f"{self(left, SUM)} != {self(right, SUM)}", COMPARISON
+            case "not", (Call(name="or", args=(Call(name="not") as left, right)),):
+                return self.text(build.both(build.negate(left), build.negate(right)))
             case "not", (value,):
                 return f"!{self(value, ATOM)}", UNARY
             case "neg", (value,):

@@ -6,12 +6,14 @@ from opsmith.schedule.borrow import borrow_outputs
 from opsmith.schedule.checks import hoist_checks
 from opsmith.schedule.folds import expand_folds
 from opsmith.schedule.hoist import hoist_formulas
+from opsmith.schedule.joins import join_sums
 from opsmith.schedule.lazy_loads import hoist_lazy_loads
 from opsmith.schedule.packs import specialise_packs
 from opsmith.schedule.peaks import bound_exponents
 from opsmith.schedule.prefetch import prefetch_rows, prefetch_tiles
 from opsmith.schedule.products import multiply_matrices
 from opsmith.schedule.ranges import cut_ranges
+from opsmith.schedule.repeats import drop_repeated_checks
 from opsmith.schedule.rows import split_rows
 from opsmith.schedule.strips import make_strips
 from opsmith.schedule.threads import mark_independent, use_threads
@@ -35,6 +37,7 @@ SCHEDULED = (
     remove_dead_code,
     split_rows,
     hoist_formulas,
+    join_sums,
     make_strips,
     use_threads,
     hoist_formulas,
@@ -42,6 +45,7 @@ SCHEDULED = (
     remove_dead_code,
     hoist_formulas,
     hoist_checks,
+    drop_repeated_checks,
     hoist_lazy_loads,
     prefetch_rows,
     tile_maps,

@@ -8,7 +8,7 @@ from opsmith.analysis.effects import Changes, definitions, is_leaf
 from opsmith.ir import build
 from opsmith.ir.nodes import Block, Call, Effect, For, If, Let, Load, Stmt
 from opsmith.ir.types import NOTHING
-from opsmith.ir.walk import expand, find, substitute, uses
+from opsmith.ir.walk import contains, expand, find, substitute, uses
 
 _AHEAD = build.number(16)
 
@@ -49,7 +49,8 @@ def prefetch_tiles(block: Block) -> Block:
 
 def _with_next_row(rows: For) -> For:
     passes = [each for each in rows.body if isinstance(each, For) and _tiles_read(each)]
-    if not passes:
+    # The hardware foresees a single pass by itself.
+    if not passes or sum(map(_is_pass, rows.body)) == 1:
         return rows
     longest = max(passes, key=lambda each: len(_tiles_read(each)))
     body: list[Stmt] = []
@@ -68,3 +69,7 @@ def _with_next_row(rows: For) -> For:
 def _tiles_read(loop: For) -> list[Call]:
     values = (step.value for step in loop.body if isinstance(step, Let))
     return [value for value in values if isinstance(value, Call) and value.name == "read_tile"]
+
+
+def _is_pass(step: Stmt) -> bool:
+    return contains(For, step) or any(call.name.endswith("_over") for call in find(Call, step))

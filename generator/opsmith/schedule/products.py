@@ -33,6 +33,9 @@ from opsmith.schedule.pieces import Piece, scratch
 from opsmith.schedule.split import sizes_of_buffers
 from opsmith.schedule.windows import unfolded
 
+_UNREAD = 2**63 - 1
+"""What the runtime gives for an integer product that it did not compute."""
+
 
 def multiply_matrices(block: Block) -> Block:
     sizes = sizes_of_buffers(block)
@@ -122,7 +125,7 @@ def _using(product: Product, result: Load) -> Block:
 
 def _mending(product: Product, down: Piece, across: Piece, result: Load) -> Block:
     """A term that is left out counts as 0, which an infinite partner turns into NaN. A matrix that
-    reaches outside its tensor, where terms are left out, gives NaN too; or for integers 0."""
+    reaches outside its tensor, where terms are left out, gives NaN too; or for integers a mark."""
     total, factors = product.total, (product.left, product.right)
     may_be_unread = any(factor.needs_guard for factor in factors)
     if all(f.condition == build.TRUE for f in factors) or (
@@ -130,16 +133,14 @@ def _mending(product: Product, down: Piece, across: Piece, result: Load) -> Bloc
     ):
         return ()
 
-    def is_suspect(value: Expr) -> Expr:
-        is_nan = Call("isnan", (value,), BOOL)
+    def is_suspect(real: Expr, whole: Expr) -> Expr:
+        is_nan = Call("isnan", (real,), BOOL)
         if not (may_be_unread and types.may_be(total.type, ("int64", "uint64"))):
             return is_nan
-        zero = Const(0, total.type)
-        is_zero = build.call("eq", value, zero)
+        is_unread = build.call("eq", whole, Const(_UNREAD, total.type))
+        is_whole = Call("is_whole", (Const(0, total.type),), BOOL)
         return (
-            is_zero
-            if types.is_whole(total.type)
-            else build.select(Call("is_whole", (zero,), BOOL), is_zero, is_nan)
+            is_unread if types.is_whole(total.type) else build.select(is_whole, is_unread, is_nan)
         )
 
     again = (
@@ -148,10 +149,11 @@ def _mending(product: Product, down: Piece, across: Piece, result: Load) -> Bloc
         product.nest,
         Store(result, build.call("total_value", total)),
     )
-    redo = across.each((If(is_suspect(result), again),))
+    redo = across.each((If(is_suspect(result, result), again),))
     count = build.mul(down.count, across.count)
     overall = Call("sum_over", (result.buffer, count), total.type)
-    return (If(is_suspect(overall), (as_written(down.each((redo,))),)),)
+    is_any = is_suspect(overall, Load(result.buffer, build.ZERO))
+    return (If(is_any, (as_written(down.each((redo,))),)),)
 
 
 def as_written(loop: For) -> For:
@@ -176,9 +178,7 @@ def _matrix(
         parts = factor.steps, factor.condition, factor.guarded, load
         window = find_window(tile.loop, product.depth, *parts)
         if window and types.computing(load.type) == value.type:
-            unfolding, panel, starts = unfolded(
-                window, tile, product.depth, build.ZERO, sizes[load.buffer]
-            )
+            unfolding, panel, starts, _ = unfolded(window, tile, product.depth, sizes[load.buffer])
             return unfolding, (panel, build.ZERO, build.ZERO, build.ONE, build.ZERO, starts)
 
     if factor.needs_guard:

@@ -51,6 +51,7 @@ from opsmith.ir.walk import (
 _WIDE, _NARROW = 256, 64
 _SHORT_ROW, _ENOUGH_ROWS = 24, 8
 _MOST_PLACES = 32
+_COSTLY = ("exp", "log", "sigmoid", "tanh", "erf")
 _CHEAP = set("add sub mul neg item count cast in_range eq lt le not and or".split())
 
 
@@ -62,7 +63,8 @@ def _statement(loop: Stmt) -> Stmt:
     if isinstance(loop, For) and loop.kind == "independent" and not is_leaf(loop):
         strip = _Strip(loop)
         if strip.is_possible() and (loop.is_row or runs_across_columns(loop)):
-            return strip.made(_NARROW if contains(Allocate, loop) else _WIDE)
+            made = strip.made(_NARROW if contains(Allocate, loop) else _WIDE)
+            return If(is_few, (loop,), (made,)) if (is_few := _has_few_columns(loop)) else made
         if strip.is_possible() and (length := _row_length(loop)):
             is_short = build.less(length, build.number(_SHORT_ROW))
             is_many = build.call("le", build.number(_ENOUGH_ROWS), build.sub(loop.stop, loop.start))
@@ -87,6 +89,16 @@ def runs_across_columns(loop: For) -> bool:
     ]
     gains = any(across == 1 and along != 1 for across, along in strides)
     return gains and all(across in (0, 1) for across, _ in strides)
+
+
+def _has_few_columns(loop: For) -> Expr | None:
+    """Columns that cannot fill a vector are better taken one by one, if their maths is costly."""
+    inner = find(Call, *find(For, *loop.body))
+    is_costly = any(call.name.startswith(_COSTLY) for call in inner)
+    if loop.is_row or not is_costly or not (length := _row_length(loop)):
+        return None
+    is_few = build.less(build.sub(loop.stop, loop.start), build.number(_ENOUGH_ROWS))
+    return build.both(is_few, build.call("le", build.number(_SHORT_ROW), length))
 
 
 def _row_length(loop: For) -> Expr | None:

@@ -94,11 +94,14 @@ def _assuming_unit_strides(loop: For) -> tuple[Expr, For] | None:
     return (build.both(*tests), unit) if tests else None
 
 
+def may_be_troubled(loop: Stmt) -> bool:
+    return contains(Check, loop) or any(call.name in HAS_FAST_FORM for call in find(Call, loop))
+
+
 def _speculate(loop: For) -> Block:
     """Runs without branches, and again in order if an element was hard or raised."""
     vector = dataclasses.replace(loop, kind="vector")
-    has_trouble = contains(Check, loop) or any(c.name in HAS_FAST_FORM for c in find(Call, loop))
-    if not has_trouble:
+    if not may_be_troubled(loop):
         return (vector,)
     stores = [each.target.buffer.memory for each in find(Store, loop)]
     can_repeat = all(len(accesses(m, loop)) == stores.count(m) for m in written(loop))

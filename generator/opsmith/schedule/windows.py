@@ -20,7 +20,7 @@ from opsmith.ir.nodes import (
     Stmt,
     Var,
 )
-from opsmith.ir.types import BOOL, INT, NOTHING
+from opsmith.ir.types import INT, NOTHING
 from opsmith.ir.walk import declared, expand, replace
 from opsmith.schedule.pieces import Piece, scratch
 from opsmith.schedule.split import sizes_of_buffers
@@ -40,30 +40,34 @@ def unfold_windows(block: Block) -> Block:
 
 
 def unfolded(
-    window: Window, tile: Piece, depth: tuple[For, ...], padding: Expr, size: Expr
-) -> tuple[Block, Buffer, Buffer]:
-    """The steps; the panel; and where the row of each channel's each tap starts in it."""
+    window: Window, tile: Piece, depth: tuple[For, ...], size: Expr, merge: str | None = None
+) -> tuple[Block, Buffer, Buffer, Var]:
+    """The steps; the panel; where the row of each channel's each tap starts in it; and how many
+    taps need reading, which may be fewer if the rows are only to be merged by that operation."""
     *channels, taps = depth
     count = build.call("maximum", channels[0].stop, build.ZERO) if channels else build.ONE
     rows = build.call("size_times", count, taps.stop)
     data = window.load.buffer
     panel, starts = scratch("panel", data.type), scratch("starts", INT)
-    reached = scratch("reached", BOOL)
-    arguments = (panel, starts, reached, tile.first, tile.count, build.cast(padding, data.type))
+    found, live = scratch("found", INT), Var("live_taps", INT, is_size=True)
+    padding = build.cast(build.identity(merge or "sum", types.computing(data.type)), data.type)
+    arguments = (panel, starts, found, tile.first, tile.count, padding)
     source = (data, size, window.offset, count, window.channel_step)
+    unfold = Call(
+        f"unfold_{merge}" if merge else "unfold", (*arguments, *source, *window.tables), NOTHING
+    )
     checks = window.checks
     for loop in channels:
         checks = (For(loop.var, loop.start, loop.stop, checks),)
     steps = (
         Allocate(panel, build.call("size_times", rows, tile.count)),
         Allocate(starts, rows),
-        Allocate(reached, build.ONE, on_stack=True),
-        Effect(
-            Call("unfold", (*arguments, *source, *window.tables), NOTHING), (panel, starts, reached)
-        ),
-        If(Load(reached, build.ZERO), checks),
+        Allocate(found, build.ONE, on_stack=True),
+        Effect(unfold, (panel, starts, found)),
+        Let(live, Load(found, build.ZERO)),
+        If(build.less(build.ZERO, live), checks),
     )
-    return steps, panel, starts
+    return steps, panel, starts, live
 
 
 def _reduced(places: For, taps: For, sizes: dict[Buffer, Expr]) -> For | None:
@@ -84,9 +88,7 @@ def _reduced(places: For, taps: For, sizes: dict[Buffer, Expr]) -> For | None:
     if not window:
         return None
     tile = Piece.of(places, "place", Call("window_tile", (places.stop, taps.stop), INT))
-    unfolding, panel, starts = unfolded(
-        window, tile, (taps,), build.identity(op, computing), sizes[load.buffer]
-    )
+    unfolding, panel, starts, live = unfolded(window, tile, (taps,), sizes[load.buffer], op)
     start = Var("start", INT)
     seen = Load(panel, build.add(start, tile.position))
     row: Block = (
@@ -94,6 +96,6 @@ def _reduced(places: For, taps: For, sizes: dict[Buffer, Expr]) -> For | None:
         Let(start, Load(starts, taps.var)),
         Accumulate(op, total, replace(value, load, seen)),
     )
-    over_rows: Stmt = dataclasses.replace(taps, body=row)
+    over_rows: Stmt = dataclasses.replace(taps, stop=live, body=row)
     body = (over_rows if step is taps else step for step in places.body)
     return tile.all((*unfolding, tile.each(tuple(body))))

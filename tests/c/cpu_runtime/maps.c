@@ -54,13 +54,16 @@ static ops_status body(ops_kernel *kernel, const void *shared, int64_t count, vo
   CHECK(count > 0 && ops_reserve(kernel, 0, count, 1));
   /* Spoiling the written tiles first shows whether one overlaps a tile that is read. */
   for (int k = 0; k < s->count; k++)
-    if (s->operands[k].role != OPS_READ)
+    if (s->operands[k].role != OPS_READ && s->operands[k].role != OPS_UPDATE)
       memset(tiles[k], 0x55, (size_t)count * ops_size_of(s->operands[k].tile_type));
   for (int64_t i = 0; i < count; i++) {
     c128 reads = 0;
     for (int k = 0; k < s->count; k++)
       if (s->operands[k].role == OPS_READ)
         reads += get(s->operands[k].tile_type, tiles[k], i);
+      else if (s->operands[k].role == OPS_UPDATE)
+        put(s->operands[k].tile_type, tiles[k], i,
+            get(s->operands[k].tile_type, tiles[k], i) + term(s, reads, k));
       else
         put(s->operands[k].tile_type, tiles[k], i, term(s, reads, k));
   }
@@ -111,7 +114,7 @@ static void lay_out(tensor *t) {
 
 static void choose_operand(scene *s, int k, ops_role role) {
   ops_view *view = &s->tensors[k].view;
-  bool broadcasts = role != OPS_WRITE && below(role == OPS_READ ? 2 : 6);
+  bool broadcasts = !ops_is_stored(role) && below(role == OPS_READ ? 2 : 6);
   view->type = (ops_type)below(OPS_TYPE_COUNT);
   ops_type tile_type = view->type;
   if (!s->has_body && k == 1) {
@@ -149,7 +152,8 @@ static void expect(scene *s, int k) {
   c128 *sums = malloc((size_t)items * sizeof *sums);
   for (int64_t i = 0; i < items; i++)
     sums[i] = get(view->type, t->memory, i);
-  for (bool more = view->size > 0 && s->operands[k].role != OPS_ADD; more;
+  bool is_kept = s->operands[k].role == OPS_ADD || s->operands[k].role == OPS_UPDATE;
+  for (bool more = view->size > 0 && !is_kept; more;
        more = next_index(index, view->ndim, view->shape))
     sums[first + offset_of(view, view->ndim, index)] = 0;
   for (int d = 0; d < s->space.count; d++)
@@ -175,12 +179,13 @@ static ops_status run_scene(ops_kernel *kernel) {
 }
 
 static void check_scene(scene *s) {
+  static const ops_role results[] = {OPS_WRITE, OPS_ADD, OPS_ADD_NEW, OPS_UPDATE};
   choose_space(&s->space);
   s->has_body = below(2);
   int reads = s->has_body ? 1 + (int)below(2) : 1;
   s->count = reads + (s->has_body ? 1 + (int)below(3) : 1);
   for (int k = 0; k < s->count; k++)
-    choose_operand(s, k, k < reads ? OPS_READ : (ops_role)(OPS_WRITE + below(3)));
+    choose_operand(s, k, k < reads ? OPS_READ : results[below(3 + s->has_body)]);
   /* In place. */
   ops_operand *last = &s->operands[s->count - 1];
   if (s->has_body && !below(5))

@@ -23,6 +23,8 @@ static void prepare_tile(walk *self, int i, int64_t count) {
   const ops_lane *lane = &plan->lanes[i];
   char *start = ops_box_start(plan, &self->box, lane);
   self->tiles[i] = lane->is_direct ? start : self->workspace + lane->buffer;
+  if (!lane->is_direct && lane->role == OPS_UPDATE)
+    ops_box_load(plan, &self->box, lane, self->tiles[i], self->workspace);
   if (lane->is_direct || lane->role != OPS_READ)
     return;
   /* A smaller box is a prefix of a larger one, unless it is cut along an inner dimension. */
@@ -50,7 +52,7 @@ static ops_status visit_box(walk *self, char *totals) {
     const char *tile = self->tiles[plan->body ? i : 0];
     if (lane->adder)
       ops_box_add(plan, &self->box, lane, tile, self->workspace, totals);
-    else if (lane->role == OPS_WRITE && !lane->is_absent && !(lane->is_direct && plan->body))
+    else if (ops_is_stored(lane->role) && !lane->is_absent && !(lane->is_direct && plan->body))
       ops_box_store(plan, &self->box, lane, tile, self->workspace);
   }
   return OPS_OK;

@@ -80,8 +80,12 @@ static void choose_box(ops_plan *plan) {
     capacity *= 8; /* The end of each is a mispredicted branch. */
   else if (!plan->streams && !converts && plan->lane_count <= FEW_LANES)
     capacity *= 2;
-  bool sums_columns = !stages && has_long_rows && summed >> (last - 1) == 1;
-  bool sums_rows = !stages && last == 1 && summed == 2 && crossing < 0 &&
+  const ops_lane *terms = plan->lanes;
+  /* Short rows of halves are better widened many at a time. */
+  bool sums_in_place = summed && is_unit(plan, terms) && !terms->is_overwritten &&
+                       (has_long_rows || !terms->converter);
+  bool sums_columns = sums_in_place && has_long_rows && summed >> (last - 1) == 1;
+  bool sums_rows = sums_in_place && last == 1 && summed == 2 && crossing < 0 &&
                    plan->lanes[1].adder->item_size == plan->lanes[1].tile_size;
   plan->is_pitched = sums_columns || sums_rows;
   if (sums_columns)
@@ -157,15 +161,16 @@ static void lay_buffers(ops_plan *plan) {
   for (ops_lane *lane = plan->lanes; lane < plan->lanes + plan->lane_count; lane++) {
     lane->is_packed = is_packed(plan, lane);
     lane->is_streamed &= lane->is_packed;
-    lane->is_direct = (lane->is_packed || (plan->is_pitched && lane->role == OPS_READ)) &&
-                      !(lane->converter || lane->adder || lane->is_absent || lane->is_overwritten ||
-                        lane->is_streamed);
+    bool is_usable =
+        (lane->is_packed && !lane->converter) || (plan->is_pitched && lane->role == OPS_READ);
+    lane->is_direct =
+        is_usable && !(lane->adder || lane->is_absent || lane->is_overwritten || lane->is_streamed);
     lane->total_count = 0;
     if (plan->is_copy)
       continue;
     if (!lane->is_direct && (plan->body || lane->role == OPS_READ))
       lane->buffer = allot(&plan->workspace_size, plan->box_size * lane->tile_size);
-    if (lane->converter && !lane->is_packed)
+    if (lane->converter && !lane->is_packed && !lane->is_direct)
       halves_size = plan->box_size * 2;
     if (lane->adder) {
       count_sums(plan, lane);

@@ -45,9 +45,12 @@ static void fold_box(const ops_plan *plan, const ops_box *box, const ops_lane *l
                      folding *fold) {
   int last = plan->rank - 1;
   if (plan->is_pitched) {
-    int64_t pitch = plan->lanes[0].steps[last - 1] / fold->adder->item_size;
-    (lane->summed >> last ? fold->adder->sum_rows : fold->adder->sum_columns)(
-        fold->spare, fold->terms, box->extents[last - 1], pitch, box->extents[last] * lane->parts);
+    const ops_converter *halves = plan->lanes[0].converter;
+    int64_t pitch = plan->lanes[0].steps[last - 1] / (halves ? 2 : fold->adder->item_size);
+    ops_summer *along = halves ? halves->sum_rows : fold->adder->sum_rows;
+    ops_summer *down = halves ? halves->sum_columns : fold->adder->sum_columns;
+    (lane->summed >> last ? along : down)(fold->spare, fold->terms, box->extents[last - 1], pitch,
+                                          box->extents[last] * lane->parts);
     step_done(fold);
     return;
   }

@@ -19,10 +19,10 @@ from opsmith.ir.nodes import (
 )
 from opsmith.ir.types import INT
 from opsmith.ir.walk import declared, expand, free, uses
-from opsmith.schedule.gpu.fuse import fuse_lanes
 from opsmith.schedule.gpu.nests import IsKnown
 from opsmith.schedule.gpu.teams import choose_lanes, clear_by_loops, cooperate, team_width
 from opsmith.schedule.gpu.terms import ONCE, TEAM, grid, named, not_negative, trips
+from opsmith.schedule.joins import join_passes
 
 # What to assume of an inner loop whose length only the device knows.
 USUAL_LENGTH, _LONE_LENGTH = build.number(64), build.number(4096)
@@ -31,7 +31,7 @@ USUAL_LENGTH, _LONE_LENGTH = build.number(64), build.number(4096)
 def many_teams(loop: For, scratch: Mapping[Buffer, Expr], is_known: IsKnown, guess: Expr) -> Block:
     setup: list[Stmt] = []
     changes, count = Changes.of(loop), named(trips(loop), "iterations", setup)
-    body = fuse_lanes(choose_lanes(clear_by_loops(loop.body)))
+    body = join_passes(choose_lanes(clear_by_loops(loop.body)), lambda each: each.kind == "lanes")
     width = team_width(body, count, lambda e: is_known(e) and changes.spares(e), guess)
     body, var = cooperate(body), loop.var
     if loop.start != build.ZERO:

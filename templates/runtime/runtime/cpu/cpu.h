@@ -47,9 +47,12 @@ ops_status ops_parallel(ops_kernel *kernel, int64_t count, double cost, ops_task
 typedef enum ops_role {
   OPS_READ,    /* Broadcast to the space. */
   OPS_WRITE,   /* Of the space's shape. It may be the very same view as one that is read. */
+  OPS_UPDATE,  /* The same, and the body reads its tile before it writes there. */
   OPS_ADD,     /* The body writes terms, which are summed over the dimensions that it lacks. */
   OPS_ADD_NEW, /* The same, for a tensor that holds garbage and counts as zero. */
 } ops_role;
+
+static inline bool ops_is_stored(ops_role role) { return role == OPS_WRITE || role == OPS_UPDATE; }
 
 typedef struct ops_operand {
   const ops_view *view;

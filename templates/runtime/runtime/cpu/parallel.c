@@ -116,5 +116,9 @@ static ops_status zero_bytes(ops_kernel *kernel, const void *data, int64_t begin
 }
 
 void ops_zero(ops_kernel *kernel, void *data, int64_t count, size_t item_size) {
-  ops_parallel(kernel, count * (int64_t)item_size, OPS_WORK_PER_BYTE, zero_bytes, data);
+  const int64_t size = count * (int64_t)item_size;
+  if (!kernel->in_task)
+    ops_parallel(kernel, size, OPS_WORK_PER_BYTE, zero_bytes, data);
+  else if (size > 0)
+    memset(data, 0, (size_t)size);
 }

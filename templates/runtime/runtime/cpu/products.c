@@ -7,7 +7,7 @@
 /* With fewer rows or columns, packing would take longer than it saves. */
 enum { LEAST_PACKED = 3 };
 
-enum { SLOT_A, SLOT_B, SLOT_PANELS, SLOT_FLOATS_A, SLOT_FLOATS_B, SLOT_FLOAT_SUMS };
+enum { SLOT_A, SLOT_B, SLOT_PANELS, SLOT_PAIRS_A, SLOT_PAIRS_B, SLOT_NARROW_SUMS };
 
 OPS_ISA_TABLE(multipliers, ops_multiplier, ops_multiplier);
 
@@ -57,51 +57,51 @@ static ops_status make_plain(ops_kernel *kernel, int slot, ops_type type, ops_ma
   return ops_copy(kernel, &to, &from);
 }
 
+static ops_status reserve_panels(ops_kernel *kernel, ops_type type, ops_product *job) {
+  /* The last panel is padded by less than the widest vector. */
+  i64 row_size = ops_minimum(i64, OPS_PANEL_BYTES, job->columns * (i64)ops_size_of(type) + 64);
+  job->panels = ops_reserve(kernel, SLOT_PANELS, ops_panel_depth(job->depth), (size_t)row_size);
+  return job->panels ? OPS_OK : OPS_MEMORY_ERROR;
+}
+
 static ops_status multiply_floats(ops_kernel *kernel, ops_type type, ops_product *job) {
   OPS_TRY(make_plain(kernel, SLOT_A, type, &job->a, job->rows, job->depth, false));
   OPS_TRY(make_plain(kernel, SLOT_B, type, &job->b, job->depth, job->columns, true));
   if (ops_multiply_by_blas(type, job))
     return OPS_OK;
-  if (job->rows >= LEAST_PACKED && (job->columns >= LEAST_PACKED || job->b.column_step == 1)) {
-    /* The last panel is padded by less than the widest vector. */
-    i64 row_size = ops_minimum(i64, OPS_PANEL_BYTES, job->columns * (i64)ops_size_of(type) + 64);
-    job->panels = ops_reserve(kernel, SLOT_PANELS, ops_panel_depth(job->depth), (size_t)row_size);
-    if (!job->panels)
-      return OPS_MEMORY_ERROR;
-  }
+  if (job->rows >= LEAST_PACKED && (job->columns >= LEAST_PACKED || job->b.column_step == 1))
+    OPS_TRY(reserve_panels(kernel, type, job));
   const ops_multiplier *loops = multipliers[ops_cpu_isa()];
   (type == OPS_TYPE_f32 ? loops->of_f32 : loops->of_f64)(job);
   return OPS_OK;
 }
 
-/* Small integers, such as quantised ones, are multiplied as floats, as far as those stay exact. */
+/* Small integers, such as quantised ones, are multiplied as i16, as far as sums of i32 stay exact.
+ */
 static ops_status add_small_products(ops_kernel *kernel, const ops_product *job, bool *is_done) {
-  enum { EXACT = 1 << 24, LEAST_DEPTH = 32 };
+  enum { LEAST_PAIRS = 16 };
   const ops_multiplier *loops = multipliers[ops_cpu_isa()];
-  const i64 rows = job->rows, columns = job->columns, depth = job->depth;
-  f32 *a = ops_reserve(kernel, SLOT_FLOATS_A, ops_size_times(rows, depth), sizeof *a);
-  f32 *b = ops_reserve(kernel, SLOT_FLOATS_B, ops_size_times(depth, columns), sizeof *b);
-  f32 *sums = ops_reserve(kernel, SLOT_FLOAT_SUMS, rows * columns, sizeof *sums);
+  const i64 rows = job->rows, columns = job->columns, pairs = ops_pieces(job->depth, 2);
+  u32 *a = ops_reserve(kernel, SLOT_PAIRS_A, ops_size_times(rows, pairs), sizeof *a);
+  u32 *b = ops_reserve(kernel, SLOT_PAIRS_B, ops_size_times(pairs, columns), sizeof *b);
+  u32 *sums = ops_reserve(kernel, SLOT_NARROW_SUMS, rows * columns, sizeof *sums);
   if (!a || !b || !sums)
     return OPS_MEMORY_ERROR;
   const struct ops_whole_loops *whole = &loops->whole[job->a.type];
-  double term = (double)whole->to_floats(a, &job->a, rows, depth) *
-                (double)whole->to_floats(b, &job->b, depth, columns);
-  bool wraps = term >= ldexp(1, 8 * (int)ops_size_of(job->a.type) - 1);
-  *is_done = !wraps && term * LEAST_DEPTH <= EXACT;
-  i64 most = (i64)(EXACT / fmax(term, 1));
-  for (i64 top = 0; *is_done && top < depth; top += most) {
+  double left = whole->pair_columns(a, &job->a, rows, job->depth);
+  double right = whole->pair_rows(b, &job->b, job->depth, columns);
+  bool wraps = left * right >= ldexp(1, 8 * (int)ops_size_of(job->a.type) - 1);
+  i64 most = (i64)(INT32_MAX / fmax(2 * left * right, 1));
+  *is_done = !wraps && fmax(left, right) <= INT16_MAX && most >= LEAST_PAIRS;
+  for (i64 top = 0; *is_done && top < pairs; top += most) {
     ops_product part = *job;
     part.products = sums;
-    part.depth = ops_minimum(i64, most, depth - top);
-    part.a = (ops_matrix){a, OPS_TYPE_f32, rows * depth, top, depth, 1, NULL};
-    part.b = (ops_matrix){b, OPS_TYPE_f32, depth * columns, top * columns, columns, 1, NULL};
-    ops_kernel inner;
-    ops_open_scope(&inner, kernel);
-    ops_status status = multiply_floats(&inner, OPS_TYPE_f32, &part);
-    ops_close_scope(&inner);
-    OPS_TRY(status);
-    loops->add_floats(job->products, sums, rows * columns);
+    part.depth = ops_minimum(i64, most, pairs - top);
+    part.a = (ops_matrix){a, OPS_TYPE_u32, rows * pairs, top, pairs, 1, NULL};
+    part.b = (ops_matrix){b, OPS_TYPE_u32, pairs * columns, top * columns, columns, 1, NULL};
+    OPS_TRY(reserve_panels(kernel, OPS_TYPE_u32, &part));
+    loops->of_pairs(&part);
+    loops->add_narrow(job->products, sums, rows * columns);
   }
   return OPS_OK;
 }
@@ -125,7 +125,7 @@ static void fill(ops_type type, void *products, i64 count, double value) {
     else if (type == OPS_TYPE_f64)
       ((f64 *)products)[i] = value;
     else
-      ((u64 *)products)[i] = 0;
+      ((u64 *)products)[i] = value == 0 ? 0 : INT64_MAX;
 }
 
 ops_status ops_multiply(ops_kernel *kernel, ops_type type, void *products, i64 rows, i64 columns,

@@ -21,7 +21,7 @@ static inline const void *ops_start_of(const ops_matrix *matrix) {
 
 /* Fills `products`, dense and of `type`, with a (rows by depth) times b (depth by columns). For
  * f32 or f64, a matrix holds that or a half. For i64 or u64, both hold one integer type, in which
- * each term wraps around. If a matrix is not read, all products are NaN, or 0. */
+ * each term wraps around. If a matrix is not read, all products are NaN, or INT64_MAX. */
 ops_status ops_multiply(ops_kernel *kernel, ops_type type, void *products, i64 rows, i64 columns,
                         i64 depth, ops_matrix a, ops_matrix b);
 
@@ -43,10 +43,13 @@ typedef struct ops_product {
 /* The inner loops, compiled for each instruction set. */
 typedef struct ops_multiplier {
   void (*of_f32)(const ops_product *job), (*of_f64)(const ops_product *job);
-  void (*add_floats)(u64 *sums, const f32 *terms, i64 count);
+  /* Of matrices whose items are pairs of i16, into i32. */
+  void (*of_pairs)(const ops_product *job);
+  void (*add_narrow)(u64 *sums, const u32 *terms, i64 count);
   struct ops_whole_loops {
-    /* Returns the greatest magnitude. */
-    f32 (*to_floats)(f32 *to, const ops_matrix *from, i64 rows, i64 columns);
+    /* These make pairs of neighbours, and return a bound on the items' magnitudes. */
+    f64 (*pair_columns)(u32 *to, const ops_matrix *from, i64 rows, i64 columns);
+    f64 (*pair_rows)(u32 *to, const ops_matrix *from, i64 rows, i64 columns);
     void (*add_products)(const ops_product *job);
   } whole[OPS_TYPE_COUNT];
 } ops_multiplier;
@@ -54,7 +57,7 @@ typedef struct ops_multiplier {
 /* The length of a tile along one side of a product. Shapes alone decide, as they do the bits. */
 static inline i64 ops_tile_length(i64 side, i64 other_side, i64 depth) {
   enum { LONGEST = 512, SHORTEST = 96, ENOUGH_TILES = 8, LEAST_WORK = 1 << 21, STEP = 16 };
-  i64 length = other_side < STEP && depth < STEP ? 4 * LONGEST : LONGEST;
+  i64 length = other_side < STEP && depth < STEP ? 8 * LONGEST : LONGEST;
   while (length / 2 >= SHORTEST &&
          (double)ops_pieces(side, length) * (double)ops_pieces(other_side, length) < ENOUGH_TILES &&
          (double)side * (double)other_side * (double)depth > LEAST_WORK)

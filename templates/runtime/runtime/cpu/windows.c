@@ -1,20 +1,9 @@
-#include "cpu/windows.h"
+#include "cpu/unfolding.h"
 
-#include "cpu/routines.h"
 #include "cpu/scope.h"
 
-typedef struct axis {
-  i64 places, taps, origin, step, spacing, limit, stride;
-} axis;
-
-typedef struct unfolding {
-  const ops_routines *routines;
-  axis axes[OPS_MAX_ITEMS + 1];
-  int rank;     /* At least 2, so that every array is a stack of planes. */
-  bool is_tame; /* Every step is forward, and no position is near overflow. */
-  i64 item_size, channels, channel_step, panel_step;
-  const char *data;
-} unfolding;
+typedef ops_window_axis axis;
+typedef ops_unfolding unfolding;
 
 static i64 item_or(const ops_dims *dims, i64 d, i64 otherwise) {
   return ops_in_range(d, dims->count) ? dims->at[d] : otherwise;
@@ -50,45 +39,43 @@ static bool is_inside(const unfolding *job, const ops_channels *from) {
   return first >= 0 && last < (double)from->size;
 }
 
-static bool has_padding(const unfolding *job) {
-  bool found = !job->is_tame;
-  for (const axis *a = job->axes; a < job->axes + job->rank && !found; a++)
-    found = a->origin < 0 || a->spacing < 0 ||
-            a->origin + (a->places - 1) * a->step + (a->taps - 1) * a->spacing >= a->limit;
-  return found;
-}
-
-/* Narrows `count` places from `first` to those that are not padding. */
-static void clip(const axis *a, i64 tap, i64 *first, i64 *count) {
-  i64 start = a->origin + tap * a->spacing, stop = *first + *count;
-  *first = ops_holds_from(a->step, start, *first, stop);
-  *count = ops_holds_until(-a->step, a->limit - 1 - start, *first, stop) - *first;
-}
-
-/* Copies what one tap sees of a rectangle of places, whose corner is `place`. */
+/* Copies what one tap sees of a rectangle of places, whose corner is `place`, and pads the rest. */
 static bool copy_rectangle(const unfolding *job, char *to, const i64 *tap, i64 *place, i64 rows,
                            i64 width) {
   const int y = job->rank - 2, x = y + 1;
   const axis *down = &job->axes[y], *across = &job->axes[x];
-  const i64 size = job->item_size, pitch = width * size, top = place[y], left = place[x];
+  const i64 size = job->item_size, pitch = width, area = rows * width, top = place[y],
+            left = place[x];
+  const i64 channel_size = job->panel_step * size;
   if (job->is_tame) {
-    clip(down, tap[y], &place[y], &rows);
-    clip(across, tap[x], &place[x], &width);
+    ops_clip_places(down, tap[y], &place[y], &rows);
+    ops_clip_places(across, tap[x], &place[x], &width);
   }
   i64 offset = 0;
   for (int d = 0; d < job->rank; d++) {
     const axis *a = &job->axes[d];
     i64 position = a->origin + place[d] * a->step + tap[d] * a->spacing;
-    if (!ops_in_range(position, a->limit) || rows <= 0 || width <= 0)
+    if (!ops_in_range(position, a->limit) || rows <= 0 || width <= 0) {
+      ops_pad(job, to, channel_size, job->channels, area);
       return false;
+    }
     offset += position * a->stride;
   }
-  to += (place[y] - top) * pitch + (place[x] - left) * size;
-  for (i64 c = 0; c < job->channels; c++) {
-    ops_plane from = {(char *)job->data + (offset + c * job->channel_step) * size,
-                      down->step * down->stride * size, across->step * across->stride * size};
-    job->routines->copy_plane((ops_plane){to + c * job->panel_step * size, pitch, size}, from, rows,
-                              width, size);
+  const i64 first = (place[y] - top) * pitch + place[x] - left, run = (rows - 1) * pitch + width;
+  ops_pad(job, to, channel_size, job->channels, first);
+  ops_pad(job, to + (first + run) * size, channel_size, job->channels, area - first - run);
+  to += first * size;
+  /* Rows that lie as far apart as in the panel go in one piece, with whatever is between them. */
+  const i64 row_step = down->step * down->stride, step = across->step * across->stride;
+  const bool is_one_piece = step == 1 && row_step == pitch;
+  for (i64 c = 0; c < job->channels; c++, to += channel_size) {
+    ops_plane from = {(char *)job->data + (offset + c * job->channel_step) * size, row_step * size,
+                      step * size};
+    if (is_one_piece)
+      memcpy(to, from.data, (size_t)(run * size));
+    else
+      job->routines->copy_plane((ops_plane){to, pitch * size, size}, from, rows, width, size);
+    ops_pad(job, to + width * size, pitch * size, rows - 1, pitch - width);
   }
   return true;
 }
@@ -115,7 +102,8 @@ static bool copy_run(const unfolding *job, const axis *outermost, char *to, cons
       rows = ops_minimum(i64, rows, job->axes[y].places - place[y]);
     if (!job->is_tame)
       rows = width = 1;
-    has_copied |= copy_rectangle(job, to, tap, place, rows, width);
+    has_copied |= job->merge ? ops_pool_rectangle(job, to, place, rows, width)
+                             : copy_rectangle(job, to, tap, place, rows, width);
     first += rows * width;
     count -= rows * width;
     to += rows * width * job->item_size;
@@ -142,8 +130,8 @@ static sharing find_sharing(const unfolding *job, const axis *outermost, i64 cou
   return (sharing){outermost->taps, 0};
 }
 
-bool ops_unfold(const ops_kernel *kernel, void *panel, i64 *starts, i64 first, i64 count,
-                const void *padding, ops_channels from, ops_window window) {
+i64 ops_unfold(const ops_kernel *kernel, void *panel, i64 *starts, i64 first, i64 count,
+               const void *padding, ops_merge merge, ops_channels from, ops_window window) {
   unfolding job;
   const axis *outermost = describe(&job, &window);
   i64 inner_taps = 1;
@@ -151,19 +139,26 @@ bool ops_unfold(const ops_kernel *kernel, void *panel, i64 *starts, i64 first, i
     inner_taps *= ops_maximum(i64, a->taps, 0);
   const i64 taps = outermost->taps * inner_taps, size = (i64)ops_size_of(from.type);
   if (taps <= 0 || from.count <= 0)
-    return false;
+    return 0;
 
-  const sharing shared = find_sharing(&job, outermost, count);
-  const i64 copies = shared.period * inner_taps;
   job.routines = kernel->run->routines;
   job.item_size = size;
   job.channels = is_inside(&job, &from) ? from.count : 0;
   job.channel_step = from.step;
-  job.panel_step = copies * count + (taps - copies) * shared.shift;
   job.data = (const char *)from.data + (job.channels ? from.offset * size : 0);
-  if (has_padding(&job) || !job.channels)
-    job.routines->copy_plane((ops_plane){panel, 0, size}, (ops_plane){(char *)padding, 0, 0}, 1,
-                             from.count * job.panel_step, size);
+  job.padding = padding;
+  job.merge = job.routines->mergers[from.type][merge];
+  if (job.merge && ops_can_pool(&job)) {
+    starts[0] = 0;
+    return copy_run(&job, outermost, panel, NULL, first, count);
+  }
+
+  const sharing shared = find_sharing(&job, outermost, count);
+  const i64 copies = shared.period * inner_taps;
+  job.merge = NULL;
+  job.panel_step = copies * count + (taps - copies) * shared.shift;
+  if (!job.channels)
+    ops_pad(&job, panel, 0, 1, from.count * job.panel_step);
 
   bool has_copied = false;
   for (i64 copy = 0, used = 0; copy < copies; copy++) {
@@ -177,5 +172,5 @@ bool ops_unfold(const ops_kernel *kernel, void *panel, i64 *starts, i64 first, i
     has_copied |= copy_run(&job, outermost, (char *)panel + used * size, tap, first, length);
     used += length;
   }
-  return has_copied;
+  return has_copied ? taps : 0;
 }

@@ -5,8 +5,10 @@
 
 /* From about here on, malloc maps fresh pages for every array. */
 enum { CACHED_SIZE = 128 * 1024 };
-/* NumPy does not always say how large a block was, so its size stands before it. */
-enum { HEADER_SIZE = 64 };
+/* NumPy does not always say how large a block was, so its size stands before it. That takes a whole
+ * page: NumPy's own arrays start 16 bytes into one, and loads from them would wait on stores that
+ * are a little further into another. */
+enum { HEADER_SIZE = 4096 };
 
 static PyObject *handler;
 

@@ -2,6 +2,8 @@
 #ifndef OPS_CONVERT_H
 #define OPS_CONVERT_H
 
+#include "cpu/per_isa/vector.h"
+#include "cpu/reduce.h"
 #include "cpu/routines.h"
 
 #ifdef __F16C__
@@ -47,8 +49,20 @@ OPS_INLINE void narrow_f16(u16 *restrict to, const f32 *restrict from, int64_t c
 }
 
 OPS_INLINE void widen_bf16(f32 *restrict to, const u16 *restrict from, int64_t count) {
-#pragma omp simd
-  for (int64_t i = 0; i < count; i++)
+  int64_t i = 0;
+#ifdef __AVX512F__
+  for (; i + 16 <= count; i += 16)
+    _mm512_storeu_si512(
+        to + i,
+        _mm512_slli_epi32(_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)(from + i))), 16));
+#endif
+#ifdef __AVX2__
+  for (; i + 8 <= count; i += 8)
+    _mm256_storeu_si256(
+        (void *)(to + i),
+        _mm256_slli_epi32(_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)(from + i))), 16));
+#endif
+  for (; i < count; i++)
     to[i] = ops_widen_bf16(from[i]);
 }
 
@@ -77,9 +91,12 @@ DEFINE_CONVERSION(ops_narrow_all_bf16, u16, f32, narrow_bf16, to)
 
 #undef DEFINE_CONVERSION
 
-static const ops_converter converter_f16 = {OPS_PER_ISA(ops_widen_all_f16),
-                                            OPS_PER_ISA(ops_narrow_all_f16)};
-static const ops_converter converter_bf16 = {OPS_PER_ISA(ops_widen_all_bf16),
-                                             OPS_PER_ISA(ops_narrow_all_bf16)};
+#define OPS_T f16
+#include "cpu/per_isa/converter.h"
+#undef OPS_T
+
+#define OPS_T bf16
+#include "cpu/per_isa/converter.h"
+#undef OPS_T
 
 #endif

@@ -1,5 +1,5 @@
 /* The product of two matrices of OPS_T. The first has unit stride along its rows, and the second
- * along its rows or its columns. */
+ * along its rows or its columns. TIMES multiplies an item and a vector. */
 
 #define FN(name) OPS_OF(name##_, OPS_T)
 #define LANES ((i64)(OPS_VECTOR_BYTES / sizeof(OPS_T)))
@@ -15,7 +15,7 @@ OPS_INLINE void FN(block)(OPS_T *to, i64 to_step, bool adds, const OPS_T *a, i64
       (FN(vector)){0};
   for (i64 k = 0; k < depth; k++, panel += vectors * LANES)
     UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < vectors; v++) sums[r][v] +=
-        a[r * a_step + k] * VECTOR_AT(panel + v * LANES);
+        TIMES(a[r * a_step + k], VECTOR_AT(panel + v * LANES));
   if (adds)
     UNROLLED for (int r = 0; r < rows; r++) UNROLLED for (int v = 0; v < vectors; v++) sums[r][v] +=
         VECTOR_AT(to + r * to_step + v * LANES);
@@ -52,16 +52,22 @@ OPS_INLINE i64 FN(vectors_for)(i64 columns) {
 
 /* Copies part of b into panels, each in the order in which a block reads it. */
 static void FN(pack)(const ops_product *job, i64 top, i64 depth, i64 left, i64 columns) {
-  enum { FULL = BLOCK_VECTORS * LANES };
+  enum { FULL = BLOCK_VECTORS * LANES, BAND = 16 };
   const ops_matrix *b = &job->b;
   const OPS_T *corner = (const OPS_T *)b->data + left * b->column_step;
   const i64 in_order = b->column_step == 1 ? columns / FULL * FULL : 0, size = sizeof(OPS_T);
-  for (i64 k = 0; k < depth; k++) {
-    const OPS_T *row = corner + row_start(b, top + k);
-    for (i64 j = 0; j < in_order; j += FULL)
-      UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++)
-          VECTOR_AT((OPS_T *)job->panels + j * depth + k * FULL + v * LANES) =
-              VECTOR_AT(row + j + v * LANES);
+  /* By bands of rows, so that both sides are swept in runs of several cache lines. */
+  for (i64 band = 0; band < depth; band += BAND) {
+    const OPS_T *rows[BAND];
+    const i64 count = ops_minimum(i64, BAND, depth - band);
+    for (i64 k = 0; k < count; k++)
+      rows[k] = corner + row_start(b, top + band + k);
+    for (i64 j = 0; j < in_order; j += FULL) {
+      OPS_T *to = (OPS_T *)job->panels + j * depth + band * FULL;
+      for (i64 k = 0; k < count; k++)
+        UNROLLED for (int v = 0; v < BLOCK_VECTORS; v++) VECTOR_AT(to + k * FULL + v * LANES) =
+            VECTOR_AT(rows[k] + j + v * LANES);
+    }
   }
   for (i64 j = in_order, width; j < columns; j += width) {
     width = FN(vectors_for)(columns - j) * LANES;
@@ -116,6 +122,8 @@ static void FN(by_blocks)(const ops_product *job) {
     }
   }
 }
+
+#if OPS_KIND(OPS_T) == OPS_KIND_FLOAT
 
 /* A row of products is a sum of b's rows, of which a prefetcher follows only so many at once. */
 static void FN(by_rows)(const ops_product *job, OPS_T *to, const OPS_T *a) {
@@ -175,6 +183,8 @@ static void FN(multiply)(const ops_product *job) {
         to[j] = FN(dot)(job->depth, a, (const OPS_T *)b->data + b->offset + j * b->column_step);
   }
 }
+
+#endif
 
 #undef FN
 #undef LANES

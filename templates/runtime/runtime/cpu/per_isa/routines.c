@@ -7,6 +7,9 @@
 #define OPS_TEMPLATE "cpu/per_isa/adder.h"
 #include "kernel/scalar/each_type.h"
 
+#define OPS_TEMPLATE "cpu/per_isa/mergers.h"
+#include "kernel/scalar/each_type.h"
+
 const ops_routines OPS_PER_ISA(ops_routines) = {
     .copy_plane = copy_plane,
     .stream = OPS_PER_ISA(ops_stream),
@@ -28,4 +31,6 @@ const ops_routines OPS_PER_ISA(ops_routines) = {
             [OPS_TYPE_c64] = &adder_f32,
             [OPS_TYPE_c128] = &adder_f64,
         },
+    .mergers = {[OPS_TYPE_f32] = {sum_of_rows_f32, max_of_rows_f32, min_of_rows_f32},
+                [OPS_TYPE_f64] = {sum_of_rows_f64, max_of_rows_f64, min_of_rows_f64}},
 };

@@ -1,22 +1,29 @@
 /* Division of the whole type OPS_T. No CPU divides vectors of integers, so it goes through floats:
  * the float quotient of two integers that it holds exactly truncates to the right one. */
 
-/* Divisors of 0 and -1 can trap. For both, the quotient wanted is the product. */
+/* Divisors of 0 and -1 can trap. For both, the quotient wanted is the product, and the rest is 0.
+ */
 OPS_INLINE bool OPS_FN(may_trap)(OPS_T b) {
   const OPS_T count = OPS_KIND(OPS_T) == OPS_KIND_SIGNED;
   return (OPS_UNSIGNED(OPS_T))OPS_FN(plus)(b, count) <= (OPS_UNSIGNED(OPS_T))count;
 }
 
+/* Turns both into 1 without a choice, which a compiler would make again on the wider floats. */
+OPS_INLINE OPS_T OPS_FN(safe_divisor)(OPS_T b) {
+  const OPS_T traps = OPS_FN(may_trap)(b);
+  return (OPS_T)((b & (traps - 1)) | traps);
+}
+
+/* Truncates a / safe_divisor(b). */
 OPS_INLINE OPS_T OPS_FN(quotient)(OPS_T a, OPS_T b) {
-  OPS_T divisor = OPS_FN(may_trap)(b) ? (OPS_T)1 : b;
+  OPS_T divisor = OPS_FN(safe_divisor)(b);
 #if defined(__cplusplus) || OPS_WIDTH(OPS_T) == 64
-  OPS_T quotient = (OPS_T)(a / divisor);
+  return (OPS_T)(a / divisor);
 #elif OPS_WIDTH(OPS_T) == 32
-  OPS_T quotient = (OPS_T)((f64)a / (f64)divisor);
+  return (OPS_T)((f64)a / (f64)divisor);
 #else
-  OPS_T quotient = (OPS_T)(i32)((f32)a / (f32)divisor);
+  return (OPS_T)(i32)((f32)a / (f32)divisor);
 #endif
-  return OPS_FN(may_trap)(b) ? OPS_FN(times)(a, b) : quotient;
 }
 
 #if defined(__cplusplus) || OPS_WIDTH(OPS_T) < 64
@@ -35,16 +42,16 @@ OPS_INLINE bool OPS_FN(quotient_is_easy)(OPS_T a, OPS_T b) {
 OPS_INLINE OPS_T OPS_FN(quotient_fast)(OPS_T a, OPS_T b) {
   const f64 carrier = 0x1.8p52;
   f64 x = ops_from_bits_f64(ops_bits_of_f64(carrier) + (u64)a) - carrier;
-  f64 y = ops_from_bits_f64(ops_bits_of_f64(carrier) + (u64)b) - carrier;
-  f64 quotient = y == 0 ? 0 : trunc(x / y);
+  f64 y = ops_from_bits_f64(ops_bits_of_f64(carrier) + (u64)OPS_FN(safe_divisor)(b)) - carrier;
+  f64 quotient = trunc(x / y);
   return (OPS_T)(ops_bits_of_f64(quotient + carrier) - ops_bits_of_f64(carrier));
 }
 
 #endif
 
-/* Each of these takes the truncated quotient. */
+/* Each of these takes that quotient. */
 OPS_INLINE OPS_T OPS_FN(fmod_from)(OPS_T a, OPS_T b, OPS_T quotient) {
-  return b == 0 ? (OPS_T)0 : OPS_FN(minus)(a, OPS_FN(times)(quotient, b));
+  return OPS_FN(minus)(a, OPS_FN(times)(quotient, OPS_FN(safe_divisor)(b)));
 }
 
 OPS_INLINE bool OPS_FN(was_rounded_up)(OPS_T rest, OPS_T b) {
@@ -57,12 +64,15 @@ OPS_INLINE OPS_T OPS_FN(mod_from)(OPS_T a, OPS_T b, OPS_T quotient) {
 }
 
 OPS_INLINE OPS_T OPS_FN(floor_div_from)(OPS_T a, OPS_T b, OPS_T quotient) {
-  return OPS_FN(minus)(quotient, OPS_FN(was_rounded_up)(OPS_FN(fmod_from)(a, b, quotient), b));
+  OPS_T below =
+      OPS_FN(minus)(quotient, OPS_FN(was_rounded_up)(OPS_FN(fmod_from)(a, b, quotient), b));
+  return OPS_FN(may_trap)(b) ? OPS_FN(times)(a, b) : below;
 }
 
 OPS_INLINE OPS_T OPS_FN(ceil_div)(OPS_T a, OPS_T b) {
   OPS_T quotient = OPS_FN(quotient)(a, b), rest = OPS_FN(fmod_from)(a, b, quotient);
-  return OPS_FN(plus)(quotient, (rest != 0) & !OPS_FN(is_negative)((OPS_T)(rest ^ b)));
+  OPS_T above = OPS_FN(plus)(quotient, (rest != 0) & !OPS_FN(is_negative)((OPS_T)(rest ^ b)));
+  return OPS_FN(may_trap)(b) ? OPS_FN(times)(a, b) : above;
 }
 
 #define OPS_DEFINE_FORMS(name)                                                                     \

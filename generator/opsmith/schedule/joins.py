@@ -1,18 +1,19 @@
-"""Joins a team's neighbouring loops over the same row into one pass."""
+"""Joins neighbouring loops over the same row into one pass."""
 
 import dataclasses
+from collections.abc import Callable
 
 from opsmith.analysis.effects import accesses, assigned, written
-from opsmith.ir.nodes import Block, Check, Comment, For, Let, Load, Stmt, Store, Var
+from opsmith.ir.nodes import Accumulate, Block, Check, Comment, For, Let, Load, Stmt, Store, Var
 from opsmith.ir.walk import contains, declared, find, free, map_blocks, replace, substitute
 
 
-def fuse_lanes(block: Block) -> Block:
+def join_passes(block: Block, is_pass: Callable[[For], bool]) -> Block:
     out: list[Stmt] = []
     last: int | None = None
     for statement in block:
-        if not (isinstance(statement, For) and statement.kind == "lanes"):
-            out.append(map_blocks(statement, fuse_lanes))
+        if not (isinstance(statement, For) and is_pass(statement)):
+            out.append(map_blocks(statement, lambda body: join_passes(body, is_pass)))
             continue
         if last is not None and (joined := _joined(out[last], out[last + 1 :], statement)):
             before, loop, after = joined
@@ -22,6 +23,17 @@ def fuse_lanes(block: Block) -> Block:
             last = len(out)
             out.append(statement)
     return tuple(out)
+
+
+def join_sums(block: Block) -> Block:
+    """For the CPU, where a loop that stores is better off alone: its rows are staged or streamed."""
+
+    def only_sums(loop: For) -> bool:
+        sums = [step for step in loop.body if isinstance(step, Accumulate) and step.op == "sum"]
+        is_plain = all(isinstance(step, Let | Comment) or step in sums for step in loop.body)
+        return loop.kind == "independent" and is_plain and not written(loop)
+
+    return join_passes(block, only_sums)
 
 
 def _joined(first: Stmt, between: list[Stmt], second: For) -> tuple[Block, For, Block] | None:
