@@ -206,7 +206,8 @@ class Writer:
         if not loops and roll < 0.2:
             return self.whole_tensors()
         if not loops and roll < 0.44:
-            return self.rng.choice([self.product, self.product, self.window, self.normalised])()
+            forms = [self.product, self.product, self.window, self.normalised, self.moments]
+            return self.rng.choice(forms)()
         if len(loops) < 2 and self.chance(0.22):
             return self.rng.choice([self.scan, self.scan, self.listed, self.rows])(loops, values)
         if roll < (0.95, 0.55, 0.15, 0)[len(loops)]:
@@ -351,6 +352,24 @@ class Writer:
             "    for j in range(m):",
             f"        {store}",
         ]
+
+    def moments(self):
+        """Several sums over each row, up to a bound that a branch may choose. One may use another."""
+        loops, names, bound = [("i", "n"), ("j", "m")], [], self.fresh("b")
+        test, other = self.condition(loops[:1], []), self.rng.choice(["m - 1", "shift", "picks[i]"])
+        lines = [f"{bound} = m", *[f"if {test}:", f"    {bound} = {other}"] * self.chance(0.5)]
+        for _ in range(self.rng.choice([2, 3])):
+            term = self.value(loops, names, 1)
+            term = self.rng.choice(
+                [term, term, f"(A * A)[i, j] - {term}", "cast(A, Q)[i, m - 1 - j]"]
+            )
+            stop = self.rng.choice([bound] * 5 + ["m"])
+            names.append(self.fresh("a"))
+            lines.append(f"{names[-1]} = cast(sum({term} for j in range({stop})), T)")
+            if self.chance(0.2):
+                lines += self.statement(loops[:1], list(names))
+        lines.append(self.store(loops[:1], " - ".join(names)))
+        return ["for i in range(n):", *(f"    {line}" for line in lines)]
 
     def whole_tensors(self):
         """Statements that broadcast over (n, m), or over (n, *space)."""

@@ -4,7 +4,10 @@ import ast
 from typing import TYPE_CHECKING
 
 from opsmith.ir import build
-from opsmith.lower import per_element, sequences, tensors, tuples, windows
+from opsmith.ir.nodes import Comment, Let, Load
+from opsmith.ir.walk import contains
+from opsmith.lower import fields, per_element, sequences, tensors, tuples, windows
+from opsmith.lower.builder import is_stable
 from opsmith.lower.frames import snapshot_tuple
 from opsmith.lower.values import Absent, Run, Scalar, Series, Tensor, Tuple, Value
 
@@ -22,10 +25,36 @@ def read(e: Expressions, node: ast.Subscript) -> Value:
         return _of_sequence(e, e.as_sequence(owner, node.value), node.slice)
     if _is_everything(node.slice):
         return owner
+    if isinstance(owner, Scalar) and (model := _model_of_formula(e, owner, node)):
+        entries = _entries(e, node.slice)
+        if not any(_holds_tensors(e, each) for each in entries):
+            entries = _as_ints(e, entries)
+            if index := _element_index(e, model, entries):
+                number = fields.at(e.b, owner, lambda source: tensors.load(e.b, source, index))
+                return Scalar(number.expr)
+        return _of_tensor(e, e.as_tensor(owner, node.value), entries)
     tensor = e.as_tensor(owner, node.value)
     if _is_list(e, tensor) and isinstance(node.slice, ast.Slice):
         return _of_sequence(e, tensors.as_tuple(e.b, tensor), node.slice)
-    entries = _entries(e, node.slice)
+    return _of_tensor(e, tensor, _entries(e, node.slice))
+
+
+def _model_of_formula(e: Expressions, field: Scalar, node: ast.Subscript) -> Tensor | None:
+    """A tensor of the formula's shape, if a loop may compute just the elements that it asks for.
+
+    A formula with a name is stored once instead, and one with a check must raise for any element.
+    """
+    b = e.b
+    if not b.loop_depth or isinstance(node.value, ast.Name):
+        return None
+    sources, steps = fields.sources(b, field), b.elements_of(field.expr)[1]
+    is_plain = all(isinstance(step, Let | Comment) for step in steps) and is_stable(field.expr)
+    is_fixed = not contains(Load, *steps) and not any(s.buffer.memory.writable for s in sources)
+    is_alike = all(tuples.same(b, sources[0].shape, other.shape) for other in sources)
+    return sources[0] if sources and is_plain and is_fixed and is_alike else None
+
+
+def _of_tensor(e: Expressions, tensor: Tensor, entries: list[windows.Entry]) -> Value:
     if any(_holds_tensors(e, entry) for entry in entries):
         return _gathered(e, tensor, entries)
     found = _select(e, tensor, entries)
@@ -89,8 +118,8 @@ def _entries(e: Expressions, index: ast.expr) -> list[windows.Entry]:
 
 def _holds_tensors(e: Expressions, entry: windows.Entry) -> bool:
     parts = entry.parts if isinstance(entry, Tuple) else ()
-    fields = [e.as_field(part) for part in parts if isinstance(part, Tensor | Scalar)]
-    return any(field.is_field for field in fields)
+    values = [e.as_field(part) for part in parts if isinstance(part, Tensor | Scalar)]
+    return any(value.is_field for value in values)
 
 
 def _has_dimensions(e: Expressions, entry: windows.Entry) -> bool:
@@ -98,17 +127,24 @@ def _has_dimensions(e: Expressions, entry: windows.Entry) -> bool:
     return any(e.has_dimensions(part) for part in entry.parts if not isinstance(part, Run))
 
 
-def _select(e: Expressions, tensor: Tensor, entries: list[windows.Entry]) -> Tensor | Element:
-    b = e.b
-    entries = [e.as_ints(each) if isinstance(each, Tuple) else each for each in entries]
+def _as_ints(e: Expressions, entries: list[windows.Entry]) -> list[windows.Entry]:
+    return [e.as_ints(each) if isinstance(each, Tuple) else each for each in entries]
+
+
+def _element_index(e: Expressions, tensor: Tensor, entries: list[windows.Entry]) -> Tuple | None:
+    """The subscripts, unless they select a view."""
     picks = [each for each in entries if isinstance(each, Tuple)]
-    if len(picks) == len(entries):
-        index = Tuple(tuple(part for each in picks for part in each.parts))
-        spare = b.linear(build.sub(tuples.length(tensor.shape), tuples.length(index)))
-        # With an unknown number of dimensions to spare, only a declared pack makes it a view.
-        is_short = b.at_most(build.ZERO, spare.expr()) and spare.value != 0
-        if not (is_short and index.parts):
-            return tensor, index
+    index = Tuple(tuple(part for each in picks for part in each.parts))
+    spare = e.b.linear(build.sub(tuples.length(tensor.shape), tuples.length(index)))
+    # With an unknown number of dimensions to spare, only a declared pack makes it a view.
+    is_short = e.b.at_most(build.ZERO, spare.expr()) and spare.value != 0
+    return None if len(picks) < len(entries) or (is_short and index.parts) else index
+
+
+def _select(e: Expressions, tensor: Tensor, entries: list[windows.Entry]) -> Tensor | Element:
+    b, entries = e.b, _as_ints(e, entries)
+    if index := _element_index(e, tensor, entries):
+        return tensor, index
     held = [
         snapshot_tuple(b, each, "index") if isinstance(each, Tuple) else each for each in entries
     ]
