@@ -85,7 +85,11 @@ class Readings:
             self.output += support.run("cmake", "--build", build, "--target", "cuda_emulated")
 
     def check_no_warnings(self):
-        warnings = sorted(set(re.findall(r"^.*: warning: .*", self.output, re.MULTILINE)))
+        # gcc forgets these pragmas when their header is precompiled, as it is only here.
+        header = (support.ROOT / "templates/runtime/runtime/cpu/loops.h").read_text()
+        ignored = tuple(f"[{name}]" for name in re.findall(r'diagnostic ignored "(.*)"', header))
+        found = set(re.findall(r"^.*: warning: .*", self.output, re.MULTILINE))
+        warnings = sorted(each for each in found if not each.endswith(ignored))
         assert not warnings, "\n".join(warnings)
 
     def require_built(self, op):

@@ -13,7 +13,7 @@ import yaml
 from random_specs import random_spec
 from readings import Readings
 
-from harness.calls import Call, Operand, TooCostly, parts
+from harness.calls import Call, Operand, Undecided, parts
 from harness.cases import run_case
 from harness.dtypes import widen
 from harness.spec import Spec
@@ -70,7 +70,7 @@ def test_kernels_agree_with_the_slow_reading(readings, seed):
     spec = Spec(f"Random{seed}", data | {"compute": data["functions"] + data["compute"]})
     checked = 0
     for call in calls(seed, SMALL_SIZES):
-        with contextlib.suppress(TooCostly):
+        with contextlib.suppress(Undecided):
             if (case := run_case(spec, call, step_limit=30_000)).outcome:
                 readings.check(spec, case)
                 checked += 1

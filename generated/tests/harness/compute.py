@@ -4,11 +4,12 @@
 import ast
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, cast
 
 from .arithmetic import calculate
-from .calls import Unreadable
+from .calls import Undecided, Unreadable
 from .compute_expressions import (
     COMPUTE_ERRORS,
     ComputeEvaluator,
@@ -73,11 +74,12 @@ class Interpreter(ComputeEvaluator):
             self.spend(1)
             match statement:
                 case ast.Assign(targets, source):
-                    value = self.evaluate(source, scope)
+                    value = self._right_side(statement, source, scope)
                     for target in targets:
                         self._assign(target, source, value, scope)
                 case ast.AugAssign(target, op, source):
-                    self._update(target, OPERATORS[type(op)], self.evaluate(source, scope), scope)
+                    value = self._right_side(statement, source, scope)
+                    self._update(target, OPERATORS[type(op)], value, scope)
                 case ast.For():
                     self._for(statement, scope)
                 case ast.While():
@@ -102,6 +104,18 @@ class Interpreter(ComputeEvaluator):
                     pass
                 case _:
                     raise Unreadable(f"cannot read `{ast.unparse(statement)}`")
+
+    def _right_side(self, statement: ast.stmt, source: ast.expr, scope: Scope) -> Any:
+        try:
+            return self.evaluate(source, scope)
+        except ZeroDivisionError:
+            # Broadcast with an empty tensor, the division may be made for no element.
+            for node in ast.walk(statement):
+                with suppress(Unbound):
+                    held = scope[node.id] if isinstance(node, ast.Name) else None
+                    if isinstance(held, Tensor) and 0 in held.shape:
+                        raise Undecided("a division in a statement that may be empty") from None
+            raise
 
     def _for(self, loop: ast.For, scope: Scope) -> None:
         for item in self.items(self.evaluate(loop.iter, scope)):

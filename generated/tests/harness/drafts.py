@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import dtypes
-from .calls import Argument, Call, Operand, Shape, TooCostly, Unreadable
+from .calls import Argument, Call, Operand, Shape, Undecided, Unreadable
 from .inference import new_scope, read_attr
 from .integer_lists import RECIPES
 from .patterns import MAX_RANK, Element, patterns_of
@@ -173,7 +173,7 @@ class Draft:
         for at, element in enumerate(pattern):
             shape += self._piece(element, (tensor.name, part, at), ranks.get(at))
         if math.prod(max(size, 1) for size in shape) > LARGEST_TENSOR or len(shape) > 2 * MAX_RANK:
-            raise TooCostly("a large input")
+            raise Undecided("a large input")
         dtype = self.scope[tensor.dtype]
         values = self._values(tensor, part, dtype, shape) if tensor.inference_reads_values else None
         self.shapes.append(shape)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
 
-from .calls import Call, Operand, TooCostly, Unreadable, flatten, map_parts
+from .calls import Call, Operand, Undecided, Unreadable, flatten, map_parts
 from .cases import Case, run_case
 from .data import TAME_STYLES, fill
 from .drafts import Choices, Key
@@ -120,7 +120,7 @@ class Finder:
             styles = [goal.style] * max(0, 8 - 2 * attempt) + [*TAME_STYLES] * (attempt > 0)
             try:
                 case = run_case(self.spec, fill(call, rng, styles), steps)
-            except (TooCostly, Unreadable) as error:
+            except (Undecided, Unreadable) as error:
                 self.problems[str(error)] += 1
                 # Extreme integers may have been loop bounds. Otherwise the shapes are at fault.
                 if goal.style == "extreme" and attempt < 2:

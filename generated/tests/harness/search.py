@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from .calls import Call, Rejection, TooCostly, Unreadable, flatten
+from .calls import Call, Rejection, Undecided, Unreadable, flatten
 from .drafts import FRAME, Choices, Draft
 from .inference import OUTPUTS_REACHED, infer
 from .shape_expressions import ShapeEvaluator
@@ -52,7 +52,7 @@ class Search:
             draft = Draft(self.spec, self.types, self.rng, kept, self.sizes, hints)
             choices = draft.choices
             outputs = infer(self.spec, draft.call, evaluator).outputs
-        except (TooCostly, Unreadable) as error:
+        except (Undecided, Unreadable) as error:
             self.problems[str(error)] += 1
             return Attempt(choices)
         except Rejection as rejection:

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from .calls import Operand, Shape, TooCostly, Unreadable
+from .calls import Operand, Shape, Undecided, Unreadable
 from .expressions import Evaluator, Scope
 
 STEP_LIMIT = 100_000
@@ -217,7 +217,7 @@ class ShapeEvaluator(Evaluator):
             return result
         if name == "range":
             if len(range(*arguments)) > STEP_LIMIT:
-                raise TooCostly("a long range")
+                raise Undecided("a long range")
             return tuple(range(*arguments))
         if name == "broadcast":
             self.compared += arguments

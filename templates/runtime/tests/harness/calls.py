@@ -95,8 +95,8 @@ class Rejection(Exception):
         self.progress = progress
 
 
-class TooCostly(Exception):
-    """The call is too large or too slow for the reference, so nothing is known about it."""
+class Undecided(Exception):
+    """The call is too large or too slow for the reference, or the language leaves its outcome open."""
 
 
 class Unreadable(Exception):

@@ -40,7 +40,7 @@ def infer_case(spec: Spec, call: Call) -> Case:
 
 
 def run_case(spec: Spec, call: Call, step_limit: int = STEP_LIMIT) -> Case:
-    """Raises TooCostly past `step_limit`."""
+    """Raises Undecided past `step_limit`."""
     case = infer_case(spec, call)
     if spec.compute is None or any(operand.array is None for operand in flatten(call.inputs)):
         return case

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .calls import Call, Operand, TooCostly, flatten, parts
+from .calls import Call, Operand, Undecided, flatten, parts
 from .cases import Case, infer_case, run_case
 from .comparison import assert_close, assert_equal
 from .examples import written_shape, written_tensors, written_values
@@ -19,7 +19,7 @@ def example_cases(spec: Spec, call: Call, example: Mapping[str, Any]) -> list[Ca
     """The example as the reference reads it and as it is written. Fails if the two differ."""
     try:
         read = run_case(spec, call)
-    except TooCostly:
+    except Undecided:
         read = infer_case(spec, call)
     has_data = all(operand.array is not None for operand in flatten(call.inputs))
     runs = spec.compute is not None and has_data

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from .calls import TooCostly, Unreadable
+from .calls import Undecided, Unreadable
 
 # Operators go by the name of the NumPy function that does the same.
 OPERATORS: dict[type[ast.AST], str] = {
@@ -75,7 +75,7 @@ class Evaluator(ABC):
     def spend(self, steps: int) -> None:
         self.steps += steps
         if self.steps > self.step_limit:
-            raise TooCostly(f"more than {self.step_limit} steps")
+            raise Undecided(f"more than {self.step_limit} steps")
 
     def evaluate(self, node: ast.expr, scope: Scope) -> Any:
         self.steps += 1

@@ -45,7 +45,7 @@ class Outcome:
 
 
 def run_reference(spec: Spec, call: Call, step_limit: int = STEP_LIMIT) -> Outcome:
-    """Runs the op. Raises TooCostly past `step_limit`."""
+    """Runs the op. Raises Undecided past `step_limit`."""
     try:
         inferred = infer(spec, call)
     except Rejection as rejection:

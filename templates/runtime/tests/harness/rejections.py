@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from . import dtypes
-from .calls import Call, Operand, Shape, TooCostly, Unreadable, flatten, map_parts, parts
+from .calls import Call, Operand, Shape, Undecided, Unreadable, flatten, map_parts, parts
 from .cases import Case, infer_case, run_case
 from .data import fill
 from .patterns import MAX_RANK
@@ -32,13 +32,13 @@ def rejected_cases(
     calls = list(_wrong_signatures(spec, starts[0]))
     broken: Counter[str] = Counter()
     for call in damaged:
-        with suppress(TooCostly, Unreadable):
+        with suppress(Undecided, Unreadable):
             if rejection := infer_case(spec, call).rejection:
                 broken[rejection.rule] += 1
                 calls += [call] * (broken[rejection.rule] <= _PER_RULE)
     cases = []
     for call in calls:
-        with suppress(TooCostly, Unreadable):
+        with suppress(Undecided, Unreadable):
             cases += [run_case(spec, call, _STEPS)] if infer_case(spec, call).rejection else []
     return cases + _refused_by_compute(spec, starts, rng)
 
@@ -53,7 +53,7 @@ def _refused_by_compute(spec: Spec, starts: Sequence[Call], rng: Random) -> list
             for read, argument in zip(reads, start.inputs, strict=True)
         )
         for style in ("usual", "ties", "zero"):
-            with suppress(TooCostly, Unreadable):
+            with suppress(Undecided, Unreadable):
                 case = run_case(spec, fill(replace(start, inputs=bare), rng, [style]), _STEPS)
                 if case.outcome and case.outcome.errors:
                     found.setdefault(case.outcome.errors, []).append(case)
