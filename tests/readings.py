@@ -86,7 +86,7 @@ class Readings:
 
     def check_no_warnings(self):
         # gcc forgets these pragmas when their header is precompiled, as it is only here.
-        header = (support.ROOT / "templates/runtime/runtime/cpu/loops.h").read_text()
+        header = (support.ROOT / "templates/runtime/runtime/kernel/warnings.h").read_text()
         ignored = tuple(f"[{name}]" for name in re.findall(r'diagnostic ignored "(.*)"', header))
         found = set(re.findall(r"^.*: warning: .*", self.output, re.MULTILINE))
         warnings = sorted(each for each in found if not each.endswith(ignored))

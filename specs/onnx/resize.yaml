@@ -198,6 +198,7 @@ compute: |
                   for k in range(n):
                       line[k] += share * rows[row, k]
               blend = zeros((m,), Weight)
+              # With `+=` the short loop over taps would move inside, where it is slower.
               for t in range(taps[-1]):
                   for k in range(m):
                       blend[k] = blend[k] + weight[last, k, t] * line[source[last, k, t]]

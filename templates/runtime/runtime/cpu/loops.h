@@ -8,14 +8,7 @@
 #include "cpu/sort.h"
 #include "cpu/windows.h"
 #include "kernel/tuples.h"
-
-/* One body serves every dtype, so a test may be idle in some; and it says what the spec says. */
-#pragma GCC diagnostic ignored "-Wtype-limits"
-#pragma GCC diagnostic ignored "-Wtautological-compare"
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wbool-compare"
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
+#include "kernel/warnings.h"
 
 #define OPS_IS_COMPLEX(T) (OPS_KIND(T) == OPS_KIND_COMPLEX)
 

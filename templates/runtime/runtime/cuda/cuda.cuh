@@ -6,14 +6,8 @@
 #include "cuda/map.cuh"
 #include "cuda/products.cuh"
 #include "cuda/sort.cuh"
+#include "kernel/warnings.h"
 
-/* One body serves every dtype, so a test may be idle in some; and it says what the spec says. */
-#pragma GCC diagnostic ignored "-Wtype-limits"
-#pragma GCC diagnostic ignored "-Wtautological-compare"
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wbool-compare"
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
 #ifdef __CUDACC__
 #pragma nv_diag_suppress unsigned_compare_with_zero, unsigned_compare_with_negative
 #pragma nv_diag_suppress integer_sign_change, code_is_unreachable, loop_not_reachable
